@@ -1,0 +1,3 @@
+//! The `zx2rs` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Sinclair BASIC inside Rust.

@@ -1,0 +1,93 @@
+//! The machines' character sets as Unicode.
+//!
+//! Every code has exactly one character, so a string survives the trip into Rust source and back.
+//! User-defined graphics are `Ⓐ` to `Ⓤ`, and the ZX81's inverse letters are `🅰` to `🆉`. A code with
+//! no likeness, such as a keyword, is the private-use character U+E000 plus the code.
+
+use crate::Machine;
+
+/// Codes 128 to 143 of the Spectrum. The first, the blank block, must differ from a space.
+const SPECTRUM_BLOCKS: [char; 16] =
+    ['\u{E080}', '▝', '▘', '▀', '▗', '▐', '▚', '▜', '▖', '▞', '▌', '▛', '▄', '▟', '▙', '█'];
+/// Codes 0 to 10 of the ZX81.
+const ZX81_BLOCKS: [char; 11] = [' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▒', '🮏', '🮎'];
+/// Codes 128 to 138 of the ZX81.
+const ZX81_INVERSE_BLOCKS: [char; 11] = ['█', '▟', '▙', '▄', '▜', '▐', '▚', '▗', '🮐', '🮑', '🮒'];
+/// Codes 13 to 27 of the ZX81.
+const ZX81_SYMBOLS: &[u8; 15] = b"$:?()><=+-*/;,.";
+const PRIVATE_USE: u32 = 0xE000;
+
+/// The character that stands for `code`.
+pub fn to_char(machine: Machine, code: u8) -> char {
+    let offset = |first: char, by: u8| char::from_u32(u32::from(first) + u32::from(by));
+    let likeness = match (machine, code) {
+        (Machine::Zx81, 0..=10) => Some(ZX81_BLOCKS[usize::from(code)]),
+        (Machine::Zx81, 11) => Some('"'),
+        (Machine::Zx81, 12) => Some('£'),
+        (Machine::Zx81, 13..=27) => Some(char::from(ZX81_SYMBOLS[usize::from(code - 13)])),
+        (Machine::Zx81, 28..=37) => offset('0', code - 28),
+        (Machine::Zx81, 38..=63) => offset('A', code - 38),
+        (Machine::Zx81, 128..=138) => Some(ZX81_INVERSE_BLOCKS[usize::from(code - 128)]),
+        (Machine::Zx81, 166..=191) => offset('🅰', code - 166),
+        (Machine::Zx81, _) => None,
+        (_, 96) => Some('£'),
+        (_, 127) => Some('©'),
+        (_, 0..=126) => Some(char::from(code)),
+        (_, 128..=143) => Some(SPECTRUM_BLOCKS[usize::from(code - 128)]),
+        (_, 144..=164) => offset('Ⓐ', code - 144),
+        _ => None,
+    };
+    likeness
+        .or(char::from_u32(PRIVATE_USE + u32::from(code)))
+        .unwrap_or(char::REPLACEMENT_CHARACTER)
+}
+
+/// The code for a character, if the machine has it. The ZX81 takes small letters as capitals.
+pub fn from_char(machine: Machine, character: char) -> Option<u8> {
+    let after = |first: char| (u32::from(character) - u32::from(first)) as u8;
+    match (machine, character) {
+        (_, '\u{E000}'..='\u{E0FF}') => Some(after('\u{E000}')),
+        (Machine::Zx81, '0'..='9') => Some(28 + after('0')),
+        (Machine::Zx81, 'A'..='Z') => Some(38 + after('A')),
+        (Machine::Zx81, 'a'..='z') => Some(38 + after('a')),
+        (Machine::Zx81, '`') => Some(12),
+        (Machine::Zx81, _) => {
+            (0..=27).chain(128..=191).find(|&code| to_char(machine, code) == character)
+        }
+        (_, '\0'..='\x7F') => Some(after('\0')),
+        (_, '↑') => Some(b'^'),
+        _ => [96].into_iter().chain(127..=164).find(|&code| to_char(machine, code) == character),
+    }
+}
+
+/// The characters for a string of codes.
+pub fn decode(machine: Machine, codes: &[u8]) -> String {
+    codes.iter().map(|&code| to_char(machine, code)).collect()
+}
+
+/// The codes for `text`, leaving out characters that the machine lacks.
+pub fn encode(machine: Machine, text: &str) -> impl Iterator<Item = u8> {
+    text.chars().filter_map(move |character| from_char(machine, character))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_code_survives_the_trip_through_unicode() {
+        for machine in Machine::ALL {
+            for code in 0..=255 {
+                assert_eq!(from_char(machine, to_char(machine, code)), Some(code), "{machine}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_zx81_has_its_own_order() {
+        assert_eq!(
+            Vec::from_iter(encode(Machine::Zx81, "A z0.█🅰!")),
+            [38, 0, 63, 28, 27, 128, 166]
+        );
+    }
+}

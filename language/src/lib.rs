@@ -1,0 +1,18 @@
+//! Sinclair BASIC as data: what the transpiler and the runtime both need to know.
+//!
+//! This crate is a part of zx2rs and has no stable interface of its own. It does no I/O.
+
+#![forbid(unsafe_code)]
+
+pub mod charset;
+pub mod image;
+pub mod number;
+pub mod tape;
+
+mod halt;
+mod keyword;
+mod machine;
+
+pub use halt::{Halt, Report};
+pub use keyword::Keyword;
+pub use machine::{Machine, UnknownMachine};

@@ -1,0 +1,1 @@
+//! The five-byte numbers of the ROM.

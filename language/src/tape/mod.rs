@@ -1,0 +1,1 @@
+//! Programs and data as they are saved.

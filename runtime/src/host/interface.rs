@@ -1,0 +1,189 @@
+//! What the machine asks of a host. Only a host knows wall time.
+
+use std::io;
+use zx2rs_language::{Halt, Machine, Report};
+
+/// Machine time, in processor cycles since the run began. See [`Machine::hertz`].
+pub type Cycles = u64;
+
+/// Whatever shows the screen, plays the sound and supplies the keys.
+///
+/// A method that waits fails with [`Halt::Closed`] or [`Halt::EndOfScript`] to end the run, and
+/// with [`Report::Break`] when the user presses BREAK.
+pub trait Host {
+    /// Shows the screen if a picture is due, and waits until the wall clock reaches `view.now()`.
+    /// Returns the machine time at which to call again; `Cycles::MAX` means never.
+    fn sync(&mut self, view: &dyn View) -> Result<Cycles, Halt>;
+
+    /// One keyboard read by INKEY$ or IN. It takes a read from a script.
+    fn read_keys(&mut self, view: &dyn View) -> Result<Keys, Halt>;
+
+    /// The keys that a person is holding now, for machine code and joysticks. No scripted key shows.
+    fn held_keys(&mut self) -> Keys;
+
+    /// The key that a person has typed since the last call, for LAST K. No scripted key shows.
+    fn take_typed(&mut self) -> Option<char>;
+
+    /// Waits for a key, or until machine time `until`. With a limit, a script is not consulted.
+    fn wait_for_key(
+        &mut self,
+        view: &dyn View,
+        until: Option<Cycles>,
+    ) -> Result<Waited<Option<char>>, Halt>;
+
+    /// Waits for the next step of an answer to INPUT.
+    fn edit(&mut self, view: &dyn View) -> Result<Waited<Edit>, Halt>;
+
+    /// Takes what the sound hardware does from machine time `at`. Times never go back.
+    fn sound(&mut self, at: Cycles, sound: Sound);
+
+    /// Whether printed text goes to [`Host::transcribe`], and a full screen scrolls without asking.
+    fn is_filter(&self) -> bool;
+
+    /// Takes what a filter shows of the program's printing.
+    fn transcribe(&mut self, printed: Printed);
+
+    /// Takes one line of paper from the printer, if [`Host::has_printer`].
+    fn print_line(&mut self, line: &PrinterLine);
+
+    fn has_printer(&self) -> bool;
+
+    /// Shows the screen with its report, and asks what to do next.
+    fn after_report(
+        &mut self,
+        view: &dyn View,
+        report: Report,
+        can_continue: bool,
+    ) -> Waited<AfterReport>;
+
+    /// Tells the user something that does not belong on the machine's screen.
+    fn notify(&mut self, message: &str);
+
+    /// Stores a file in the save folder, whole or not at all. `file_name` has no path in it.
+    fn save(&mut self, file_name: &str, bytes: &[u8]) -> io::Result<()>;
+
+    /// Reads a file from the save folder, if there is one of that name.
+    fn load(&mut self, file_name: &str) -> io::Result<Option<Vec<u8>>>;
+
+    /// The value for SEED at the start and at each RANDOMIZE 0.
+    fn seed(&mut self) -> u16;
+}
+
+/// What a host can see of the machine.
+pub trait View {
+    fn machine(&self) -> Machine;
+
+    fn now(&self) -> Cycles;
+
+    /// The colour of the border, 0 to 7.
+    fn border(&self) -> u8;
+
+    /// The screen as a Spectrum holds it. A ZX81's is black on white.
+    fn screen(&self) -> Box<[u8; 6912]>;
+
+    /// The screen as it is shown, in any of the machine's modes.
+    fn picture(&self, flash: Flash) -> Picture;
+
+    /// The screen as 24 rows of 32 characters.
+    fn cells(&self) -> Vec<Cell>;
+}
+
+/// Which half of its period FLASH is in. Each lasts 16 frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flash {
+    Normal,
+    Swapped,
+}
+
+/// 192 rows of pixels.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture {
+    /// 256, or 512 in the TS2068's wide mode.
+    pub width: usize,
+    /// Colours 0 to 7, plus 8 for BRIGHT.
+    pub pixels: Vec<u8>,
+}
+
+/// One character square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    /// The character or block graphic whose shape the square has, if any. Never a control character.
+    pub character: Option<char>,
+    /// Whether the square shows that character inverted.
+    pub inverse: bool,
+    pub pixels: [u8; 8],
+    pub attribute: u8,
+}
+
+/// The state of the keyboard and the joystick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Keys {
+    /// The eight half-rows, from CAPS SHIFT to SPACE. A set bit is a key that is down.
+    pub matrix: [u8; 8],
+    /// What INKEY$ reads before caps lock applies: a character, `\r` for ENTER, or a Spectrum
+    /// editing code (8 to 11 for left, right, down and up, 12 for DELETE).
+    pub character: Option<char>,
+    /// In Kempston order from bit 0: right, left, down, up, fire.
+    pub joystick: u8,
+}
+
+/// What a wait brought, and the machine time at which it ended. A script takes no time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Waited<T> {
+    pub value: T,
+    pub until: Cycles,
+}
+
+/// A step in typing an answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Edit {
+    /// A whole answer from a script or a pipe, entered at once. If it is refused, it is discarded.
+    Answer(String),
+    /// Typed or pasted text.
+    Insert(String),
+    Left,
+    Right,
+    Home,
+    End,
+    Backspace,
+    Delete,
+    Enter,
+}
+
+/// A change in the sound hardware.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sound {
+    /// The beeper plays a square wave.
+    Tone { half_period: f64, length: Cycles },
+    /// The beeper's cone moves out or in.
+    Speaker { high: bool },
+    /// A register of the AY chip is set.
+    Ay { register: u8, value: u8 },
+}
+
+/// A piece of the program's printing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Printed {
+    /// Never a control character.
+    Character(char),
+    /// The end of a line.
+    Newline,
+    /// The print position has jumped, by AT or a cleared screen.
+    Moved { row: u8, column: u8 },
+}
+
+/// A line from the printer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PrinterLine {
+    pub text: String,
+    /// Eight rows of 256 dots.
+    pub dots: [[u8; 32]; 8],
+}
+
+/// The user's choice once a program has stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AfterReport {
+    Quit,
+    Run,
+    Continue,
+}

@@ -1,0 +1,1 @@
+//! The computer: memory, screen, keyboard and sound, behaving as its ROM makes it.
