@@ -1,1 +1,13 @@
-//! Programs and data as they are saved.
+//! What the machines save: tape blocks, `.tap` and `.p` files, and variables in the ROM's layout.
+
+mod block;
+mod p_file;
+mod tap;
+mod variables;
+
+pub use block::{Block, Header, Kind, program_blocks, program_image};
+pub use p_file::{PFileError, SYSTEM_VARIABLES, p_file_extras, read_p, write_p};
+pub use tap::{Damage, read_tap, scan_tap, write_tap};
+pub use variables::{
+    StoredValue, StoredVariable, decode_array, decode_variables, encode_array, encode_variables,
+};

@@ -1,0 +1,164 @@
+//! The blocks of a Spectrum tape, and the headers that announce them.
+
+use crate::image::{Image, join_lines, split_lines};
+use crate::{Machine, charset};
+
+/// What the ROM records in one go, without the checksum.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Block {
+    pub flag: u8,
+    pub payload: Vec<u8>,
+}
+
+impl Block {
+    pub const HEADER_FLAG: u8 = 0;
+    pub const DATA_FLAG: u8 = 0xFF;
+    /// The longest payload that fits a block's 16-bit length along with the flag and checksum.
+    pub const MAX_PAYLOAD: usize = 0xFFFD;
+
+    /// The block that follows a header.
+    pub fn data(payload: Vec<u8>) -> Self {
+        Self { flag: Self::DATA_FLAG, payload }
+    }
+
+    pub fn checksum(&self) -> u8 {
+        self.payload.iter().fold(self.flag, |sum, byte| sum ^ byte)
+    }
+
+    /// Flag, payload and checksum.
+    pub fn recording(&self) -> Vec<u8> {
+        [&[self.flag], &self.payload[..], &[self.checksum()]].concat()
+    }
+
+    /// The header that this block holds, if it is one.
+    pub fn header(&self) -> Option<Header> {
+        let [kind, name @ .., a, b, c, d, e, f] = self.payload.as_slice() else { return None };
+        let kinds = [Kind::Program, Kind::NumberArray, Kind::TextArray, Kind::Code];
+        (self.flag == Self::HEADER_FLAG).then_some(Header {
+            kind: *kinds.get(usize::from(*kind))?,
+            name: name.try_into().ok()?,
+            length: u16::from_le_bytes([*a, *b]),
+            parameters: [u16::from_le_bytes([*c, *d]), u16::from_le_bytes([*e, *f])],
+        })
+    }
+}
+
+/// What the block after a header holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Program = 0,
+    NumberArray = 1,
+    TextArray = 2,
+    Code = 3,
+}
+
+/// The 17 bytes that name and describe the next block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Header {
+    pub kind: Kind,
+    /// Character codes, padded with spaces.
+    pub name: [u8; 10],
+    pub length: u16,
+    /// A program's autostart line and its length without variables; the address of code; or, in
+    /// the high byte of the first, the name of an array.
+    pub parameters: [u16; 2],
+}
+
+/// The value of a parameter that says nothing.
+const UNUSED: u16 = 0x8000;
+
+impl Header {
+    /// The header for `SAVE name CODE address,length`.
+    pub fn code(name: &[u8], address: u16, length: u16) -> Self {
+        Self { kind: Kind::Code, name: Self::pad(name), length, parameters: [address, UNUSED] }
+    }
+
+    /// The header for `SAVE name DATA`, of the array called `letter` (in ASCII).
+    pub fn array(kind: Kind, name: &[u8], letter: u8, length: u16) -> Self {
+        let tag = if kind == Kind::TextArray { 0xC0 } else { 0x80 } | letter & 0x1F;
+        Self { kind, name: Self::pad(name), length, parameters: [u16::from(tag) << 8, UNUSED] }
+    }
+
+    /// The first ten codes of `name`, padded with spaces.
+    pub fn pad(name: &[u8]) -> [u8; 10] {
+        std::array::from_fn(|index| name.get(index).copied().unwrap_or(b' '))
+    }
+
+    /// The name without padding or control codes, fit to show in a message.
+    pub fn title(&self) -> String {
+        let shown = self.name.iter().filter(|code| (32..=164).contains(*code));
+        let title: String =
+            shown.map(|&code| charset::to_char(Machine::Spectrum48, code)).collect();
+        title.trim().to_owned()
+    }
+
+    /// The line at which a program starts itself.
+    pub fn autostart(&self) -> Option<u16> {
+        Some(self.parameters[0]).filter(|&line| self.kind == Kind::Program && line < 0x4000)
+    }
+
+    pub fn to_block(&self) -> Block {
+        let mut payload = vec![self.kind as u8];
+        payload.extend(self.name);
+        for word in [self.length, self.parameters[0], self.parameters[1]] {
+            payload.extend(word.to_le_bytes());
+        }
+        Block { flag: Block::HEADER_FLAG, payload }
+    }
+}
+
+/// The two blocks that SAVE writes for a program and its variables, if they fit on a tape.
+pub fn program_blocks(name: &[u8], image: &Image) -> Option<[Block; 2]> {
+    let mut payload = join_lines(&image.lines);
+    let program_length = u16::try_from(payload.len()).ok()?;
+    payload.extend(&image.variables);
+    let header = Header {
+        kind: Kind::Program,
+        name: Header::pad(name),
+        length: u16::try_from(payload.len()).ok()?,
+        parameters: [image.autostart.unwrap_or(UNUSED), program_length],
+    };
+    (payload.len() <= Block::MAX_PAYLOAD).then(|| [header.to_block(), Block::data(payload)])
+}
+
+/// The program that LOAD takes from a program header and the payload after it.
+pub fn program_image(machine: Machine, header: &Header, payload: &[u8]) -> Image {
+    let (program, variables) = payload.split_at(payload.len().min(header.parameters[1].into()));
+    Image {
+        machine,
+        lines: split_lines(program),
+        variables: variables.to_vec(),
+        autostart: header.autostart(),
+        memory: Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::image::Line;
+
+    #[test]
+    fn a_program_keeps_its_variables_and_autostart() {
+        let image = Image {
+            machine: Machine::Spectrum48,
+            lines: vec![Line { number: 10, bytes: vec![251, 13] }],
+            variables: vec![0x61, 0, 0, 7, 0, 0],
+            autostart: Some(10),
+            memory: Vec::new(),
+        };
+        let [header, data] = program_blocks(b"game", &image).unwrap();
+        assert_eq!(header.payload, b"\0game      \x0C\0\x0A\0\x06\0");
+        let header = header.header().unwrap();
+        assert_eq!(header.title(), "game");
+        assert_eq!(program_image(image.machine, &header, &data.payload), image);
+    }
+
+    #[test]
+    fn only_seventeen_bytes_with_flag_zero_are_a_header() {
+        let block = Header::code(b"screen", 16384, 6912).to_block();
+        assert_eq!(block.header().unwrap().parameters, [16384, 32768]);
+        assert_eq!(Block::data(block.payload).header(), None);
+        assert_eq!(Block { flag: 0, payload: vec![0; 18] }.header(), None);
+    }
+}
