@@ -1,0 +1,184 @@
+//! From a number to the characters that PRINT and STR$ give.
+
+use std::fmt;
+use std::ops::{Deref, RangeInclusive};
+
+use super::Number;
+use super::exact::{Parts, shift_rounded};
+use super::read::scale;
+use super::series::constant;
+use crate::Machine;
+
+const LOG10_2: Number = constant(0x7F_1A20_9A85);
+
+/// The ROM shows at most eight digits.
+const SHOWN_LIMIT: u32 = 100_000_000;
+
+/// A number written in ASCII.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Digits {
+    bytes: [u8; 15],
+    length: u8,
+}
+
+/// Writes a number as the current machine prints it. A fault gives no characters.
+pub fn format(number: Number) -> Digits {
+    let mut text = Digits::default();
+    if number.is_negative() {
+        text.push(b'-');
+    }
+    if let Some(whole) = number.as_whole() {
+        text.push_whole(whole.unsigned_abs());
+    } else if !number.is_fault() {
+        match Machine::current() {
+            Machine::Zx81 => Decimal::of_zx81(number.abs()).write(-5..=12, &mut text),
+            machine => Decimal::of_spectrum(machine, number.abs()).write(-5..=7, &mut text),
+        }
+    }
+    text
+}
+
+/// Whether STR$ of this number leaves an extra value beneath its result on the current machine's
+/// calculator stack.
+///
+/// A Spectrum does so for numbers between -1 and 1, other than 0. The extra value is five zero
+/// bytes, which a waiting operator takes for its left operand: the number 0, or the empty string.
+/// The TS2068 and the ZX81 leave nothing.
+pub fn str_leaves_stray(number: Number) -> bool {
+    matches!(Machine::current(), Machine::Spectrum48 | Machine::Spectrum128)
+        && number != Number::ZERO
+        && number.abs().to_f64() < 1.0
+}
+
+impl Digits {
+    /// The characters.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..usize::from(self.length)]
+    }
+
+    /// The characters.
+    pub fn as_str(&self) -> &str {
+        str::from_utf8(self.as_bytes()).unwrap_or_default()
+    }
+
+    fn push(&mut self, byte: u8) {
+        self.bytes[usize::from(self.length)] = byte;
+        self.length += 1;
+    }
+
+    fn extend(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.push(byte));
+    }
+
+    fn push_zeros(&mut self, count: usize) {
+        (0..count).for_each(|_| self.push(b'0'));
+    }
+
+    fn push_whole(&mut self, mut value: u32) {
+        let start = usize::from(self.length);
+        self.length += digit_count(value).max(1) as u8;
+        for byte in self.bytes[start..usize::from(self.length)].iter_mut().rev() {
+            *byte = b'0' + (value % 10) as u8;
+            value /= 10;
+        }
+    }
+}
+
+impl Deref for Digits {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        self.as_bytes()
+    }
+}
+
+impl fmt::Debug for Digits {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(formatter)
+    }
+}
+
+/// The value `digits * 10^exponent`, already rounded for showing.
+struct Decimal {
+    digits: u32,
+    exponent: i32,
+}
+
+impl Decimal {
+    fn of_spectrum(machine: Machine, mut value: Number) -> Self {
+        let mut exponent = 0;
+        let mut whole = value.int();
+        while let bits @ 28.. = Parts::of(whole).exponent - 128 {
+            let excess = decimal_places(bits) - 7;
+            exponent += excess;
+            value = scale(machine, whole, -excess);
+            whole = value.int();
+        }
+        if whole == Number::ZERO {
+            exponent = decimal_places(Parts::of(value).exponent - 126);
+            value = scale(machine, value, -exponent);
+            whole = value.int();
+        }
+        let mut digits = whole.to_f64() as u32;
+        if digits >= SHOWN_LIMIT {
+            return Self { digits: (digits + 5) / 10, exponent: exponent + 1 };
+        }
+        let fraction = Parts::of(value - whole);
+        let fraction = shift_rounded(fraction.mantissa as i64, 128 - fraction.exponent);
+        let places = 8 - digit_count(digits);
+        let factor = 10_u32.pow(places);
+        digits = digits * factor + shift_rounded(fraction * i64::from(factor), 32) as u32;
+        if digits == 0 {
+            // Only `MINUS_65536` has no digits, and the ROM takes that for a carry out of them.
+            return Self { digits: 1, exponent };
+        }
+        Self { digits, exponent: exponent - places as i32 }
+    }
+
+    fn of_zx81(value: Number) -> Self {
+        let bits = Parts::of(value).exponent - Number::float(128.5);
+        let exponent = (bits * LOG10_2).int().to_f64() as i32 - 8;
+        let digits = (scale(Machine::Zx81, value, -exponent) + Number::HALF).int().to_f64() as u32;
+        let excess = digit_count(digits).saturating_sub(8);
+        let unit = 10_u32.pow(excess);
+        Self { digits: (digits + unit / 2) / unit, exponent: exponent + excess as i32 }
+    }
+
+    /// Uses E notation unless the first digit's power of ten is within `plain`.
+    fn write(self, plain: RangeInclusive<i32>, text: &mut Digits) {
+        let mut all = Digits::default();
+        all.push_whole(self.digits);
+        let power = self.exponent + all.len() as i32 - 1;
+        let digits = all.as_str().trim_end_matches('0').as_bytes();
+        if !plain.contains(&power) {
+            write_with_point(digits, 1, text);
+            text.extend(if power < 0 { b"E-" } else { b"E+" });
+            text.push_whole(power.unsigned_abs());
+        } else if power >= 0 {
+            write_with_point(digits, power as usize + 1, text);
+        } else {
+            text.extend(if power == -1 { b"0." } else { b"." });
+            text.push_zeros((-1 - power) as usize);
+            text.extend(digits);
+        }
+    }
+}
+
+fn write_with_point(digits: &[u8], before_point: usize, text: &mut Digits) {
+    let (whole, fraction) = digits.split_at(before_point.min(digits.len()));
+    text.extend(whole);
+    text.push_zeros(before_point - whole.len());
+    if !fraction.is_empty() {
+        text.push(b'.');
+        text.extend(fraction);
+    }
+}
+
+/// The power of ten at or below `2^bits`.
+fn decimal_places(bits: i32) -> i32 {
+    (bits * LOG10_2).int().to_f64() as i32
+}
+
+fn digit_count(value: u32) -> u32 {
+    value.checked_ilog10().map_or(0, |power| power + 1)
+}

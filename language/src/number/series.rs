@@ -1,0 +1,83 @@
+//! The Chebyshev series behind the functions.
+
+use super::Number;
+
+/// `2^w`, where `z = 2w - 1`.
+pub(super) const EXP: [Number; 8] = floats([
+    0x63_3600_0000,
+    0x68_6566_0000,
+    0x6D_7865_4000,
+    0x72_6032_C900,
+    0x77_21F7_AF24,
+    0x7B_2FB0_B014,
+    0x7E_7EBB_9458,
+    0x81_3A7E_F8CF,
+]);
+
+/// `ln(x) / (x - 1)`, where `z = 2.5x - 3`.
+pub(super) const LN: [Number; 12] = floats([
+    0x61_AC00_0000,
+    0x64_0900_0000,
+    0x66_DAA5_0000,
+    0x69_30C5_0000,
+    0x6C_90AA_0000,
+    0x6E_706F_6100,
+    0x71_CBDA_9600,
+    0x74_319F_B400,
+    0x77_A0FE_5CFC,
+    0x7A_1B43_CA36,
+    0x7D_A79C_7E5E,
+    0x80_6E23_8093,
+]);
+
+/// `sin(wπ/2) / w`, where `z = 2w² - 1`.
+pub(super) const SIN: [Number; 6] = floats([
+    0x64_E600_0000,
+    0x6C_1F0B_0000,
+    0x73_8F38_EE00,
+    0x79_1563_BB23,
+    0x7E_920D_CDED,
+    0x81_235D_1BEA,
+]);
+
+/// `atn(y) / y`, where `z = 2y² - 1`.
+pub(super) const ATN: [Number; 12] = floats([
+    0x60_B200_0000,
+    0x63_0E00_0000,
+    0x65_E48D_0000,
+    0x68_39BC_0000,
+    0x6B_98FD_0000,
+    0x6E_0036_7500,
+    0x70_DBE8_B400,
+    0x73_42C4_0000,
+    0x76_B509_36BE,
+    0x79_3673_1B5D,
+    0x7C_D8DE_63BE,
+    0x80_61A1_B30C,
+]);
+
+/// Sums a series at `z`, between -1 and 1, by Clenshaw's recurrence.
+pub(super) fn sum(coefficients: &[Number], z: Number) -> Number {
+    let twice = z + z;
+    let [mut latest, mut previous, mut oldest] = [Number::ZERO; 3];
+    for &coefficient in coefficients {
+        (latest, previous, oldest) = (latest * twice - previous + coefficient, latest, previous);
+    }
+    latest - oldest
+}
+
+/// The number whose five bytes are those of `bytes`, read from the left.
+pub(super) const fn constant(bytes: u64) -> Number {
+    let [_, _, _, five @ ..] = bytes.to_be_bytes();
+    Number::from_bytes(five)
+}
+
+const fn floats<const COUNT: usize>(bytes: [u64; COUNT]) -> [Number; COUNT] {
+    let mut numbers = [Number::ZERO; COUNT];
+    let mut index = 0;
+    while index < COUNT {
+        numbers[index] = constant(bytes[index]);
+        index += 1;
+    }
+    numbers
+}
