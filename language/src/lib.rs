@@ -7,6 +7,7 @@
 pub mod charset;
 pub mod image;
 pub mod number;
+pub mod syntax;
 pub mod tape;
 
 mod halt;

@@ -1,0 +1,82 @@
+//! From a tokenised line to a typed tree. The transpiler, VAL and INPUT all parse through here.
+
+mod error;
+mod expression;
+mod scan;
+mod spelled;
+mod statement;
+mod tree;
+mod walk;
+
+pub use error::{Problem, SyntaxError};
+pub use spelled::tokenise_spelled_keywords;
+pub use tree::*;
+pub use walk::Node;
+
+use crate::Machine;
+use grammar::{Grammar, Rule};
+use pest::Parser;
+use scan::Scanned;
+
+mod grammar {
+    #[derive(pest_derive::Parser)]
+    #[grammar = "syntax/basic.pest"]
+    pub(super) struct Grammar;
+}
+
+/// The deepest nesting of brackets and prefix operators.
+pub const MAX_NESTING: usize = 250;
+/// The most operators and functions in one expression, which bounds the height of its tree.
+pub const MAX_OPERATORS: usize = 1000;
+
+/// The statements of a line, and its first error.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ParsedLine {
+    /// Numbered from 1 as the ROM counts them: a colon or THEN starts the next. One that does not
+    /// parse is [`Command::Nonsense`].
+    pub statements: Vec<Statement>,
+    pub error: Option<SyntaxError>,
+}
+
+/// Parses what follows a line's number and length. Numbers need not have their stored form.
+pub fn parse_line(machine: Machine, bytes: &[u8]) -> ParsedLine {
+    let mut line = ParsedLine { statements: Vec::new(), error: None };
+    let mut next = Some(0);
+    while let Some(start) = next {
+        let scanned = Scanned::new(machine, bytes, start);
+        let command = parse_statement(&scanned).unwrap_or_else(|error| {
+            line.error.get_or_insert(error);
+            Command::Nonsense
+        });
+        line.statements.push(Statement { command, span: start..scanned.end });
+        next = scanned.next_statement;
+    }
+    line
+}
+
+/// Parses the text given to VAL or typed in answer to INPUT.
+pub fn parse_expression(machine: Machine, bytes: &[u8]) -> Result<Expression, SyntaxError> {
+    let scanned = Scanned::new(machine, bytes, 0);
+    let mut pairs = scanned.parse(Rule::lone_expression)?;
+    match pairs.next() {
+        Some(pair) if scanned.next_statement.is_none() => scanned.expression(pair),
+        _ => Err(SyntaxError { offset: scanned.end, problem: Problem::Expected(vec!["the end of the expression"]) }),
+    }
+}
+
+fn parse_statement(scanned: &Scanned) -> Result<Command, SyntaxError> {
+    let mut pairs = scanned.parse(Rule::statement)?;
+    match pairs.next().and_then(|command| command.into_inner().next()) {
+        Some(pair) => scanned.command(pair),
+        None => Ok(Command::Empty),
+    }
+}
+
+impl Scanned<'_> {
+    fn parse(&self, rule: Rule) -> Result<pest::iterators::Pairs<'_, Rule>, SyntaxError> {
+        match &self.error {
+            Some(error) => Err(error.clone()),
+            None => Grammar::parse(rule, &self.spelling).map_err(|error| self.explain(&error)),
+        }
+    }
+}
