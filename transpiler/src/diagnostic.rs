@@ -56,7 +56,13 @@ impl Diagnostic {
     }
 
     pub(crate) fn error(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, message: message.into(), span: None, help: None, location: None }
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            span: None,
+            help: None,
+            location: None,
+        }
     }
 
     pub(crate) fn warning(message: impl Into<String>) -> Self {
@@ -99,7 +105,8 @@ impl Diagnostics {
         let (mut passed, mut location) = (0, Location { line: 1, column: 1 });
         for item in &mut items {
             let Some(span) = &mut item.span else { continue };
-            *span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end.max(span.start));
+            *span = text.floor_char_boundary(span.start)
+                ..text.ceil_char_boundary(span.end.max(span.start));
             for character in text[passed..span.start].chars() {
                 location = match character {
                     '\n' => Location { line: location.line + 1, column: 1 },
@@ -133,7 +140,8 @@ impl Diagnostics {
             Colour::Always => Renderer::styled(),
         };
         let shown = self.items.iter().take(MOST_RENDERED);
-        let mut parts: Vec<_> = shown.map(|item| renderer.render(&[self.group(item)]) + "\n").collect();
+        let mut parts: Vec<_> =
+            shown.map(|item| renderer.render(&[self.group(item)]) + "\n").collect();
         if self.items.len() > MOST_RENDERED {
             parts.push(format!("... and {} more\n", self.items.len() - MOST_RENDERED));
         }
@@ -148,12 +156,19 @@ impl Diagnostics {
         let group = match (&item.span, item.location) {
             (Some(span), Some(location)) => {
                 let start = self.text[..span.start].rfind('\n').map_or(0, |newline| newline + 1);
-                let end = self.text[span.start..].find('\n').map_or(self.text.len(), |length| span.start + length);
-                let caret = AnnotationKind::Primary.span(span.start - start..span.end.min(end) - start);
+                let end = self.text[span.start..]
+                    .find('\n')
+                    .map_or(self.text.len(), |length| span.start + length);
+                let caret =
+                    AnnotationKind::Primary.span(span.start - start..span.end.min(end) - start);
                 let snippet = Snippet::source(&self.text[start..end]).line_start(location.line);
-                level.primary_title(&item.message).element(snippet.path(&self.file_name).annotation(caret))
+                level
+                    .primary_title(&item.message)
+                    .element(snippet.path(&self.file_name).annotation(caret))
             }
-            _ => Group::with_title(level.primary_title(format!("{}: {}", self.file_name, item.message))),
+            _ => Group::with_title(
+                level.primary_title(format!("{}: {}", self.file_name, item.message)),
+            ),
         };
         group.elements(item.help.iter().map(|help| Level::HELP.message(help)))
     }

@@ -29,7 +29,9 @@ impl fmt::Display for Problem {
         match self {
             Self::Expected(choices) => match choices.split_last() {
                 Some((last, [])) => write!(formatter, "expected {last}"),
-                Some((last, others)) => write!(formatter, "expected {} or {last}", others.join(", ")),
+                Some((last, others)) => {
+                    write!(formatter, "expected {} or {last}", others.join(", "))
+                }
                 None => write!(formatter, "nonsense in BASIC"),
             },
             Self::WrongType(Type::Number) => write!(formatter, "expected a number, found a string"),
@@ -37,7 +39,9 @@ impl fmt::Display for Problem {
             Self::UnclosedString => write!(formatter, "this string has no closing quote"),
             Self::NumberTooBig => write!(formatter, "this number is too big"),
             Self::TooDeep => write!(formatter, "more than {MAX_NESTING} levels of nesting"),
-            Self::TooLong => write!(formatter, "more than {MAX_OPERATORS} operators in one expression"),
+            Self::TooLong => {
+                write!(formatter, "more than {MAX_OPERATORS} operators in one expression")
+            }
         }
     }
 }
@@ -50,8 +54,15 @@ impl Scanned<'_> {
             ErrorVariant::CustomError { .. } => &[],
         };
         // Where any operand would do, a variable is not worth naming.
-        let is_implied = |rule| rule == Rule::variable && rules.iter().any(|&r| matches!(r, Rule::number | Rule::expression));
-        let mut choices: Vec<_> = rules.iter().filter(|&&rule| !is_implied(rule)).filter_map(|&rule| describe(rule)).collect();
+        let is_implied = |rule| {
+            rule == Rule::variable
+                && rules.iter().any(|&r| matches!(r, Rule::number | Rule::expression))
+        };
+        let mut choices: Vec<_> = rules
+            .iter()
+            .filter(|&&rule| !is_implied(rule))
+            .filter_map(|&rule| describe(rule))
+            .collect();
         choices.sort_unstable();
         choices.dedup();
         let mut choices: Vec<_> = choices.into_iter().map(|(_, words)| words).collect();

@@ -36,14 +36,18 @@ impl Located {
     fn number(self) -> Parsed<Box<NumberExpr>> {
         match self.expression {
             Expression::Number(number) => Ok(Box::new(number)),
-            Expression::Text(_) => Err(SyntaxError { offset: self.offset, problem: Problem::WrongType(Type::Number) }),
+            Expression::Text(_) => {
+                Err(SyntaxError { offset: self.offset, problem: Problem::WrongType(Type::Number) })
+            }
         }
     }
 
     fn text(self) -> Parsed<Box<TextExpr>> {
         match self.expression {
             Expression::Text(text) => Ok(Box::new(text)),
-            Expression::Number(_) => Err(SyntaxError { offset: self.offset, problem: Problem::WrongType(Type::Text) }),
+            Expression::Number(_) => {
+                Err(SyntaxError { offset: self.offset, problem: Problem::WrongType(Type::Text) })
+            }
         }
     }
 
@@ -63,7 +67,10 @@ pub(super) fn letter(pair: &Pair<'_>) -> Letter {
 }
 
 pub(super) fn typed_letter(pair: &Pair<'_>) -> TypedLetter {
-    TypedLetter { letter: letter(pair), kind: if pair.as_str().ends_with('$') { Type::Text } else { Type::Number } }
+    TypedLetter {
+        letter: letter(pair),
+        kind: if pair.as_str().ends_with('$') { Type::Text } else { Type::Number },
+    }
 }
 
 impl Scanned<'_> {
@@ -85,7 +92,9 @@ impl Scanned<'_> {
 
     /// The first child that matches `rule`, which the grammar guarantees.
     pub fn child<'p>(&self, pair: &Pair<'p>, rule: Rule) -> Parsed<Pair<'p>> {
-        children(pair.clone(), rule).next().ok_or_else(|| self.expected(pair.as_span().end(), "more"))
+        children(pair.clone(), rule)
+            .next()
+            .ok_or_else(|| self.expected(pair.as_span().end(), "more"))
     }
 
     pub fn expression(&self, pair: Pair<'_>) -> Parsed<Expression> {
@@ -117,7 +126,9 @@ impl Scanned<'_> {
     pub fn target(&self, variable: Pair<'_>) -> Parsed<Target> {
         let pair = variable.clone().into_inner().next().unwrap_or(variable);
         Ok(match pair.as_rule() {
-            Rule::element => Target::Number(NumberTarget::Element(letter(&pair), self.numbers(pair)?)),
+            Rule::element => {
+                Target::Number(NumberTarget::Element(letter(&pair), self.numbers(pair)?))
+            }
             Rule::text_variable => {
                 let mut target = TextTarget { letter: letter(&pair), selectors: Vec::new() };
                 for brackets in pair.into_inner().skip(1) {
@@ -156,10 +167,14 @@ impl Scanned<'_> {
     }
 
     fn located(&self, pair: Pair<'_>) -> Parsed<Located> {
-        let at = |offset, expression: Parsed<Expression>| Ok(Located { expression: expression?, offset });
+        let at = |offset, expression: Parsed<Expression>| {
+            Ok(Located { expression: expression?, offset })
+        };
         PRECEDENCE
             .map_primary(|primary| at(self.offset(&primary), self.primary(primary)))
-            .map_prefix(|operator, operand| at(self.offset(&operator), self.prefix(&operator, operand?)))
+            .map_prefix(|operator, operand| {
+                at(self.offset(&operator), self.prefix(&operator, operand?))
+            })
             .map_postfix(|operand, slicer| {
                 let operand = operand?;
                 at(operand.offset, self.slice(operand, slicer))
@@ -181,8 +196,12 @@ impl Scanned<'_> {
                 Target::Text(place) => Text(TextExpr::Place(place)),
             },
             (Rule::call, _) => match typed_letter(&self.child(&pair, Rule::parameter)?) {
-                TypedLetter { letter, kind: Type::Number } => Number(NumberExpr::Call(letter, self.expressions(pair)?)),
-                TypedLetter { letter, kind: Type::Text } => Text(TextExpr::Call(letter, self.expressions(pair)?)),
+                TypedLetter { letter, kind: Type::Number } => {
+                    Number(NumberExpr::Call(letter, self.expressions(pair)?))
+                }
+                TypedLetter { letter, kind: Type::Text } => {
+                    Text(TextExpr::Call(letter, self.expressions(pair)?))
+                }
             },
             (Rule::coordinates, Value::Keyword(keyword)) => {
                 let [first, second] = self.exactly(pair)?.map(Box::new);
@@ -203,7 +222,8 @@ impl Scanned<'_> {
 
     fn prefix(&self, operator: &Pair<'_>, operand: Located) -> Parsed<Expression> {
         use Expression::{Number, Text};
-        let of_text = |function, operand: Located| Ok(Number(NumberExpr::OfText(function, operand.text()?)));
+        let of_text =
+            |function, operand: Located| Ok(Number(NumberExpr::OfText(function, operand.text()?)));
         let function = match self.keyword(operator) {
             Some(Keyword::Chr) => return Ok(Text(TextExpr::Chr(operand.number()?))),
             Some(Keyword::Str) => return Ok(Text(TextExpr::Str(operand.number()?))),
@@ -265,7 +285,9 @@ fn infix(left: Located, operator: &str, right: Located) -> Parsed<Expression> {
     Ok(match operator {
         Binary::Add if left.is_text() => Text(TextExpr::Join(left.text()?, right.text()?)),
         Binary::And if left.is_text() => Text(TextExpr::And(left.text()?, right.number()?)),
-        Binary::Compare(test) if left.is_text() => Number(NumberExpr::CompareText(test, left.text()?, right.text()?)),
+        Binary::Compare(test) if left.is_text() => {
+            Number(NumberExpr::CompareText(test, left.text()?, right.text()?))
+        }
         _ => Number(NumberExpr::Binary(operator, left.number()?, right.number()?)),
     })
 }

@@ -60,7 +60,10 @@ pub fn parse_expression(machine: Machine, bytes: &[u8]) -> Result<Expression, Sy
     let mut pairs = scanned.parse(Rule::lone_expression)?;
     match pairs.next() {
         Some(pair) if scanned.next_statement.is_none() => scanned.expression(pair),
-        _ => Err(SyntaxError { offset: scanned.end, problem: Problem::Expected(vec!["the end of the expression"]) }),
+        _ => Err(SyntaxError {
+            offset: scanned.end,
+            problem: Problem::Expected(vec!["the end of the expression"]),
+        }),
     }
 }
 

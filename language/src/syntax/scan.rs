@@ -52,7 +52,15 @@ const STORED_NUMBER_LENGTH: usize = 6;
 impl<'a> Scanned<'a> {
     pub fn new(machine: Machine, bytes: &'a [u8], start: usize) -> Self {
         let (spelling, tokens) = (String::new(), Vec::new());
-        let mut scanned = Self { machine, bytes, spelling, tokens, end: start, next_statement: None, error: None };
+        let mut scanned = Self {
+            machine,
+            bytes,
+            spelling,
+            tokens,
+            end: start,
+            next_statement: None,
+            error: None,
+        };
         scanned.scan();
         scanned.check_size();
         scanned
@@ -76,7 +84,10 @@ impl<'a> Scanned<'a> {
         loop {
             self.skip_blanks();
             let offset = self.end;
-            let Some(&code) = self.bytes.get(offset).filter(|&&code| code != markers.newline) else { return };
+            let Some(&code) = self.bytes.get(offset).filter(|&&code| code != markers.newline)
+            else {
+                return;
+            };
             let character = self.character().to_ascii_lowercase();
             let keyword = Keyword::from_code(self.machine, code);
             if code == markers.number {
@@ -85,7 +96,10 @@ impl<'a> Scanned<'a> {
             } else if code == markers.quote {
                 let text = self.string(&markers);
                 self.push(offset, "ⓢ", Value::Text(text));
-            } else if keyword == Some(Keyword::Bin) || character == '.' || character.is_ascii_digit() && !in_name {
+            } else if keyword == Some(Keyword::Bin)
+                || character == '.'
+                || character.is_ascii_digit() && !in_name
+            {
                 let literal = self.number(&markers);
                 self.push(offset, "①", Value::Number(literal));
             } else if let Some(keyword) = keyword {
@@ -162,15 +176,21 @@ impl<'a> Scanned<'a> {
         let start = self.end;
         let (digits, well_formed) = self.digits();
         // At run time the ROM passes over whatever stands before the stored form.
-        let is_filler = |&code: &u8| matches!(charset::to_char(self.machine, code), '0'..='9' | '.' | ' ');
+        let is_filler =
+            |&code: &u8| matches!(charset::to_char(self.machine, code), '0'..='9' | '.' | ' ');
         let resume = self.end;
-        self.end += self.bytes[self.end..].iter().take(64).take_while(|code| is_filler(code)).count();
+        self.end +=
+            self.bytes[self.end..].iter().take(64).take_while(|code| is_filler(code)).count();
         self.skip_blanks();
-        if let Some(&[marker, a, b, c, d, e]) = self.bytes.get(self.end..self.end + STORED_NUMBER_LENGTH)
+        if let Some(&[marker, a, b, c, d, e]) =
+            self.bytes.get(self.end..self.end + STORED_NUMBER_LENGTH)
             && marker == markers.number
         {
             self.end += STORED_NUMBER_LENGTH;
-            return Literal { value: self.machine.scope(|| Number::from_bytes([a, b, c, d, e])), digits };
+            return Literal {
+                value: self.machine.scope(|| Number::from_bytes([a, b, c, d, e])),
+                digits,
+            };
         }
         self.end = resume;
         let value = self.machine.scope(|| match digits.strip_prefix('b') {
@@ -231,14 +251,21 @@ impl<'a> Scanned<'a> {
                 b'(' => (depth, run, operators) = (depth + 1, 0, operators + 1),
                 b')' => (depth, run) = (depth.saturating_sub(1), 0),
                 b',' | b';' | b'\'' if depth == 0 => (run, operators) = (0, 0),
-                b'+' | b'-' | b'*' | b'/' | b'^' | b'=' | b'<' | b'>' => (run, operators) = (run + 1, operators + 1),
-                _ if matches!(token.value, Value::Keyword(_)) => (run, operators) = (run + 1, operators + 1),
+                b'+' | b'-' | b'*' | b'/' | b'^' | b'=' | b'<' | b'>' => {
+                    (run, operators) = (run + 1, operators + 1)
+                }
+                _ if matches!(token.value, Value::Keyword(_)) => {
+                    (run, operators) = (run + 1, operators + 1)
+                }
                 _ => run = 0,
             }
             // A statement's own keyword and its `=` are not nesting.
             let too_deep = depth > MAX_NESTING || run > MAX_NESTING + 1;
             let problem = too_deep.then_some(Problem::TooDeep);
-            Some((token.offset, problem.or((operators > MAX_OPERATORS).then_some(Problem::TooLong))?))
+            Some((
+                token.offset,
+                problem.or((operators > MAX_OPERATORS).then_some(Problem::TooLong))?,
+            ))
         });
         if let Some((offset, problem)) = excess {
             self.error = Some(SyntaxError { offset, problem });

@@ -5,7 +5,8 @@ use crate::{Keyword, Machine, charset};
 /// Replaces each keyword that is spelled out, in any case, by its code. Quoted text is left alone,
 /// and so are letters that belong to a longer name.
 pub fn tokenise_spelled_keywords(machine: Machine, codes: &[u8]) -> Vec<u8> {
-    let characters: Vec<char> = codes.iter().map(|&code| charset::to_char(machine, code).to_ascii_uppercase()).collect();
+    let characters: Vec<char> =
+        codes.iter().map(|&code| charset::to_char(machine, code).to_ascii_uppercase()).collect();
     let (mut tokenised, mut at, mut quoted, mut in_name) = (Vec::new(), 0, false, false);
     while let Some(&character) = characters.get(at) {
         quoted ^= character == '"';
@@ -22,10 +23,13 @@ pub fn tokenise_spelled_keywords(machine: Machine, codes: &[u8]) -> Vec<u8> {
 fn keyword_at(machine: Machine, rest: &[char], in_name: bool) -> Option<(u8, usize)> {
     let fits = |spelling: &str| {
         let is_letter = |character: char| character.is_ascii_alphabetic();
-        let runs_on = spelling.ends_with(is_letter) && rest.get(spelling.len()).copied().is_some_and(is_letter);
+        let runs_on = spelling.ends_with(is_letter)
+            && rest.get(spelling.len()).copied().is_some_and(is_letter);
         let runs_in = spelling.starts_with(is_letter) && in_name;
         spelling.chars().eq(rest.iter().copied().take(spelling.len())) && !runs_on && !runs_in
     };
     let spelled = Keyword::ALL.iter().filter(|keyword| fits(keyword.spelling(machine)));
-    spelled.filter_map(|keyword| Some((keyword.code(machine)?, keyword.spelling(machine).len()))).max_by_key(|found| found.1)
+    spelled
+        .filter_map(|keyword| Some((keyword.code(machine)?, keyword.spelling(machine).len())))
+        .max_by_key(|found| found.1)
 }

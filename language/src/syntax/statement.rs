@@ -22,7 +22,9 @@ impl Scanned<'_> {
             Rule::assignment => {
                 let value = self.child(&pair, Rule::expression)?;
                 match self.target(self.child(&pair, Rule::variable)?)? {
-                    Target::Number(target) => Command::LetNumber(target, self.number_expression(value)?),
+                    Target::Number(target) => {
+                        Command::LetNumber(target, self.number_expression(value)?)
+                    }
                     Target::Text(target) => Command::LetText(target, self.text_expression(value)?),
                 }
             }
@@ -30,32 +32,48 @@ impl Scanned<'_> {
             Rule::for_loop => {
                 let variable = letter(&self.child(&pair, Rule::letter)?);
                 let (first, limit, step) = match self.child(&pair, Rule::step) {
-                    Ok(_) => self.exactly(pair).map(|[first, limit, step]| (first, limit, Some(step)))?,
+                    Ok(_) => {
+                        self.exactly(pair).map(|[first, limit, step]| (first, limit, Some(step)))?
+                    }
                     Err(_) => self.exactly(pair).map(|[first, limit]| (first, limit, None))?,
                 };
                 Command::For(ForHeader { variable, first, limit, step })
             }
             Rule::next => Command::Next(letter(&self.child(&pair, Rule::letter)?)),
             Rule::dim => {
-                let kind = if self.child(&pair, Rule::dollar).is_ok() { Type::Text } else { Type::Number };
-                Command::Dim(TypedLetter { letter: letter(&self.child(&pair, Rule::letter)?), kind }, self.numbers(pair)?)
+                let kind =
+                    if self.child(&pair, Rule::dollar).is_ok() { Type::Text } else { Type::Number };
+                Command::Dim(
+                    TypedLetter { letter: letter(&self.child(&pair, Rule::letter)?), kind },
+                    self.numbers(pair)?,
+                )
             }
-            Rule::read => {
-                Command::Read(children(pair, Rule::variable).map(|child| self.target(child)).collect::<Parsed<_>>()?)
-            }
+            Rule::read => Command::Read(
+                children(pair, Rule::variable)
+                    .map(|child| self.target(child))
+                    .collect::<Parsed<_>>()?,
+            ),
             Rule::data => Command::Data(self.expressions(pair)?),
             Rule::def_fn => self.definition(pair)?,
             Rule::print => Command::Print(device, self.print_items(pair)?),
             Rule::input => Command::Input(self.input_items(pair)?),
             Rule::drawing => self.drawing(pair)?,
-            Rule::colour => Command::Simple(Simple::Colour(self.colour(&pair)), self.numbers(pair)?),
+            Rule::colour => {
+                Command::Simple(Simple::Colour(self.colour(&pair)), self.numbers(pair)?)
+            }
             Rule::list => {
-                let stream = self.child(&pair, Rule::stream).ok().map(|stream| self.one_number(&stream));
-                Command::List { device, stream: stream.transpose()?, from: self.numbers(pair)?.pop() }
+                let stream =
+                    self.child(&pair, Rule::stream).ok().map(|stream| self.one_number(&stream));
+                Command::List {
+                    device,
+                    stream: stream.transpose()?,
+                    from: self.numbers(pair)?.pop(),
+                }
             }
             Rule::tape => Command::Tape(self.tape(&pair)?),
             Rule::open => {
-                let channel = children(pair.clone(), Rule::expression).last().unwrap_or_else(|| pair.clone());
+                let channel =
+                    children(pair.clone(), Rule::expression).last().unwrap_or_else(|| pair.clone());
                 Command::Open(self.one_number(&pair)?, self.text_expression(channel)?)
             }
             Rule::on_err => Command::OnErr(match self.child(&pair, Rule::on_err_go_to) {
@@ -74,11 +92,15 @@ impl Scanned<'_> {
                 Command::Delete(first, last)
             }
             Rule::play => Command::Play(
-                children(pair, Rule::expression).map(|child| self.text_expression(child)).collect::<Parsed<_>>()?,
+                children(pair, Rule::expression)
+                    .map(|child| self.text_expression(child))
+                    .collect::<Parsed<_>>()?,
             ),
             Rule::ram_disk if self.machine != Machine::Spectrum128 => Command::Nonsense,
             Rule::ram_disk if keyword == Some(Keyword::Cat) => Command::ListRamDisk,
-            Rule::ram_disk => Command::EraseFromRamDisk(self.text_expression(self.child(&pair, Rule::expression)?)?),
+            Rule::ram_disk => Command::EraseFromRamDisk(
+                self.text_expression(self.child(&pair, Rule::expression)?)?,
+            ),
             Rule::microdrive => Command::Microdrive,
             Rule::interface_one => Command::Nonsense,
             _ => self.command_of_numbers(keyword, pair)?,
@@ -94,7 +116,9 @@ impl Scanned<'_> {
             Some(Keyword::Run) => return Ok(Command::Run(optional()?)),
             Some(Keyword::Restore) => return Ok(Command::Restore(optional()?)),
             Some(Keyword::Clear) => return Ok(Command::Clear(optional()?)),
-            Some(Keyword::Unplot) => return Ok(Command::Draw(Shape::Unplot, Vec::new(), self.numbers(pair)?)),
+            Some(Keyword::Unplot) => {
+                return Ok(Command::Draw(Shape::Unplot, Vec::new(), self.numbers(pair)?));
+            }
             Some(Keyword::Rem) => return Ok(Command::Rem),
             Some(Keyword::Return) => return Ok(Command::Return),
             Some(Keyword::Stop) => return Ok(Command::Stop),
@@ -127,7 +151,8 @@ impl Scanned<'_> {
             (Rule::input, _) => match parts.next() {
                 Some(first) if first.as_rule() == Rule::variable => parts.next(),
                 first => {
-                    let position = first.map_or(pair.as_span().end(), |first| first.as_span().start());
+                    let position =
+                        first.map_or(pair.as_span().end(), |first| first.as_span().start());
                     return Err(self.expected(position, "a variable"));
                 }
             },
@@ -150,7 +175,10 @@ impl Scanned<'_> {
             Type::Number => Expression::Number(self.number_expression(body)?),
             Type::Text => Expression::Text(self.text_expression(body)?),
         };
-        let parameters = children(pair, Rule::parameter).skip(1).map(|parameter| typed_letter(&parameter)).collect();
+        let parameters = children(pair, Rule::parameter)
+            .skip(1)
+            .map(|parameter| typed_letter(&parameter))
+            .collect();
         Ok(Command::DefFn(Definition { name, parameters, body }))
     }
 
@@ -166,7 +194,10 @@ impl Scanned<'_> {
     }
 
     fn print_items(&self, pair: Pair<'_>) -> Parsed<Vec<PrintItem>> {
-        pair.into_inner().filter(|item| item.as_rule() != Rule::close_bracket).map(|item| self.print_item(item)).collect()
+        pair.into_inner()
+            .filter(|item| item.as_rule() != Rule::close_bracket)
+            .map(|item| self.print_item(item))
+            .collect()
     }
 
     fn print_item(&self, pair: Pair<'_>) -> Parsed<PrintItem> {
@@ -186,13 +217,18 @@ impl Scanned<'_> {
         let mut items = Vec::new();
         for item in pair.into_inner() {
             match item.as_rule() {
-                Rule::prompt => items.extend(self.print_items(item)?.into_iter().map(InputItem::Print)),
+                Rule::prompt => {
+                    items.extend(self.print_items(item)?.into_iter().map(InputItem::Print))
+                }
                 Rule::variable => items.push(InputItem::Variable(self.target(item)?)),
                 Rule::input_line => {
                     let variable = self.child(&item, Rule::variable)?;
                     let offset = self.offset(&variable);
                     let Target::Text(target) = self.target(variable)? else {
-                        return Err(SyntaxError { offset, problem: Problem::WrongType(Type::Text) });
+                        return Err(SyntaxError {
+                            offset,
+                            problem: Problem::WrongType(Type::Text),
+                        });
                     };
                     items.push(InputItem::Line(target));
                 }
@@ -203,7 +239,8 @@ impl Scanned<'_> {
     }
 
     fn drawing(&self, pair: Pair<'_>) -> Parsed<Command> {
-        let colours = children(pair.clone(), Rule::colour).map(|item| Ok((self.colour(&item), self.one_number(&item)?)));
+        let colours = children(pair.clone(), Rule::colour)
+            .map(|item| Ok((self.colour(&item), self.one_number(&item)?)));
         let (colours, operands) = (colours.collect::<Parsed<_>>()?, self.numbers(pair.clone())?);
         let shape = match (self.keyword(&pair), operands.len()) {
             (Some(Keyword::Plot), 2) => Shape::Plot,
@@ -213,7 +250,8 @@ impl Scanned<'_> {
             (_, ..=2) => return Err(self.expected(pair.as_span().end(), "`,`")),
             (keyword, _) => {
                 let allowed = if keyword == Some(Keyword::Plot) { 2 } else { 3 };
-                let last = children(pair.clone(), Rule::expression).nth(allowed - 1).unwrap_or(pair);
+                let last =
+                    children(pair.clone(), Rule::expression).nth(allowed - 1).unwrap_or(pair);
                 return Err(self.expected(last.as_span().end(), END));
             }
         };
@@ -237,10 +275,14 @@ impl Scanned<'_> {
         let (start, end) = (last.as_span().start(), last.as_span().end());
         let content = match (last.as_rule(), action) {
             (Rule::expression, _) => TapeContent::Program { autostart: None },
-            (Rule::tape_line, TapeAction::Save) => TapeContent::Program { autostart: Some(self.one_number(&last)?) },
+            (Rule::tape_line, TapeAction::Save) => {
+                TapeContent::Program { autostart: Some(self.one_number(&last)?) }
+            }
             (Rule::tape_line, _) | (_, TapeAction::Merge) => return Err(self.expected(start, END)),
             (Rule::tape_screen, _) => TapeContent::Screen,
-            (Rule::tape_data, _) => TapeContent::Array(typed_letter(&self.child(&last, Rule::parameter)?)),
+            (Rule::tape_data, _) => {
+                TapeContent::Array(typed_letter(&self.child(&last, Rule::parameter)?))
+            }
             _ => {
                 let mut operands = self.numbers(last)?.into_iter();
                 let (start, length) = (operands.next(), operands.next());

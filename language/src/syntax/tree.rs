@@ -64,7 +64,11 @@ pub enum Command {
     Delete(Option<NumberExpr>, Option<NumberExpr>),
     Print(Device, Vec<PrintItem>),
     Input(Vec<InputItem>),
-    List { device: Device, stream: Option<NumberExpr>, from: Option<NumberExpr> },
+    List {
+        device: Device,
+        stream: Option<NumberExpr>,
+        from: Option<NumberExpr>,
+    },
     Draw(Shape, Vec<(Colour, NumberExpr)>, Vec<NumberExpr>),
     /// A statement that hands numbers to the hardware and goes on.
     Simple(Simple, Vec<NumberExpr>),

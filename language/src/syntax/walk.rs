@@ -42,10 +42,14 @@ impl<'a> Node<'a> {
     pub fn operands(self) -> Vec<Self> {
         match self {
             Self::Number(number) => match number {
-                NumberExpr::Literal(_) | NumberExpr::Pi | NumberExpr::Rnd | NumberExpr::Free => Vec::new(),
+                NumberExpr::Literal(_) | NumberExpr::Pi | NumberExpr::Rnd | NumberExpr::Free => {
+                    Vec::new()
+                }
                 NumberExpr::Place(place) => place.operands(),
                 NumberExpr::Unary(_, operand) => nodes([&**operand]),
-                NumberExpr::Binary(_, left, right) | NumberExpr::Probe(_, left, right) => nodes([&**left, right]),
+                NumberExpr::Binary(_, left, right) | NumberExpr::Probe(_, left, right) => {
+                    nodes([&**left, right])
+                }
                 NumberExpr::CompareText(_, left, right) => nodes([&**left, right]),
                 NumberExpr::OfText(_, operand) => nodes([&**operand]),
                 NumberExpr::Call(_, arguments) => nodes(arguments),
@@ -53,10 +57,14 @@ impl<'a> Node<'a> {
             Self::Text(text) => match text {
                 TextExpr::Literal(_) | TextExpr::Inkey => Vec::new(),
                 TextExpr::Place(place) => place.operands(),
-                TextExpr::Select(whole, selector) => [nodes([&**whole]), selector.operands()].concat(),
+                TextExpr::Select(whole, selector) => {
+                    [nodes([&**whole]), selector.operands()].concat()
+                }
                 TextExpr::Join(left, right) => nodes([&**left, right]),
                 TextExpr::And(text, condition) => vec![Self::Text(text), Self::Number(condition)],
-                TextExpr::Chr(operand) | TextExpr::Str(operand) | TextExpr::InkeyFrom(operand) => nodes([&**operand]),
+                TextExpr::Chr(operand) | TextExpr::Str(operand) | TextExpr::InkeyFrom(operand) => {
+                    nodes([&**operand])
+                }
                 TextExpr::Val(operand) => nodes([&**operand]),
                 TextExpr::Screen(row, column) => nodes([&**row, column]),
                 TextExpr::Call(_, arguments) => nodes(arguments),
@@ -113,7 +121,9 @@ impl PrintItem {
         match self {
             Self::Value(value) => nodes([value]),
             Self::At(row, column) => nodes([row, column]),
-            Self::Tab(operand) | Self::Colour(_, operand) | Self::Stream(operand) => nodes([operand]),
+            Self::Tab(operand) | Self::Colour(_, operand) | Self::Stream(operand) => {
+                nodes([operand])
+            }
             Self::Semicolon | Self::Comma | Self::Apostrophe => Vec::new(),
         }
     }
@@ -123,7 +133,12 @@ impl Command {
     /// The expressions written in the statement, those of DATA and DEF FN among them.
     pub fn operands(&self) -> Vec<Node<'_>> {
         match self {
-            Self::Empty | Self::Nonsense | Self::Rem | Self::Next(_) | Self::Return | Self::Stop => Vec::new(),
+            Self::Empty
+            | Self::Nonsense
+            | Self::Rem
+            | Self::Next(_)
+            | Self::Return
+            | Self::Stop => Vec::new(),
             Self::Continue | Self::New | Self::ListRamDisk | Self::Microdrive => Vec::new(),
             Self::OnErr(OnErr::Continue | OnErr::Reset) => Vec::new(),
             Self::LetNumber(target, value) => [target.operands(), nodes([value])].concat(),
@@ -133,10 +148,13 @@ impl Command {
             Self::Data(items) => nodes(items),
             Self::Restore(operand) | Self::Run(operand) | Self::Clear(operand) => nodes(operand),
             Self::DefFn(definition) => nodes([&definition.body]),
-            Self::If(operand) | Self::GoTo(operand) | Self::GoSub(operand) | Self::OnErr(OnErr::GoTo(operand)) => {
-                nodes([operand])
+            Self::If(operand)
+            | Self::GoTo(operand)
+            | Self::GoSub(operand)
+            | Self::OnErr(OnErr::GoTo(operand)) => nodes([operand]),
+            Self::For(header) => {
+                nodes([&header.first, &header.limit].into_iter().chain(&header.step))
             }
-            Self::For(header) => nodes([&header.first, &header.limit].into_iter().chain(&header.step)),
             Self::Delete(first, second) | Self::List { stream: first, from: second, .. } => {
                 nodes(first.iter().chain(second))
             }
@@ -149,7 +167,9 @@ impl Command {
                     InputItem::Line(target) => target.operands(),
                 })
                 .collect(),
-            Self::Draw(_, colours, operands) => nodes(colours.iter().map(|(_, value)| value).chain(operands)),
+            Self::Draw(_, colours, operands) => {
+                nodes(colours.iter().map(|(_, value)| value).chain(operands))
+            }
             Self::Open(stream, channel) => vec![stream.into(), channel.into()],
             Self::Play(channels) => nodes(channels),
             Self::EraseFromRamDisk(name) => nodes([name]),
