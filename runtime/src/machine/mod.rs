@@ -1,1 +1,58 @@
 //! The computer: memory, screen, keyboard and sound, behaving as its ROM makes it.
+//!
+//! [`Computer`] is all that the rest of the runtime sees. Beneath it, a `Board` is the hardware, a
+//! `Firmware` does what the ROM's routines do, and a `Model` tables the machines' differences.
+
+mod arguments;
+mod board;
+mod computer;
+mod editor;
+mod firmware;
+mod font;
+mod model;
+mod screen;
+mod spectrum;
+mod statements;
+mod zx81;
+
+pub(crate) use computer::Computer;
+
+/// Where PRINT and LIST, or LPRINT and LLIST, send their text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stream {
+    Screen,
+    Printer,
+}
+
+/// The colour statements, in the order of their control codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Colour {
+    Ink,
+    Paper,
+    Flash,
+    Bright,
+    Inverse,
+    Over,
+}
+
+/// What INPUT asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Answer {
+    Number,
+    /// A string expression, for which the editor supplies the quotes.
+    Text,
+    /// The rest of the line, as `INPUT LINE` takes it.
+    Line,
+}
+
+/// A system variable of two bytes, whose address depends on the machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pointer {
+    Prog,
+    Vars,
+    ELine,
+    StkEnd,
+    RamTop,
+    Udg,
+    Seed,
+}

@@ -1,0 +1,109 @@
+//! The hardware: memory, ports and the clock, wired to a host. This is all that a processor sees.
+
+mod clock;
+mod memory;
+mod ports;
+mod transcript;
+mod waiting;
+
+pub use clock::Clock;
+pub use memory::{Byte, Flag, Memory, RAM, Variable, Word};
+
+use super::model::Model;
+use crate::host::Host;
+use ports::Latches;
+use transcript::Transcript;
+
+pub struct Board {
+    pub hardware: Hardware,
+    pub host: Box<dyn Host>,
+    /// For each page of 256 bytes, whether it is RAM that only the program changes.
+    plain_pages: [bool; 256],
+    /// The addresses in the ROM whose bytes are not known.
+    missing_rom: std::ops::Range<u16>,
+    transcript: Option<Transcript>,
+    /// Whether BREAK was pressed in the middle of a statement.
+    break_pending: bool,
+}
+
+/// The part of the board that a host may look at.
+pub struct Hardware {
+    pub model: &'static Model,
+    pub memory: Memory,
+    pub clock: Clock,
+    pub latches: Latches,
+    /// Whether the machine is too busy to make a picture, as a ZX81 is in FAST.
+    pub blanked: bool,
+}
+
+impl Board {
+    pub fn new(model: &'static Model, host: Box<dyn Host>, rom: Option<&[u8]>) -> Self {
+        let mut memory = Memory::new();
+        let rom_area = &mut memory.bytes_mut()[..usize::from(model.rom_length)];
+        model.font.install(rom_area);
+        let image = model.basic_rom(rom.unwrap_or_default());
+        let known = image.len().min(rom_area.len());
+        rom_area[..known].copy_from_slice(&image[..known]);
+
+        let clock = Clock::new(model.machine.frame_cycles());
+        Self {
+            hardware: Hardware { model, memory, clock, latches: Latches::new(), blanked: false },
+            plain_pages: std::array::from_fn(|page| model.is_plain_ram(page as u16 * 256)),
+            missing_rom: known as u16..model.font.address,
+            transcript: host.is_filter().then(Transcript::default),
+            break_pending: false,
+            host,
+        }
+    }
+
+    #[inline]
+    pub fn get<V: Variable>(&self, variable: V) -> V::Value {
+        variable.get(&self.hardware.memory)
+    }
+
+    #[inline]
+    pub fn set<V: Variable>(&mut self, variable: V, value: V::Value) {
+        variable.set(&mut self.hardware.memory, value);
+    }
+
+    #[inline]
+    pub fn spend(&mut self, cycles: u64) {
+        self.hardware.clock.spend(cycles);
+    }
+
+    #[inline]
+    pub fn peek(&mut self, address: u16) -> u8 {
+        let address = self.resolve(address);
+        self.hardware.memory.read(address)
+    }
+
+    #[inline]
+    pub fn poke(&mut self, address: u16, value: u8) {
+        let address = self.resolve(address);
+        self.hardware.memory.write(address, value);
+    }
+
+    /// Whether the byte at `address` belongs to a part of the ROM that the user has not supplied.
+    #[inline]
+    pub fn lacks(&self, address: u16) -> bool {
+        self.missing_rom.contains(&address)
+    }
+
+    /// Where an access to `address` lands, with whatever is there brought up to date.
+    #[inline]
+    fn resolve(&mut self, address: u16) -> u16 {
+        if self.plain_pages[usize::from(address >> 8)] {
+            address
+        } else {
+            self.resolve_special(address)
+        }
+    }
+
+    #[cold]
+    fn resolve_special(&mut self, address: u16) -> u16 {
+        let model = self.hardware.model;
+        let address = model.decode(address);
+        (model.catch_up)(self, address);
+        address
+    }
+}

@@ -1,0 +1,105 @@
+//! Keeping step with the host: pacing, BREAK, and waiting for a person.
+
+use super::Board;
+use crate::host::{AfterReport, Cycles, Edit, Host, Keys, View, Waited};
+use zx2rs_language::{Halt, Report};
+
+const BREAK: Halt = Halt::Report(Report::Break);
+
+impl Board {
+    /// Calls the host if it is due. This is for use between statements, where BREAK takes effect.
+    pub fn sync(&mut self) -> Result<(), Halt> {
+        if !self.hardware.clock.is_sync_due() {
+            return Ok(());
+        }
+        if std::mem::take(&mut self.break_pending) {
+            return Err(BREAK);
+        }
+        self.call_host()
+    }
+
+    /// Calls the host if it is due, in the middle of a statement. BREAK waits for its end.
+    #[inline]
+    pub fn keep_pace(&mut self) -> Result<(), Halt> {
+        if !self.hardware.clock.is_sync_due() || self.break_pending {
+            return Ok(());
+        }
+        let outcome = self.call_host();
+        self.hold_break(outcome)
+    }
+
+    /// Lets machine time pass, with the picture kept up.
+    pub fn idle(&mut self, length: Cycles) -> Result<(), Halt> {
+        let end = self.hardware.clock.now() + length;
+        while self.hardware.clock.sync_due() < end && !self.break_pending {
+            let clock = &mut self.hardware.clock;
+            clock.advance_to(clock.sync_due().max(clock.now() + 1));
+            self.keep_pace()?;
+        }
+        self.hardware.clock.advance_to(end);
+        Ok(())
+    }
+
+    pub fn read_keys(&mut self) -> Result<Keys, Halt> {
+        let outcome = self.host.read_keys(&self.hardware);
+        self.hold_break(outcome)
+    }
+
+    /// Waits for a key or for a time, as PAUSE does. BREAK counts as a key.
+    pub fn pause(&mut self, until: Option<Cycles>) -> Result<Option<char>, Halt> {
+        let outcome = self.wait(|host, view| host.wait_for_key(view, until));
+        self.hold_break(outcome)
+    }
+
+    /// Waits for the key that answers a prompt. BREAK gives `report`.
+    pub fn wait_for_key(&mut self, report: Report) -> Result<Option<char>, Halt> {
+        self.wait(|host, view| host.wait_for_key(view, None)).map_err(break_as(report))
+    }
+
+    /// Waits for a step in answering INPUT. BREAK gives `report`.
+    pub fn edit(&mut self, report: Report) -> Result<Edit, Halt> {
+        self.wait(|host, view| host.edit(view)).map_err(break_as(report))
+    }
+
+    pub fn after_report(&mut self, report: Report, can_continue: bool) -> AfterReport {
+        self.break_pending = false;
+        let choice = self.wait(|host, view| Ok(host.after_report(view, report, can_continue)));
+        choice.unwrap_or(AfterReport::Quit)
+    }
+
+    fn wait<T>(
+        &mut self,
+        ask: impl FnOnce(&mut dyn Host, &dyn View) -> Result<Waited<T>, Halt>,
+    ) -> Result<T, Halt> {
+        if std::mem::take(&mut self.break_pending) {
+            return Err(BREAK);
+        }
+        let was_blanked = std::mem::take(&mut self.hardware.blanked);
+        let outcome = ask(self.host.as_mut(), &self.hardware);
+        self.hardware.blanked = was_blanked;
+        let Waited { value, until } = outcome?;
+        self.hardware.clock.advance_to(until);
+        Ok(value)
+    }
+
+    fn call_host(&mut self) -> Result<(), Halt> {
+        let due = self.host.sync(&self.hardware)?;
+        self.hardware.clock.set_sync_due(due);
+        Ok(())
+    }
+
+    fn hold_break<T: Default>(&mut self, outcome: Result<T, Halt>) -> Result<T, Halt> {
+        match outcome {
+            Err(BREAK) => {
+                self.break_pending = true;
+                self.hardware.clock.set_sync_due(0);
+                Ok(T::default())
+            }
+            other => other,
+        }
+    }
+}
+
+fn break_as(report: Report) -> impl Fn(Halt) -> Halt {
+    move |halt| if halt == BREAK { report.into() } else { halt }
+}

@@ -1,0 +1,204 @@
+//! The computer as a whole: starting and stopping, its clock and its memory.
+
+use super::Pointer;
+use super::board::{Board, Word};
+use super::firmware::Firmware;
+use super::model::{Family, Model};
+use super::spectrum::Spectrum;
+use super::zx81::Zx81;
+use crate::host::{AfterReport, Cycles, Host, View};
+use zx2rs_language::number::Number;
+use zx2rs_language::{Halt, Machine, Report};
+
+pub(crate) struct Computer {
+    pub(super) board: Board,
+    /// A program that is too large for the machine's memory.
+    oversized: Option<Vec<u8>>,
+    has_warned_of_rom: bool,
+}
+
+impl Computer {
+    /// A machine that has just been switched on. `rom` is the user's own image, if they have one.
+    pub fn new(machine: Machine, host: Box<dyn Host>, rom: Option<&[u8]>) -> Self {
+        let board = Board::new(Model::of(machine), host, rom);
+        let mut computer = Self { board, oversized: None, has_warned_of_rom: false };
+        computer.firmware(|firmware| firmware.power_on());
+        computer.reseed();
+        computer
+    }
+
+    pub fn host(&mut self) -> &mut dyn Host {
+        self.board.host.as_mut()
+    }
+
+    pub fn into_parts(mut self) -> (Box<dyn Host>, Box<dyn View>) {
+        self.board.hardware.blanked = false;
+        (self.board.host, Box::new(self.board.hardware))
+    }
+
+    /// Puts a program in memory with no variables. `saved` is the memory that was saved with it.
+    pub fn load_program(&mut self, area: &[u8], saved: &[(u16, &[u8])]) {
+        let fits = self.firmware(|firmware| firmware.load_program(area, saved));
+        self.oversized = (!fits).then(|| area.to_vec());
+        if !saved.is_empty() {
+            self.reseed();
+        }
+    }
+
+    /// Notes the command that started the run, GO TO a line or else RUN, which takes up memory.
+    pub fn set_command(&mut self, line: Option<u16>) {
+        self.firmware(|firmware| firmware.set_command(line));
+    }
+
+    /// NEW.
+    pub fn reset(&mut self) {
+        self.oversized = None;
+        self.firmware(|firmware| firmware.renew());
+    }
+
+    /// The machine's part of CLEAR and RUN.
+    pub fn clear(&mut self, ramtop: Option<Number>) -> Result<(), Halt> {
+        self.firmware(|firmware| firmware.clear(ramtop))
+    }
+
+    /// Prints a report as the ROM does, and returns it as text.
+    pub fn show_report(&mut self, report: Report, line: u16, statement: u8) -> String {
+        self.board.finish_transcribed_line();
+        self.firmware(|firmware| firmware.show_report(report, line, statement))
+    }
+
+    pub fn after_report(&mut self, report: Report, can_continue: bool) -> AfterReport {
+        self.board.after_report(report, can_continue)
+    }
+
+    /// Does to the screen what typing CONTINUE or RUN does.
+    pub fn resume_after_report(&mut self) {
+        self.firmware(|firmware| firmware.enter_command());
+    }
+
+    #[inline]
+    pub fn now(&self) -> Cycles {
+        self.board.hardware.clock.now()
+    }
+
+    #[inline]
+    pub fn spend(&mut self, cycles: u64) {
+        self.board.spend(cycles);
+    }
+
+    /// The processor cycles that may be spent before [`Self::sync`] is due.
+    #[inline]
+    pub fn budget(&self) -> u64 {
+        self.board.hardware.clock.budget()
+    }
+
+    /// Calls the host if it is due, and raises a BREAK that was pressed during the last statement.
+    pub fn sync(&mut self) -> Result<(), Halt> {
+        self.board.sync()
+    }
+
+    #[inline]
+    pub fn peek(&mut self, address: u16) -> u8 {
+        if self.board.lacks(address) {
+            self.warn_of_rom(address);
+        }
+        self.board.peek(address)
+    }
+
+    #[inline]
+    pub fn poke(&mut self, address: u16, value: u8) {
+        self.board.poke(address, value);
+    }
+
+    pub fn port_in(&mut self, port: u16) -> Result<u8, Halt> {
+        self.board.port_in(port)
+    }
+
+    pub fn port_out(&mut self, port: u16, value: u8) {
+        self.board.port_out(port, value);
+    }
+
+    /// A system variable's value. One that the machine lacks reads as 0, or as its fixed value.
+    pub fn pointer(&self, pointer: Pointer) -> u16 {
+        match (self.place_of(pointer), pointer) {
+            (Some(place), _) => self.board.get(place),
+            (None, Pointer::Prog) => self.board.hardware.model.machine.program_start(),
+            (None, _) => 0,
+        }
+    }
+
+    pub fn set_pointer(&mut self, pointer: Pointer, value: u16) {
+        if let Some(place) = self.place_of(pointer) {
+            self.board.set(place, value);
+        }
+    }
+
+    /// Lays these bytes at VARS with their end marker. If they do not fit, memory is left as it was
+    /// and the result is false.
+    pub fn write_variables(&mut self, variables: &[u8]) -> bool {
+        self.firmware(|firmware| firmware.write_variables(variables))
+    }
+
+    /// The variables area, without its end marker.
+    pub fn read_variables(&self) -> &[u8] {
+        let end = self.pointer(Pointer::ELine).saturating_sub(1);
+        self.board.hardware.memory.slice(self.pointer(Pointer::Vars)..end)
+    }
+
+    /// The bytes between VARS and RAMTOP.
+    pub fn room(&self) -> usize {
+        usize::from(self.pointer(Pointer::RamTop).saturating_sub(self.pointer(Pointer::Vars)))
+    }
+
+    /// Sets the system variables that say where the program is running.
+    pub fn set_position(&mut self, line: u16, statement: u8) {
+        let area = self.firmware(|firmware| firmware.program());
+        let program = self.board.hardware.memory.slice(area.clone());
+        let later_lines = lines_from(program, line.saturating_add(1));
+        let next_line = area.end - later_lines.len() as u16;
+        self.firmware(|firmware| firmware.set_position(line, statement, next_line));
+    }
+
+    /// The program from its first line whose number is `line` or more.
+    pub(super) fn program_from(&mut self, line: u16) -> Vec<u8> {
+        let area = self.firmware(|firmware| firmware.program());
+        let in_memory = self.board.hardware.memory.slice(area);
+        lines_from(self.oversized.as_deref().unwrap_or(in_memory), line).to_vec()
+    }
+
+    pub(super) fn reseed(&mut self) {
+        let seed = self.board.host.seed();
+        self.set_pointer(Pointer::Seed, seed);
+    }
+
+    #[inline]
+    pub(super) fn firmware<T>(&mut self, work: impl FnOnce(&mut dyn Firmware) -> T) -> T {
+        match self.board.hardware.model.family {
+            Family::Spectrum(variant) => work(&mut Spectrum::new(&mut self.board, variant)),
+            Family::Zx81 => work(&mut Zx81::new(&mut self.board)),
+        }
+    }
+
+    fn place_of(&self, pointer: Pointer) -> Option<Word> {
+        (self.board.hardware.model.pointer)(pointer)
+    }
+
+    #[cold]
+    fn warn_of_rom(&mut self, address: u16) {
+        if !std::mem::replace(&mut self.has_warned_of_rom, true) {
+            self.board.host.notify(&format!(
+                "PEEK {address} reads the ROM, and gets 0; to supply an image, use --rom FILE"
+            ));
+        }
+    }
+}
+
+fn lines_from(mut program: &[u8], wanted: u16) -> &[u8] {
+    while let [high, low, length_low, length_high, rest @ ..] = program
+        && u16::from_be_bytes([*high, *low]) < wanted
+    {
+        let length = u16::from_le_bytes([*length_low, *length_high]);
+        program = rest.get(usize::from(length)..).unwrap_or_default();
+    }
+    program
+}

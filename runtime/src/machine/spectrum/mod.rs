@@ -1,0 +1,222 @@
+//! The ROM of the Spectrum and of the TS2068.
+
+mod arcs;
+mod channels;
+mod colours;
+mod cost;
+mod display;
+mod drawing;
+mod input;
+mod keyboard;
+mod layout;
+mod list;
+mod position;
+mod print;
+mod scrolling;
+mod sound;
+mod variables;
+mod variant;
+
+pub use display::{reader, screen};
+pub use keyboard::catch_up;
+pub use variables::{SEED, pointer};
+pub use variant::{SINCLAIR, SINCLAIR_128, TIMEX, Variant};
+
+use super::Stream;
+use super::board::{Board, Memory, Variable};
+use super::editor::EditLine;
+use super::firmware::Firmware;
+use std::ops::Range;
+use variables::{CAPS_LOCK, NXTLIN, PPC, PROG, SUBPPC, VARS};
+use zx2rs_language::number::Number;
+use zx2rs_language::{Halt, Report};
+
+/// The ROM at work on one operation. What lasts longer is in memory.
+pub struct Spectrum<'a> {
+    board: &'a mut Board,
+    variant: &'static Variant,
+    /// Whether the ROM is printing for itself: a report, a prompt or the edit line.
+    is_own_text: bool,
+}
+
+impl<'a> Spectrum<'a> {
+    #[inline]
+    pub fn new(board: &'a mut Board, variant: &'static Variant) -> Self {
+        Self { board, variant, is_own_text: false }
+    }
+
+    #[inline]
+    fn get<V: Variable>(&self, variable: V) -> V::Value {
+        self.board.get(variable)
+    }
+
+    #[inline]
+    fn set<V: Variable>(&mut self, variable: V, value: V::Value) {
+        self.board.set(variable, value);
+    }
+
+    #[inline]
+    fn memory(&mut self) -> &mut Memory {
+        &mut self.board.hardware.memory
+    }
+
+    /// Prints something that a filter leaves out, and for which the screen scrolls without asking.
+    fn own_text<T>(&mut self, print: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.is_own_text, true);
+        let outcome = print(self);
+        self.is_own_text = outer;
+        outcome
+    }
+}
+
+impl Firmware for Spectrum<'_> {
+    fn board(&mut self) -> &mut Board {
+        self.board
+    }
+
+    fn power_on(&mut self) {
+        self.start_cold();
+    }
+
+    fn renew(&mut self) {
+        self.start_warm();
+    }
+
+    fn load_program(&mut self, area: &[u8], saved: &[(u16, &[u8])]) -> bool {
+        if !saved.is_empty() {
+            self.restore_snapshot(saved);
+        }
+        self.lay_out_program(area)
+    }
+
+    fn program(&self) -> Range<u16> {
+        self.get(PROG)..self.get(VARS)
+    }
+
+    fn write_variables(&mut self, variables: &[u8]) -> bool {
+        self.lay_out_variables(variables, &self.command())
+    }
+
+    fn set_command(&mut self, line: Option<u16>) {
+        self.lay_out_command(line);
+    }
+
+    fn set_position(&mut self, line: u16, statement: u8, next_line: u16) {
+        self.set(PPC, line);
+        self.set(SUBPPC, statement);
+        self.set(NXTLIN, next_line);
+    }
+
+    fn clear(&mut self, ramtop: Option<Number>) -> Result<(), Halt> {
+        self.clear_memory(ramtop.map_or(Ok(0), Number::to_u16)?)
+    }
+
+    fn clear_screen(&mut self) {
+        self.clear_upper_screen();
+        self.clear_lower_screen();
+    }
+
+    fn show_report(&mut self, report: Report, line: u16, statement: u8) -> String {
+        self.print_report(report, line, statement)
+    }
+
+    fn enter_command(&mut self) {
+        self.clear_lower_screen();
+        self.restart_scroll_count();
+    }
+
+    fn begin_print(&mut self, stream: Stream) -> Result<(), Halt> {
+        self.open_for_printing(stream)
+    }
+
+    fn print_codes(&mut self, codes: &[u8]) -> Result<(), Halt> {
+        for &code in codes {
+            self.put(code)?;
+            self.board.keep_pace()?;
+        }
+        Ok(())
+    }
+
+    fn print_number(&mut self, number: Number) -> Result<(), Halt> {
+        let digits = zx2rs_language::number::format(number);
+        self.board.spend(cost::digits(number, digits.len()));
+        self.put_all(&digits)
+    }
+
+    fn print_at(&mut self, row: Number, column: Number) -> Result<(), Halt> {
+        use super::arguments::coordinate;
+        self.put_all(&[print::AT, coordinate(row)?, coordinate(column)?])
+    }
+
+    fn print_tab(&mut self, column: Number) -> Result<(), Halt> {
+        let [low, high] = column.to_u16()?.to_le_bytes();
+        self.put_all(&[print::TAB, low, high])
+    }
+
+    fn print_comma(&mut self) -> Result<(), Halt> {
+        self.put(print::COMMA)
+    }
+
+    fn print_newline(&mut self) -> Result<(), Halt> {
+        self.put(print::ENTER)
+    }
+
+    fn list(&mut self, program: &[u8], current_line: u16) -> Result<(), Halt> {
+        self.list_lines(program, current_line)
+    }
+
+    fn copy(&mut self) {
+        self.board.spend(cost::COPY);
+        self.board.hardware.copy_screen(self.board.host.as_mut());
+        self.clear_printer_buffer();
+    }
+
+    fn begin_input(&mut self) -> Result<(), Halt> {
+        self.open_lower_screen()
+    }
+
+    fn open_editor(&mut self) -> Result<Report, Halt> {
+        self.require_keyboard()?;
+        Ok(Report::StopInInput)
+    }
+
+    fn caps_lock(&self) -> bool {
+        self.get(CAPS_LOCK)
+    }
+
+    fn show_edit_line(&mut self, line: &EditLine) {
+        self.echo(line, Some(line.cursor));
+    }
+
+    fn show_whole_answer(&mut self, line: &EditLine) {
+        self.show_edit_line(line);
+    }
+
+    fn click(&mut self) -> Result<(), Halt> {
+        self.key_click()
+    }
+
+    fn close_editor(&mut self, line: &EditLine) {
+        self.keep_answer(line);
+    }
+
+    fn end_input(&mut self) {
+        self.close_lower_screen();
+    }
+
+    fn plot(&mut self, x: Number, y: Number) -> Result<(), Halt> {
+        self.plot_point(x, y)
+    }
+
+    fn key_code(&self, key: char) -> Option<u8> {
+        keyboard::key_code(self.board, key)
+    }
+
+    fn pause(&mut self, frames: u16) -> Result<(), Halt> {
+        self.pause_for(frames)
+    }
+
+    fn wait_for_save_key(&mut self) -> Result<(), Halt> {
+        self.prompt("Start tape, then press any key.", Report::BreakRepeats).map(drop)
+    }
+}
