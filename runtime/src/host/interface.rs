@@ -67,6 +67,11 @@ pub trait Host {
 
     /// The value for SEED at the start and at each RANDOMIZE 0.
     fn seed(&mut self) -> u16;
+
+    /// Completes the files that record the run, and returns what went wrong with them.
+    fn finish(&mut self, _view: &dyn View) -> Vec<io::Error> {
+        Vec::new()
+    }
 }
 
 /// What a host can see of the machine.

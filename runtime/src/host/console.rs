@@ -1,0 +1,68 @@
+//! The part of a host that faces the user.
+
+use super::{AfterReport, Cycles, Edit, Key, Keys, Printed, Sound, View, Waited};
+use zx2rs_language::Halt;
+
+/// A screen, a keyboard and a loudspeaker, or what stands in for them.
+///
+/// The methods are those of [`Host`](super::Host). Their defaults are what happens with nobody
+/// there. A wait gives `None` once machine time reaches `until`.
+pub trait Console {
+    fn sync(&mut self, _view: &dyn View) -> Result<Cycles, Halt> {
+        Ok(Cycles::MAX)
+    }
+
+    fn read_keys(&mut self, _view: &dyn View) -> Result<Keys, Halt> {
+        Err(Halt::EndOfScript)
+    }
+
+    fn held_keys(&mut self) -> Keys {
+        Keys::default()
+    }
+
+    fn take_typed(&mut self) -> Option<char> {
+        None
+    }
+
+    /// Lets time pass, unless a person presses a key first.
+    fn pause(&mut self, _view: &dyn View, until: Cycles) -> Result<Waited<Option<Key>>, Halt> {
+        Ok(Waited { value: None, until })
+    }
+
+    /// Waits for a key that the program cannot go on without.
+    fn key(&mut self, _view: &dyn View, _until: Cycles) -> Result<Waited<Option<Key>>, Halt> {
+        Err(Halt::EndOfScript)
+    }
+
+    fn edit(&mut self, _view: &dyn View, _until: Cycles) -> Result<Waited<Option<Edit>>, Halt> {
+        Err(Halt::EndOfScript)
+    }
+
+    fn sound(&mut self, _at: Cycles, _sound: Sound) {}
+
+    fn is_filter(&self) -> bool {
+        false
+    }
+
+    fn transcribe(&mut self, _printed: Printed) {}
+
+    fn after_report(
+        &mut self,
+        view: &dyn View,
+        _can_continue: bool,
+        _until: Cycles,
+    ) -> Waited<AfterReport> {
+        Waited { value: AfterReport::Quit, until: view.now() }
+    }
+
+    fn notify(&mut self, message: &str);
+}
+
+/// No devices at all. Messages go to the function.
+pub struct Unattended<F>(pub F);
+
+impl<F: FnMut(&str)> Console for Unattended<F> {
+    fn notify(&mut self, message: &str) {
+        self.0(message);
+    }
+}

@@ -1,0 +1,51 @@
+//! What a window, a terminal or a web page provides.
+
+use crate::host::{Flash, Key, View};
+use std::time::Duration;
+
+/// A screen with a keyboard, and the wall clock.
+pub trait Device {
+    /// Whether there is anywhere to go when the user quits.
+    const CAN_QUIT: bool = true;
+
+    /// The time since the device was opened.
+    fn clock(&self) -> Duration;
+
+    /// Shows the screen, and beside it a short line for the user.
+    fn show(&mut self, view: &dyn View, flash: Flash, caption: &str);
+
+    /// Waits for at most `timeout`, and returns what has happened since the last call.
+    fn wait(&mut self, timeout: Duration) -> Vec<Event>;
+
+    /// Keeps a picture of the screen, and returns a caption that says where.
+    fn screenshot(&mut self, _view: &dyn View) -> Option<String> {
+        None
+    }
+
+    fn notify(&mut self, message: &str);
+}
+
+/// Plays samples one batch after another, without making the caller wait.
+pub trait Loudspeaker {
+    fn play(&mut self, samples: Vec<i16>);
+}
+
+/// A physical key, whose meaning may change with the shift keys while it is down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Button(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// A button goes down, or repeats if it is down already.
+    Press(Button, Key),
+    Release(Button),
+    /// The keyboard has gone elsewhere, so no release will be heard of.
+    ReleaseAll,
+    Paste(String),
+    Break,
+    Close,
+    Help,
+    ToggleFullSpeed,
+    ToggleMute,
+    Screenshot,
+}

@@ -1,0 +1,131 @@
+//! A live console on a device whose clock moves only when it is waited on.
+
+use super::*;
+use crate::host::fixture::Still;
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+const MACHINE: Machine = Machine::Spectrum48;
+const SECOND: Cycles = MACHINE.hertz();
+
+#[derive(Default)]
+struct Rehearsal {
+    clock: Duration,
+    /// Each with its time in milliseconds.
+    events: VecDeque<(u64, Event)>,
+    caption: String,
+}
+
+impl Device for Rehearsal {
+    fn clock(&self) -> Duration {
+        self.clock
+    }
+
+    fn show(&mut self, _: &dyn View, _: Flash, caption: &str) {
+        self.caption = caption.to_owned();
+    }
+
+    fn wait(&mut self, timeout: Duration) -> Vec<Event> {
+        self.clock += timeout;
+        let now = self.clock.as_millis() as u64;
+        let due = std::iter::from_fn(|| self.events.pop_front_if(|(time, _)| *time <= now));
+        due.map(|(_, event)| event).collect()
+    }
+
+    fn notify(&mut self, _: &str) {}
+}
+
+impl Loudspeaker for Rc<RefCell<Vec<i16>>> {
+    fn play(&mut self, samples: Vec<i16>) {
+        self.borrow_mut().extend(samples);
+    }
+}
+
+fn live<const N: usize>(speed: Speed, events: [(u64, Event); N]) -> Live<Rehearsal> {
+    Live::new(Rehearsal { events: events.into(), ..Default::default() }, MACHINE, speed, None)
+}
+
+fn press(character: char) -> Event {
+    Event::Press(Button(character.into()), Key::Character(character))
+}
+
+fn milliseconds(live: &Live<Rehearsal>) -> u64 {
+    (live.device.clock.as_secs_f64() * 1000.0).round() as u64
+}
+
+#[test]
+fn the_wall_clock_follows_the_machine_at_the_chosen_speed() {
+    for (speed, expected) in [(Speed::ORIGINAL, 2000), (Speed::Times(4.0), 500), (Speed::Max, 0)] {
+        let mut live = live(speed, []);
+        live.sync(&Still::at(SECOND)).unwrap();
+        live.pause(&Still::at(SECOND), 2 * SECOND).unwrap();
+        assert_eq!(milliseconds(&live), expected);
+    }
+}
+
+#[test]
+fn a_stall_is_not_made_up_for() {
+    let mut live = live(Speed::ORIGINAL, []);
+    live.device.clock = Duration::from_secs(10);
+    live.sync(&Still::at(0)).unwrap();
+    live.sync(&Still::at(SECOND)).unwrap();
+    assert_eq!(milliseconds(&live), 11_000);
+}
+
+#[test]
+fn machine_time_passes_during_a_wait_for_a_key() {
+    for speed in [Speed::ORIGINAL, Speed::Max] {
+        let waited = live(speed, [(3000, press('y'))]).key(&Still::at(0), Cycles::MAX).unwrap();
+        assert_eq!(waited, Waited { value: Some(Key::Character('y')), until: 3 * SECOND });
+    }
+}
+
+#[test]
+fn break_and_full_speed_cut_a_long_beep_short() {
+    let outcomes = [(Event::Break, Some(Report::Break.into())), (Event::ToggleFullSpeed, None)];
+    for (event, halt) in outcomes {
+        let mut live = live(Speed::ORIGINAL, [(100, event)]);
+        assert_eq!(live.sync(&Still::at(10 * SECOND)).err(), halt);
+        live.sync(&Still::at(10 * SECOND)).unwrap();
+        assert_eq!(milliseconds(&live), 100);
+    }
+}
+
+#[test]
+fn a_closed_device_stays_closed() {
+    let mut live = live(Speed::ORIGINAL, [(0, Event::Close)]);
+    let view = Still::at(0);
+    assert_eq!(live.sync(&view), Err(Halt::Closed));
+    assert_eq!(live.edit(&view, Cycles::MAX), Err(Halt::Closed));
+    assert_eq!(live.after_report(&view, true, Cycles::MAX).value, AfterReport::Quit);
+}
+
+#[test]
+fn continue_is_offered_only_where_it_can_work() {
+    let cases = [
+        (true, AfterReport::Continue, "R run   C continue   Esc quit"),
+        (false, AfterReport::Run, "R run   Esc quit"),
+    ];
+    for (can_continue, choice, caption) in cases {
+        let mut live = live(Speed::ORIGINAL, [(100, press('c')), (200, press('r'))]);
+        assert_eq!(live.after_report(&Still::at(0), can_continue, Cycles::MAX).value, choice);
+        assert_eq!(live.device.caption, caption);
+        assert_eq!(live.read_keys(&Still::at(0)), Ok(Keys::default()));
+    }
+}
+
+#[test]
+fn a_beep_is_played_whole_and_then_the_loudspeaker_is_left_alone() {
+    let heard = Rc::new(RefCell::new(Vec::new()));
+    let mut live =
+        Live::new(Rehearsal::default(), MACHINE, Speed::ORIGINAL, Some(Box::new(heard.clone())));
+    live.sync(&Still::at(SECOND)).unwrap();
+    assert!(heard.borrow().is_empty());
+    live.sound(SECOND, Sound::Tone { half_period: 4000.0, length: SECOND });
+    live.sync(&Still::at(2 * SECOND)).unwrap();
+    live.sync(&Still::at(60 * SECOND)).unwrap();
+    let heard = heard.borrow();
+    assert!(heard.iter().rposition(|&sample| sample != 0).unwrap().abs_diff(44_100) <= 1);
+    assert!(heard.len() < 2 * 44_100);
+}

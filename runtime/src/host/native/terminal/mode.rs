@@ -1,0 +1,79 @@
+//! Takes over the terminal, and gives it back on every way out: a return, a panic or a signal.
+
+use crossterm::{cursor, event, execute, style, terminal};
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{io, panic};
+
+static TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// Raw keys and the alternate screen, for as long as this lives.
+pub struct FullScreen(());
+
+impl FullScreen {
+    pub fn enter() -> io::Result<Self> {
+        static GUARDS: Once = Once::new();
+        GUARDS.call_once(|| {
+            restore_on_panic();
+            #[cfg(unix)]
+            restore_on_signal();
+        });
+        TAKEN.store(true, Ordering::SeqCst);
+        let mode = Self(());
+        terminal::enable_raw_mode()?;
+        execute!(
+            io::stdout(),
+            terminal::EnterAlternateScreen,
+            terminal::DisableLineWrap,
+            cursor::Hide
+        )?;
+        // Where this is missing, a paste arrives as keys.
+        let _ = execute!(io::stdout(), event::EnableBracketedPaste);
+        Ok(mode)
+    }
+}
+
+impl Drop for FullScreen {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+fn restore() {
+    if TAKEN.swap(false, Ordering::SeqCst) {
+        let _ = terminal::disable_raw_mode();
+        let _ = execute!(io::stdout(), event::DisableBracketedPaste);
+        let _ = execute!(
+            io::stdout(),
+            style::ResetColor,
+            cursor::Show,
+            terminal::EnableLineWrap,
+            terminal::LeaveAlternateScreen
+        );
+    }
+}
+
+fn restore_on_panic() {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        restore();
+        report(panic);
+    }));
+}
+
+#[cfg(unix)]
+fn restore_on_signal() {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    use signal_hook::iterator::Signals;
+
+    if let Ok(mut signals) = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM]) {
+        std::thread::spawn(move || {
+            for signal in &mut signals {
+                // The lock keeps the program from drawing on the restored terminal.
+                let _stdout = io::stdout().lock();
+                restore();
+                let _ = signal_hook::low_level::emulate_default_handler(signal);
+            }
+        });
+    }
+}

@@ -1,0 +1,233 @@
+//! The one implementation of [`Host`]: a console, with what every kind of run has beside it.
+
+use super::{
+    AfterReport, Console, Cycles, Edit, Host, Key, Keys, MemoryStore, Printed, PrinterLine, Script,
+    Sound, Store, View, Waited,
+};
+use std::io;
+use zx2rs_language::{Halt, Report};
+
+/// Everything that one run is connected to.
+pub struct Session {
+    pub console: Box<dyn Console>,
+    /// Takes the place of the console's keyboard.
+    pub script: Option<Script>,
+    /// The machine time at which the run ends.
+    pub limit: Cycles,
+    pub seed: Box<dyn FnMut() -> u16>,
+    pub store: Box<dyn Store>,
+    pub recorders: Vec<Box<dyn Recorder>>,
+}
+
+/// Keeps some part of what a run shows, plays or prints.
+pub trait Recorder {
+    /// Notes that the screen stays as it is up to machine time `until`, and returns the machine
+    /// time at which to look again.
+    fn observe(&mut self, _view: &dyn View, _until: Cycles) -> Cycles {
+        Cycles::MAX
+    }
+
+    /// Notes a screen at which a person would have waited, though a script did not.
+    fn linger(&mut self, _view: &dyn View) {}
+
+    fn sound(&mut self, _at: Cycles, _sound: Sound) {}
+
+    fn is_printer(&self) -> bool {
+        false
+    }
+
+    fn print_line(&mut self, _line: &PrinterLine) {}
+
+    /// Completes the record, or gives the first error that spoilt it.
+    fn finish(self: Box<Self>, _view: &dyn View) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Session {
+    /// A session with no script and no limit, a seed of 0, and saves that last as long as it does.
+    pub fn new(console: Box<dyn Console>) -> Self {
+        Self {
+            console,
+            script: None,
+            limit: Cycles::MAX,
+            seed: Box::new(|| 0),
+            store: Box::new(MemoryStore::default()),
+            recorders: Vec::new(),
+        }
+    }
+
+    fn observe(&mut self, view: &dyn View, until: Cycles) -> Cycles {
+        let until = until.min(self.limit);
+        let due = self.recorders.iter_mut().map(|recorder| recorder.observe(view, until));
+        due.fold(self.limit, Cycles::min)
+    }
+
+    /// Takes something from the script, in no machine time, if there is a script.
+    fn scripted<T>(
+        &mut self,
+        view: &dyn View,
+        take: impl FnOnce(&mut Script) -> Result<T, Halt>,
+    ) -> Option<Result<Waited<T>, Halt>> {
+        let taken = take(self.script.as_mut()?);
+        self.recorders.iter_mut().for_each(|recorder| recorder.linger(view));
+        Some(taken.map(|value| Waited { value, until: view.now() }))
+    }
+
+    fn in_time<T>(&mut self, view: &dyn View, waited: Waited<T>) -> Result<Waited<T>, Halt> {
+        self.observe(view, waited.until);
+        if waited.until < self.limit { Ok(waited) } else { Err(Halt::OutOfTime) }
+    }
+}
+
+impl Host for Session {
+    fn sync(&mut self, view: &dyn View) -> Result<Cycles, Halt> {
+        let due = self.observe(view, view.now());
+        if view.now() >= self.limit {
+            // One long BEEP can pass the limit, and is heard up to there.
+            self.console.pause(view, self.limit)?;
+            return Err(Halt::OutOfTime);
+        }
+        Ok(self.console.sync(view)?.min(due))
+    }
+
+    fn read_keys(&mut self, view: &dyn View) -> Result<Keys, Halt> {
+        match &mut self.script {
+            Some(script) => {
+                Ok(script.read()?.map(|key| key.alone(view.machine())).unwrap_or_default())
+            }
+            None => self.console.read_keys(view),
+        }
+    }
+
+    fn held_keys(&mut self) -> Keys {
+        self.console.held_keys()
+    }
+
+    fn take_typed(&mut self) -> Option<char> {
+        self.console.take_typed()
+    }
+
+    fn wait_for_key(
+        &mut self,
+        view: &dyn View,
+        until: Option<Cycles>,
+    ) -> Result<Waited<Option<char>>, Halt> {
+        let waited = match until {
+            Some(until) => self.console.pause(view, until.min(self.limit)),
+            None => self
+                .scripted(view, Script::next_key)
+                .unwrap_or_else(|| self.console.key(view, self.limit)),
+        };
+        let Waited { value, until } = self.in_time(view, waited?)?;
+        Ok(Waited { value: value.and_then(Key::character), until })
+    }
+
+    fn edit(&mut self, view: &dyn View) -> Result<Waited<Edit>, Halt> {
+        let waited = self
+            .scripted(view, |script| Ok(Some(Edit::Answer(script.answer()?))))
+            .unwrap_or_else(|| self.console.edit(view, self.limit));
+        let Waited { value, until } = self.in_time(view, waited?)?;
+        Ok(Waited { value: value.ok_or(Halt::OutOfTime)?, until })
+    }
+
+    fn sound(&mut self, at: Cycles, sound: Sound) {
+        self.console.sound(at, sound);
+        self.recorders.iter_mut().for_each(|recorder| recorder.sound(at, sound));
+    }
+
+    fn is_filter(&self) -> bool {
+        self.console.is_filter()
+    }
+
+    fn transcribe(&mut self, printed: Printed) {
+        self.console.transcribe(printed);
+    }
+
+    fn print_line(&mut self, line: &PrinterLine) {
+        self.recorders.iter_mut().for_each(|recorder| recorder.print_line(line));
+    }
+
+    fn has_printer(&self) -> bool {
+        self.recorders.iter().any(|recorder| recorder.is_printer())
+    }
+
+    fn after_report(
+        &mut self,
+        view: &dyn View,
+        _: Report,
+        can_continue: bool,
+    ) -> Waited<AfterReport> {
+        if self.script.is_some() {
+            return Waited { value: AfterReport::Quit, until: view.now() };
+        }
+        let choice = self.console.after_report(view, can_continue, self.limit);
+        if choice.value == AfterReport::Quit {
+            // The time spent looking at the last screen is no part of the run.
+            return Waited { until: view.now(), ..choice };
+        }
+        self.observe(view, choice.until);
+        choice
+    }
+
+    fn notify(&mut self, message: &str) {
+        self.console.notify(message);
+    }
+
+    fn save(&mut self, file_name: &str, bytes: &[u8]) -> io::Result<()> {
+        self.store.save(file_name, bytes)
+    }
+
+    fn load(&mut self, file_name: &str) -> io::Result<Option<Vec<u8>>> {
+        self.store.load(file_name)
+    }
+
+    fn seed(&mut self) -> u16 {
+        (self.seed)()
+    }
+
+    fn finish(&mut self, view: &dyn View) -> Vec<io::Error> {
+        self.observe(view, view.now());
+        self.recorders.drain(..).filter_map(|recorder| recorder.finish(view).err()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::host::Unattended;
+    use crate::host::fixture::Still;
+
+    fn scripted(script: &str) -> Session {
+        let console = Box::new(Unattended(|_: &str| {}));
+        Session { script: Some(script.parse().unwrap()), ..Session::new(console) }
+    }
+
+    #[test]
+    fn a_headless_run_is_never_interrupted_before_its_limit() {
+        let mut session = scripted("");
+        assert_eq!(session.sync(&Still::at(5)), Ok(Cycles::MAX));
+        session.limit = 100;
+        assert_eq!(session.sync(&Still::at(5)), Ok(100));
+        assert_eq!(session.sync(&Still::at(100)), Err(Halt::OutOfTime));
+    }
+
+    #[test]
+    fn a_timed_pause_runs_in_full_and_takes_no_key() {
+        let mut session = scripted("key a");
+        let view = Still::at(5);
+        assert_eq!(session.wait_for_key(&view, Some(50)), Ok(Waited { value: None, until: 50 }));
+        assert_eq!(session.wait_for_key(&view, None), Ok(Waited { value: Some('a'), until: 5 }));
+        assert_eq!(session.wait_for_key(&view, None), Err(Halt::EndOfScript));
+        session.limit = 40;
+        assert_eq!(session.wait_for_key(&view, Some(50)), Err(Halt::OutOfTime));
+    }
+
+    #[test]
+    fn a_scripted_key_shows_only_to_a_read() {
+        let mut session = scripted("key A");
+        assert_eq!((session.held_keys(), session.take_typed()), (Keys::default(), None));
+        let keys = Keys { matrix: [1, 1, 0, 0, 0, 0, 0, 0], character: Some('A'), joystick: 0 };
+        assert_eq!(session.read_keys(&Still::at(0)), Ok(keys));
+    }
+}

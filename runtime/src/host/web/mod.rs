@@ -1,0 +1,131 @@
+//! A web page. Its script, which the command carries, is the other half of this host.
+
+mod page;
+
+pub use page::random_seed;
+
+use super::live::{Button, Device, Event, Loudspeaker};
+use super::{Flash, Key, Picture, SAMPLE_RATE, Store, View, screen};
+use page::Place;
+use std::io;
+use std::time::Duration;
+
+/// A screen reader is told of changes no more often than this.
+const DESCRIPTION_INTERVAL: Duration = Duration::from_millis(300);
+
+pub struct Browser {
+    opened: Duration,
+    shown: Option<(Picture, u8)>,
+    caption: String,
+    /// When to describe the screen, if it has changed.
+    description_due: Option<Duration>,
+}
+
+/// The browser's Web Audio.
+pub struct WebAudio;
+
+/// Downloads, and the files that the user has given the page.
+pub struct Downloads;
+
+impl Browser {
+    pub fn open() -> Self {
+        Self { opened: page::now(), shown: None, caption: String::new(), description_due: None }
+    }
+
+    /// Leaves the page showing the screen of a run that is over.
+    pub fn show_last(view: &dyn View) {
+        Self::open().show(view, Flash::Normal, "");
+        page::write(Place::ScreenReader, &screen::text(view));
+    }
+}
+
+impl Device for Browser {
+    const CAN_QUIT: bool = false;
+
+    fn clock(&self) -> Duration {
+        page::now().saturating_sub(self.opened)
+    }
+
+    fn show(&mut self, view: &dyn View, flash: Flash, caption: &str) {
+        let now = self.clock();
+        let wanted = (view.picture(flash), view.border());
+        if self.shown.as_ref() != Some(&wanted) {
+            let palette: [[u8; 4]; 16] = std::array::from_fn(|colour| {
+                let [red, green, blue] = screen::rgb(colour as u8);
+                [red, green, blue, 255]
+            });
+            let rgba = Vec::from_iter(
+                wanted.0.pixels.iter().map(|&colour| palette[usize::from(colour & 15)]),
+            );
+            page::show(rgba.as_flattened(), screen::rgb(wanted.1));
+            self.shown = Some(wanted);
+            self.description_due.get_or_insert(now + DESCRIPTION_INTERVAL);
+        }
+        if self.description_due.take_if(|due| now >= *due).is_some() {
+            page::write(Place::ScreenReader, &screen::text(view));
+        }
+        if self.caption != caption {
+            page::write(Place::Caption, caption);
+            self.caption = caption.to_owned();
+        }
+    }
+
+    fn wait(&mut self, timeout: Duration) -> Vec<Event> {
+        page::wait(timeout).split('\0').filter_map(event).collect()
+    }
+
+    fn notify(&mut self, message: &str) {
+        page::write(Place::Messages, message);
+    }
+}
+
+impl Loudspeaker for WebAudio {
+    fn play(&mut self, samples: Vec<i16>) {
+        page::play(&samples, SAMPLE_RATE);
+    }
+}
+
+impl Store for Downloads {
+    fn save(&mut self, file_name: &str, bytes: &[u8]) -> io::Result<()> {
+        page::save(file_name, bytes);
+        Ok(())
+    }
+
+    fn load(&mut self, file_name: &str) -> io::Result<Option<Vec<u8>>> {
+        Ok(page::load(file_name))
+    }
+}
+
+fn event(message: &str) -> Option<Event> {
+    let (kind, rest) = message.split_once(' ').unwrap_or((message, ""));
+    Some(match kind {
+        "press" => {
+            let (button, name) = rest.split_once(' ')?;
+            Event::Press(Button(button.parse().ok()?), key(name)?)
+        }
+        "release" => Event::Release(Button(rest.parse().ok()?)),
+        "release-all" => Event::ReleaseAll,
+        "paste" => Event::Paste(rest.to_owned()),
+        "break" => Event::Break,
+        "toggle-full-speed" => Event::ToggleFullSpeed,
+        _ => return None,
+    })
+}
+
+/// The key for a `KeyboardEvent.key`.
+fn key(name: &str) -> Option<Key> {
+    Some(match name {
+        "Enter" => Key::Enter,
+        "Backspace" => Key::Backspace,
+        "Delete" => Key::Delete,
+        "ArrowLeft" => Key::Left,
+        "ArrowRight" => Key::Right,
+        "ArrowUp" => Key::Up,
+        "ArrowDown" => Key::Down,
+        "Home" => Key::Home,
+        "End" => Key::End,
+        "Shift" => Key::CapsShift,
+        "Control" => Key::SymbolShift,
+        _ => Key::typing(name.parse().ok()?)?,
+    })
+}

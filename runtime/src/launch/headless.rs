@@ -1,0 +1,121 @@
+//! A run with no devices, for tests.
+
+use super::{Outcome, cycles};
+use crate::Program;
+use crate::host::{Key, PrinterLine, Recorder, Script, ScriptError, Session, Unattended};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// The keys and answers for a run at full speed that gives the same result every time.
+///
+/// Keyboard reads and answers to INPUT are two separate queues. The run ends at a report, or when
+/// the program needs a queue that is empty.
+#[derive(Clone)]
+#[must_use = "nothing happens until `run`"]
+pub struct Headless {
+    program: Program,
+    script: Script,
+    max_seconds: f64,
+    has_printer: bool,
+}
+
+impl Program {
+    /// Prepares a run with no devices, whose [`Outcome`] can be inspected.
+    pub fn headless(&self) -> Headless {
+        Headless {
+            program: *self,
+            script: Script::default(),
+            max_seconds: f64::INFINITY,
+            has_printer: false,
+        }
+    }
+}
+
+impl Headless {
+    /// Adds one keyboard read for each character, with its key down. `\n` is ENTER.
+    ///
+    /// INKEY$ and IN take one read each. `PAUSE 0` and `scroll?` take reads up to the first key.
+    pub fn keys(mut self, keys: &str) -> Self {
+        keys.chars().for_each(|character| self.script.push_reads(Key::typing(character), 1));
+        self
+    }
+
+    /// Adds keyboard reads with no key down.
+    pub fn idle(mut self, reads: u64) -> Self {
+        self.script.push_reads(None, reads);
+        self
+    }
+
+    /// Adds answers, one for each variable of an INPUT.
+    pub fn answers(mut self, answers: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        answers.into_iter().for_each(|answer| self.script.push_answer(answer.into()));
+        self
+    }
+
+    /// Adds the keys, answers and seed of a script, as `--script` reads it.
+    ///
+    /// # Errors
+    ///
+    /// If a line of the script means nothing.
+    pub fn script(mut self, text: &str) -> Result<Self, ScriptError> {
+        self.script.append(text.parse()?);
+        Ok(self)
+    }
+
+    /// Sets SEED at the start, and what RANDOMIZE sets it to. Otherwise it is 0.
+    pub fn seed(mut self, seed: u16) -> Self {
+        self.script.seed = Some(seed);
+        self
+    }
+
+    /// Ends the run after so much of the machine's time. Otherwise there is no limit.
+    pub fn max_seconds(mut self, seconds: f64) -> Self {
+        self.max_seconds = seconds;
+        self
+    }
+
+    /// Attaches a printer, for [`Outcome::printout`].
+    pub fn with_printer(mut self) -> Self {
+        self.has_printer = true;
+        self
+    }
+
+    /// Runs the program.
+    pub fn run(self) -> Outcome {
+        let messages = Rc::new(RefCell::new(Vec::new()));
+        let paper = Paper::default();
+        let notices = Rc::clone(&messages);
+        let console =
+            Unattended(move |message: &str| notices.borrow_mut().push(message.to_owned()));
+        let seed = self.script.seed.unwrap_or(0);
+        let limit = cycles(self.program.machine(), self.max_seconds);
+        let mut session = Session {
+            script: Some(self.script),
+            limit,
+            seed: Box::new(move || seed),
+            ..Session::new(Box::new(console))
+        };
+        if self.has_printer {
+            session.recorders.push(Box::new(paper.clone()));
+        }
+        let finished = self.program.execute(Box::new(session), None);
+        Outcome {
+            messages: messages.take(),
+            printout: paper.0.take(),
+            ..Outcome::new(finished, limit)
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+struct Paper(Rc<RefCell<String>>);
+
+impl Recorder for Paper {
+    fn is_printer(&self) -> bool {
+        true
+    }
+
+    fn print_line(&mut self, line: &PrinterLine) {
+        self.0.borrow_mut().extend([line.text.trim_end_matches(' '), "\n"]);
+    }
+}

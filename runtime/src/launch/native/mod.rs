@@ -1,0 +1,123 @@
+//! A run under an operating system, from the options to the exit status.
+
+mod files;
+mod interface;
+mod options;
+
+pub use interface::Interface;
+pub use options::run_options;
+
+use super::{Ending, Outcome, cycles};
+use crate::Program;
+use crate::host::native::{Folder, complain, printable};
+use crate::host::{Cycles, MemoryStore, Script, Session, Store};
+use options::Options;
+use rand::TryRng;
+use rand::rngs::SysRng;
+use std::env;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use zx2rs_language::Report;
+
+/// Set by `zx2rs run` to the file that the program came from, which nothing may overwrite.
+const INPUT_VARIABLE: &str = "ZX2RS_INPUT";
+const WRONG_CALL: u8 = 2;
+
+/// A run that has ended, and the errors in writing its files.
+struct Played {
+    interface: Interface,
+    outcome: Outcome,
+    failures: Vec<io::Error>,
+}
+
+impl Program {
+    /// Runs the program as the command line asks, and gives the exit status. See `--help`.
+    pub fn main(&self) -> ExitCode {
+        let about =
+            format!("{}, a BASIC program for the {}", printable(self.name()), self.machine());
+        let options = Options::from_matches(&run_options().about(about).get_matches());
+        self.play(&options).inspect_err(report_error).map_or(WRONG_CALL, Played::conclude).into()
+    }
+
+    /// Runs the program until it ends or the user quits. It does not look at the command line.
+    ///
+    /// # Errors
+    ///
+    /// If there is no display for a window, or no terminal.
+    pub fn run(&self, interface: Interface) -> io::Result<Outcome> {
+        Ok(self.play(&Options { interface: Some(interface), ..Options::default() })?.outcome)
+    }
+
+    fn play(&self, options: &Options) -> io::Result<Played> {
+        let input = env::var_os(INPUT_VARIABLE).map(PathBuf::from);
+        let script = options.script.as_deref().map(files::read_script).transpose()?;
+        let rom =
+            options.rom.as_deref().map(|path| files::read_rom(path, self.machine())).transpose()?;
+        files::check_outputs(options, input.as_deref())?;
+
+        let (interface, console) = interface::open(self, options)?;
+        let is_headless = interface == Interface::Headless;
+        let seed = options.seed.or(script.as_ref().and_then(|script| script.seed));
+        let seed = seed.or(is_headless.then_some(0));
+        let limit =
+            options.max_seconds.map_or(Cycles::MAX, |seconds| cycles(self.machine(), seconds));
+        let saves = options
+            .saves
+            .clone()
+            .or_else(|| Folder::default_path(self.name()).filter(|_| !is_headless));
+        let store: Box<dyn Store> = match saves {
+            Some(path) => Box::new(Folder::new(path, input)),
+            None => Box::new(MemoryStore::default()),
+        };
+        let session = Session {
+            console,
+            script: script.or(is_headless.then(Script::default)),
+            limit,
+            seed: Box::new(move || seed.unwrap_or_else(random_seed)),
+            store,
+            recorders: files::recorders(options, self.machine())?,
+        };
+
+        let mut finished = self.execute(Box::new(session), rom.as_deref());
+        let mut failures = finished.host.finish(&*finished.view);
+        failures.extend(files::write_screen(options, &*finished.view));
+        let outcome = Outcome::new(finished, limit);
+        failures.extend(files::write_summary(options, &outcome));
+        Ok(Played { interface, outcome, failures })
+    }
+}
+
+impl Played {
+    /// Prints what is left to say, and gives the exit status.
+    fn conclude(self) -> u8 {
+        match (self.interface, self.outcome.ending()) {
+            (Interface::Headless, _) => {
+                drop(io::stdout().write_all(self.outcome.text().as_bytes()))
+            }
+            (_, Ending::Report { text, .. }) if status(self.outcome.ending()) != 0 => {
+                complain(text)
+            }
+            _ => {}
+        }
+        self.failures.iter().for_each(report_error);
+        if self.failures.is_empty() { status(self.outcome.ending()) } else { WRONG_CALL }
+    }
+}
+
+fn status(ending: &Ending) -> u8 {
+    match ending {
+        Ending::Report { report: Report::Ok | Report::Stop, .. } => 0,
+        Ending::EndOfScript | Ending::Closed | Ending::Reset => 0,
+        Ending::Report { .. } | Ending::Unsupported => 1,
+        Ending::OutOfTime => 3,
+    }
+}
+
+fn report_error(error: &io::Error) {
+    complain(&format!("error: {error}"));
+}
+
+fn random_seed() -> u16 {
+    SysRng.try_next_u32().unwrap_or_else(|_| std::process::id()) as u16
+}

@@ -1,0 +1,156 @@
+//! The command line of a compiled program.
+
+use super::Interface;
+use crate::host::live::Speed;
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use std::path::PathBuf;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Options {
+    pub interface: Option<Interface>,
+    pub script: Option<PathBuf>,
+    pub seed: Option<u16>,
+    pub speed: Option<Speed>,
+    pub mute: bool,
+    pub max_seconds: Option<f64>,
+    pub saves: Option<PathBuf>,
+    pub rom: Option<PathBuf>,
+    pub printer: Option<PathBuf>,
+    pub scr: Option<PathBuf>,
+    pub png: Option<PathBuf>,
+    pub gif: Option<PathBuf>,
+    pub wav: Option<PathBuf>,
+    pub summary: Option<PathBuf>,
+}
+
+const INTERFACES: [(&str, Interface, &str); 4] = [
+    ("window", Interface::Window, "Play in a window (the default, if there is a display)"),
+    ("terminal", Interface::Terminal, "Play in this terminal"),
+    ("text", Interface::Text, "Print to standard output and read standard input, at full speed"),
+    (
+        "headless",
+        Interface::Headless,
+        "Run with no devices at full speed, and print the final screen",
+    ),
+];
+
+const KEYS: &str = "\
+Keys:
+  Esc     BREAK; after a report, quit (R runs again and C continues)
+  Arrows  The cursor keys and the joystick, whose fire button is the space bar
+  F2      Full speed
+  F3      Mute
+  F4      Save a screenshot in the current folder";
+
+/// The options that every compiled program takes.
+#[doc(hidden)]
+pub fn run_options() -> Command {
+    let flag = |name, help| Arg::new(name).long(name).action(ArgAction::SetTrue).help(help);
+    let value = |name, kind, help| Arg::new(name).long(name).value_name(kind).help(help);
+    let path = |name, kind, help| value(name, kind, help).value_parser(value_parser!(PathBuf));
+    let output = |name, help| path(name, "FILE", help).help_heading("Output files");
+    let interface = |(name, _, help)| {
+        let others =
+            INTERFACES.map(|(other, ..)| other).into_iter().filter(move |&other| other != name);
+        flag(name, help).conflicts_with_all(others).help_heading("Where to run")
+    };
+    Command::new("program").after_help(KEYS).args(INTERFACES.map(interface)).args([
+        path("script", "FILE", "Take keys and answers from a script"),
+        value("seed", "N", "Set the seed of RND, at the start and at each RANDOMIZE")
+            .value_parser(value_parser!(u16)),
+        value("speed", "N|max", "Run at a multiple of the original speed [default: 1]")
+            .value_parser(speed),
+        flag("mute", "Play no sound"),
+        value("max-seconds", "S", "Stop after this much machine time").value_parser(seconds),
+        path("saves", "DIR", "Keep the files of SAVE and LOAD in this folder"),
+        path("rom", "FILE", "Use this ROM image for machine code and PEEK"),
+        output("scr", "Write the final screen's 6,912 bytes"),
+        output("png", "Write the final screen as a picture"),
+        output("gif", "Write the whole run as an animation"),
+        output("wav", "Write the sound"),
+        output(
+            "printer",
+            "Attach a printer, and write its paper as text, or as a picture to a .png",
+        ),
+        output("summary", "Write how the run ended, as JSON"),
+    ])
+}
+
+impl Options {
+    pub fn from_matches(matches: &ArgMatches) -> Self {
+        let path = |name| matches.get_one(name).cloned();
+        let chosen = INTERFACES.into_iter().find(|(name, ..)| matches.get_flag(name));
+        Self {
+            interface: chosen.map(|(_, interface, _)| interface),
+            script: path("script"),
+            seed: matches.get_one("seed").copied(),
+            speed: matches.get_one("speed").copied(),
+            mute: matches.get_flag("mute"),
+            max_seconds: matches.get_one("max-seconds").copied(),
+            saves: path("saves"),
+            rom: path("rom"),
+            printer: path("printer"),
+            scr: path("scr"),
+            png: path("png"),
+            gif: path("gif"),
+            wav: path("wav"),
+            summary: path("summary"),
+        }
+    }
+}
+
+fn speed(text: &str) -> Result<Speed, &'static str> {
+    match text.parse() {
+        Ok(multiple @ 0.01..=1e6) => Ok(Speed::Times(multiple)),
+        _ if text == "max" => Ok(Speed::Max),
+        _ => Err("expected `max`, or a number from 0.01 to 1000000"),
+    }
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|seconds| (0.0..=f64::MAX).contains(seconds))
+        .ok_or("expected a number of seconds")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(arguments: &str) -> Option<Options> {
+        let matches = run_options().no_binary_name(true).try_get_matches_from(arguments.split(' '));
+        matches.ok().as_ref().map(Options::from_matches)
+    }
+
+    #[test]
+    fn options_are_read_with_or_without_an_equals_sign() {
+        let expected = Options {
+            interface: Some(Interface::Text),
+            seed: Some(7),
+            speed: Some(Speed::Max),
+            max_seconds: Some(2.5),
+            png: Some("a.png".into()),
+            ..Options::default()
+        };
+        assert_eq!(
+            parse("--text --seed=7 --speed max --max-seconds 2.5 --png a.png"),
+            Some(expected)
+        );
+    }
+
+    #[test]
+    fn wrong_calls_are_refused() {
+        let calls = [
+            "--text --window",
+            "--seed 65536",
+            "--speed 0",
+            "--speed NaN",
+            "--max-seconds=-1",
+            "x",
+        ];
+        for call in calls {
+            assert_eq!(parse(call), None, "{call}");
+        }
+    }
+}
