@@ -55,7 +55,7 @@
 1070 LET w$=s$( TO shown)+b$( TO LEN s$-shown): LET hue=5: LET row=10: GO SUB 5400
 1080 LET points=2*(LEN s$-shown-1)
 1090 LET m$=n$(p, TO l(p))+", for "+STR$ points+" points...": GO SUB 5300
-1100 INPUT "Your word (ENTER passes): "; LINE a$
+1100 INPUT "Word, or ENTER: "; LINE a$
 1110 IF a$=s$ THEN GO TO 1160
 1120 BEEP .25,-12: LET shown=shown+1
 1130 IF shown<LEN s$-1 THEN GO SUB 5700: GO TO 1070
@@ -168,10 +168,10 @@
 3750 NEXT p
 3760 RETURN
 3770 LET m$="Look it up. Is it a word? Y/N": GO SUB 6100
-3780 LET stake=points: LET points=5: IF k$="Y" THEN LET points=-5
+3780 LET stake=points AND k$="Y": LET points=5: IF k$="Y" THEN LET points=-5
 3790 GO SUB 5800: BEEP .3,2*points
 3800 LET m$=n$(p, TO l(p))+(" wins" AND k$="N")+(" loses" AND k$="Y")+" 5 points.": GO SUB 6000
-3810 LET points=stake AND k$="Y"
+3810 LET points=stake
 3820 RETURN
 4000 REM crown the winner
 4010 LET best=0: LET h$="FINAL SCORES": LET p=0: GO SUB 5100
