@@ -5,6 +5,7 @@ use crate::host::screen::{self, HEIGHT, WIDTH};
 
 /// The least border on each side, in the machine's pixels. It has room for the caption.
 const MARGIN: usize = 12;
+const FONT: &[u8; 96 * 8] = include_bytes!("../../../machine/fonts/spectrum.bin");
 const CAPTION_INK: u8 = 15;
 const CAPTION_PAPER: u8 = 0;
 
@@ -70,7 +71,9 @@ impl Scene {
 }
 
 fn shape(character: char) -> [u8; 8] {
-    [character as u8; 8]
+    let (shapes, _) = FONT.as_chunks();
+    let code = if matches!(character, ' '..='~') { character as u8 } else { b'?' };
+    shapes[usize::from(code - b' ')]
 }
 
 fn packed(colour: u8) -> u32 {
