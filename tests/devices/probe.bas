@@ -1,0 +1,23 @@
+  10 REM The answer is the line of the device test to run
+  20 INPUT "Test? ";test: GO TO test
+ 100 REM sound
+ 110 PRINT "press a key": PAUSE 0: BEEP 1,0: PRINT "played": STOP
+ 200 REM editing
+ 210 INPUT LINE a$: PRINT a$: STOP
+ 300 REM BREAK and CONTINUE
+ 310 PRINT "busy"
+ 320 IF INKEY$<>"x" THEN GO TO 320
+ 330 CLS : PRINT "done": STOP
+ 400 REM an endless loop that traps BREAK
+ 410 ON ERR GO TO 420: PRINT "trapped": PAUSE 0
+ 420 ON ERR GO TO 420: GO TO 420
+ 500 REM the key matrix and the joystick
+ 510 PRINT "hold q and p"
+ 520 IF IN 64510=IN 65022 OR IN 57342=IN 65022 THEN GO TO 520
+ 530 PRINT "hold left"
+ 540 IF STICK (1,1)<>4 THEN GO TO 540
+ 550 CLS : PRINT "done": STOP
+ 600 REM saving
+ 610 DIM a(1): INPUT a(1): SAVE "score" DATA a(): STOP
+ 700 REM loading
+ 710 LOAD "score" DATA a(): CLS : PRINT a(1): STOP

@@ -1,0 +1,82 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { PNG } from "pngjs";
+
+/** Generous, since only a failing test waits this long. */
+const PATIENCE = 60_000;
+
+export const built = name => join(process.env.BUILT, name);
+export const scratch = () => mkdtempSync(built("scratch-"));
+
+/** An environment with no display, sound server or saves but those that a test sets up. */
+export function isolated(additions = {}) {
+  const home = scratch();
+  writeFileSync(join(home, "alsa.conf"), "");
+  return {
+    PATH: process.env.PATH,
+    LANG: "C.UTF-8",
+    HOME: home,
+    XDG_RUNTIME_DIR: home,
+    PULSE_SERVER: `unix:${home}/none`,
+    ALSA_CONFIG_PATH: join(home, "alsa.conf"),
+    ...additions,
+  };
+}
+
+/** Waits until `check` gives something true, and returns that. */
+export async function until(what, check, patience = PATIENCE) {
+  const deadline = Date.now() + patience;
+  for (;;) {
+    const found = await check();
+    if (found) return found;
+    if (Date.now() > deadline) throw new Error(`gave up waiting for ${what}`);
+    await sleep(50);
+  }
+}
+
+/** Starts a process that ends with the test at the latest. */
+export function start(test, command, args, options) {
+  const child = spawn(command, args, options);
+  const closed = once(child, "close");
+  test.after(() => child.kill() && closed);
+  child.errors = "";
+  child.stderr?.on("data", text => (child.errors += text));
+  child.status = async () => {
+    await until(`${command} to end`, () => child.exitCode !== null || child.signalCode);
+    return (await closed)[0];
+  };
+  return child;
+}
+
+/** The final screen of a headless run: its text, and its 256 by 192 pixels as RGBA. */
+export function headless(program, script) {
+  const cwd = scratch();
+  writeFileSync(join(cwd, "script"), script.join("\n"));
+  const options = ["--headless", "--script", "script", "--png", "screen.png"];
+  const text = execFileSync(built(program), options, { cwd, encoding: "utf8" });
+  const { data, width } = PNG.sync.read(readFileSync(join(cwd, "screen.png")));
+  return { text, pixels: sample((x, y) => data.subarray(((y + 24) * width + x + 32) * 4)) };
+}
+
+/** The screen as RGBA, from a function that gives each pixel's red, green and blue. */
+export function sample(colourAt) {
+  const pixels = Buffer.alloc(256 * 192 * 4, 255);
+  for (let index = 0; index < 256 * 192; index++) {
+    const [red, green, blue] = colourAt(index % 256, index >> 8);
+    pixels.set([red, green, blue], index * 4);
+  }
+  return pixels;
+}
+
+/** The pitch in hertz and the length in seconds of a note, leaving out any gaps in it. */
+export function note(samples, rate) {
+  const loud = Array.from(samples).filter(level => Math.abs(level) > 500);
+  const rises = loud.flatMap((level, index) => (level > 0 && loud[index - 1] < 0 ? [index] : []));
+  const periods = rises.slice(1).map((rise, index) => rise - rises[index]);
+  const median = periods.toSorted((a, b) => a - b)[periods.length >> 1];
+  const whole = periods.filter(period => Math.abs(period - median) <= 2);
+  return { hertz: (rate * whole.length) / whole.reduce((a, b) => a + b, 0), seconds: loud.length / rate };
+}

@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { built, headless, isolated, sample, scratch, start, until } from "./support/common.js";
+import { GAME, playParty } from "./support/party.js";
+
+/** Runs a program on a display of its own, under a window manager. */
+async function open(test, program, options = []) {
+  const server = start(test, "Xvfb", ["-displayfd", "1", "-noreset", "-screen", "0", "1280x1024x24"]);
+  const env = isolated({ DISPLAY: `:${(await once(server.stdout, "data"))[0]}`.trim() });
+  const xdotool = (...args) => spawnSync("xdotool", args, { env, encoding: "utf8" }).stdout.trim();
+  start(test, "openbox", [], { env });
+  await until("the window manager", () => xdotool("get_num_desktops"));
+
+  const cwd = scratch();
+  const process = start(test, built(program), ["--summary", "summary", ...options], { env, cwd });
+  const id = await until("the window", () => xdotool("search", "--onlyvisible", "--name", `^${program}$`));
+  await until("the focus", () => xdotool("getactivewindow") === id);
+
+  const window = {
+    process,
+    env,
+    cwd,
+    id,
+    xdotool,
+    scale: 3,
+    type: text => xdotool("type", text.replaceAll("\n", "\r")),
+    sees({ pixels }) {
+      const dump = execFileSync("xwd", ["-silent", "-nobdrs", "-id", id], { env, maxBuffer: Infinity });
+      const [width, height, stride] = [16, 20, 48].map(offset => dump.readUInt32BE(offset));
+      const data = dump.subarray(dump.length - height * stride);
+      const [left, top] = [(width - 256 * this.scale) >> 1, (height - 192 * this.scale) >> 1];
+      const at = (x, y) => (top + y * this.scale) * stride + (left + x * this.scale) * 4;
+      return pixels.equals(sample((x, y) => [2, 1, 0].map(byte => data[at(x, y) + byte])));
+    },
+    async shows(script) {
+      const expected = headless(program, script);
+      await until(`the screen:\n${expected.text}`, () => window.sees(expected));
+    },
+    summary: () => JSON.parse(readFileSync(join(cwd, "summary"))),
+  };
+  return window;
+}
+
+async function probe(test, line, options) {
+  const window = await open(test, "probe", options);
+  await window.shows([]);
+  window.type(`${line}\n`);
+  return window;
+}
+
+test("a game played by real keys shows what a headless run shows", async test => {
+  const window = await open(test, GAME, ["--seed", "0", "--speed", "4"]);
+  await playParty(window);
+  window.xdotool("key", "Escape");
+  assert.equal(await window.process.status(), 0);
+  assert.match(window.summary().report, /^9 STOP/);
+  assert.equal(window.process.errors, "", "there is no sound device, and nothing is said of it");
+});
+
+test("an answer can be edited and pasted, and R runs again", async test => {
+  const window = await probe(test, 200);
+  await window.shows(["input 200"]);
+  start(test, "xclip", ["-quiet", "-selection", "clipboard"], { env: window.env }).stdin.end("£9 ");
+  const clipboard = () => spawnSync("xclip", ["-o", "-selection", "clipboard"], { env: window.env });
+  await until("the clipboard", () => clipboard().status === 0);
+  window.type("xac?!");
+  window.xdotool("key", "BackSpace", "Left", "Left", "b", "Home", "Delete", "ctrl+v", "End", "Return");
+  await window.shows(["input 200", "input £9 abc?"]);
+  window.type("r");
+  await window.shows([]);
+});
+
+test("Esc is BREAK and C continues", async test => {
+  const window = await probe(test, 300);
+  await window.shows(["input 300"]);
+  const busy = headless("probe", ["input 300"]);
+  window.xdotool("key", "Escape");
+  await until("the report", () => !window.sees(busy));
+  window.type("cx");
+  await window.shows(["input 300", "key x"]);
+});
+
+test("IN sees two held keys, and STICK an arrow", async test => {
+  const window = await probe(test, 500);
+  await window.shows(["input 500"]);
+  window.xdotool("keydown", "q", "keydown", "p", "keydown", "Left");
+  await window.shows(["input 550"]);
+});
+
+test("a resized window scales by a whole number, and F4 saves a screenshot", async test => {
+  const window = await open(test, "probe");
+  window.xdotool("windowsize", window.id, "701", "555");
+  window.scale = 2;
+  await window.shows([]);
+  window.xdotool("key", "F4");
+  await until("the screenshot", () => readdirSync(window.cwd).includes("probe-1.png"));
+});
+
+test("closing the window ends an endless loop that traps errors", async test => {
+  const window = await probe(test, 400, ["--speed", "max"]);
+  await window.shows(["input 400"]);
+  window.type(" ");
+  window.xdotool("key", "Escape", "alt+F4");
+  assert.equal(await window.process.status(), 0);
+  assert.equal(window.summary().report, null);
+});
