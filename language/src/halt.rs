@@ -1,5 +1,6 @@
 //! The reasons for which a program stops.
 
+use crate::number::Number;
 use std::fmt;
 
 macro_rules! reports {
@@ -63,6 +64,7 @@ reports! {
     ParameterError 'Q' "Parameter error",
     TapeError 'R' "Tape loading error",
     TooManyBrackets 'd' "Too many brackets",
+    NoSuchFile 'h' "File does not exist",
     InvalidNoteName 'k' "Invalid note name",
     PlayNumberTooBig 'l' "Number too big",
     NoteOutOfRange 'm' "Note out of range",
@@ -112,5 +114,12 @@ impl From<Report> for Halt {
     #[inline]
     fn from(report: Report) -> Self {
         Self::Report(report)
+    }
+}
+
+impl From<Halt> for Number {
+    #[inline]
+    fn from(halt: Halt) -> Self {
+        Self::fault(halt)
     }
 }

@@ -56,3 +56,16 @@ pub fn split_lines(mut area: &[u8]) -> Vec<Line> {
     }
     lines
 }
+
+/// What MERGE makes of two programs: each new line replaces one of the same number, or goes
+/// before the first with a higher one.
+pub fn merge_lines(old: &[Line], new: &[Line]) -> Vec<Line> {
+    let (mut merged, mut place) = (old.to_vec(), 0);
+    for line in new {
+        place += merged[place..].iter().take_while(|old| old.number < line.number).count();
+        let replaced = usize::from(merged.get(place).is_some_and(|old| old.number == line.number));
+        merged.splice(place..place + replaced, [line.clone()]);
+        place += 1;
+    }
+    merged
+}

@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 pub mod charset;
+pub mod cost;
 pub mod image;
 pub mod number;
 pub mod syntax;

@@ -145,6 +145,16 @@ impl Computer {
         self.board.hardware.memory.slice(self.pointer(Pointer::Vars)..end)
     }
 
+    /// Memory from `address` to its end.
+    pub fn memory_from(&self, address: u16) -> &[u8] {
+        self.board.hardware.memory.tail(address)
+    }
+
+    /// Whether the program is too large for the machine's memory.
+    pub fn is_oversized(&self) -> bool {
+        self.oversized.is_some()
+    }
+
     /// The bytes between VARS and RAMTOP.
     pub fn room(&self) -> usize {
         usize::from(self.pointer(Pointer::RamTop).saturating_sub(self.pointer(Pointer::Vars)))
@@ -160,7 +170,7 @@ impl Computer {
     }
 
     /// The program from its first line whose number is `line` or more.
-    pub(super) fn program_from(&mut self, line: u16) -> Vec<u8> {
+    pub fn program_from(&mut self, line: u16) -> Vec<u8> {
         let area = self.firmware(|firmware| firmware.program());
         let in_memory = self.board.hardware.memory.slice(area);
         lines_from(self.oversized.as_deref().unwrap_or(in_memory), line).to_vec()

@@ -1,0 +1,143 @@
+//! Adds up the work in a statement. Searches for lines are left to the caller, who knows the program.
+
+use super::{Bill, Name, Work};
+use crate::syntax::*;
+
+impl Bill<'_> {
+    pub fn statement(&mut self, statement: &Statement) {
+        let work = match &statement.command {
+            Command::Empty | Command::Rem => Work::Remark,
+            Command::Data(_) | Command::DefFn(_) => {
+                self.add(Work::SearchByte, statement.span.len() as f32);
+                Work::Remark
+            }
+            Command::LetNumber(target, value) => {
+                self.number_place(target);
+                self.number(value);
+                Work::Let
+            }
+            Command::LetText(target, value) => {
+                self.text_place(target);
+                self.text(value);
+                if target.selectors.is_empty() { Work::LetText } else { Work::LetPart }
+            }
+            Command::Dim(TypedLetter { letter, kind }, sizes) => {
+                self.search(if *kind == Type::Text {
+                    Name::Text(*letter)
+                } else {
+                    Name::Array(*letter)
+                });
+                self.subscripts(sizes);
+                Work::Dim
+            }
+            Command::Read(targets) => {
+                targets.iter().for_each(|target| self.target(target));
+                self.add(Work::Read, targets.len() as f32);
+                Work::Remark
+            }
+            Command::If(condition) => {
+                self.number(condition);
+                Work::If
+            }
+            Command::For(ForHeader { variable, first, limit, step }) => {
+                self.search(Name::Number(&variable.to_string()));
+                self.add(Work::Step, f32::from(step.is_some()));
+                for operand in [first, limit].into_iter().chain(step) {
+                    self.number(operand);
+                }
+                Work::For
+            }
+            Command::Next(variable) => {
+                let place = NumberTarget::Variable(variable.to_string());
+                self.search(place.name());
+                self.add(Work::NextFloat, self.estimates.float_chance(&place));
+                Work::Next
+            }
+            Command::Print(_, items) => {
+                items.iter().for_each(|item| self.print_item(item));
+                Work::Print
+            }
+            Command::Input(items) => {
+                for item in items {
+                    match item {
+                        InputItem::Print(item) => self.print_item(item),
+                        InputItem::Variable(target) => self.target(target),
+                        InputItem::Line(target) => self.text_place(target),
+                    }
+                }
+                Work::Print
+            }
+            Command::Draw(shape, colours, operands) => {
+                self.add(Work::ColourItem, colours.len() as f32);
+                self.rounded(
+                    Work::RoundForDevice,
+                    colours.iter().map(|(_, value)| value).chain(operands),
+                );
+                if matches!(shape, Shape::Plot | Shape::Unplot) { Work::Plot } else { Work::Draw }
+            }
+            Command::Simple(Simple::Beep, operands) => {
+                for operand in operands {
+                    self.number(operand);
+                }
+                Work::Beep
+            }
+            Command::Simple(Simple::Colour(_), operands) => {
+                self.with_operands(Work::Colour, Work::RoundForDevice, operands)
+            }
+            Command::Simple(Simple::Poke | Simple::Out, operands) => {
+                self.with_operands(Work::Poke, Work::Round, operands)
+            }
+            Command::Simple(_, operands) => {
+                self.with_operands(Work::Other, Work::RoundForDevice, operands)
+            }
+            Command::GoTo(line) | Command::OnErr(OnErr::GoTo(line)) => {
+                self.with_operands(Work::GoTo, Work::Round, [line])
+            }
+            Command::GoSub(line) => self.with_operands(Work::GoSub, Work::Round, [line]),
+            Command::Restore(line) => self.with_operands(Work::Restore, Work::Round, line),
+            Command::Return => Work::Return,
+            _ => Work::Other,
+        };
+        self.once(work);
+    }
+
+    fn with_operands<'e>(
+        &mut self,
+        work: Work,
+        rounding: Work,
+        operands: impl IntoIterator<Item = &'e NumberExpr>,
+    ) -> Work {
+        self.rounded(rounding, operands);
+        work
+    }
+
+    fn target(&mut self, target: &Target) {
+        match target {
+            Target::Number(place) => self.number_place(place),
+            Target::Text(place) => {
+                self.text_place(place);
+                self.once(Work::LetPart);
+            }
+        }
+    }
+
+    fn print_item(&mut self, item: &PrintItem) {
+        let work = match item {
+            PrintItem::Value(value) => {
+                self.expression(value);
+                Work::PrintItem
+            }
+            PrintItem::At(row, column) => {
+                self.with_operands(Work::PrintAt, Work::RoundForDevice, [row, column])
+            }
+            PrintItem::Tab(column) => {
+                self.with_operands(Work::PrintTab, Work::RoundForDevice, [column])
+            }
+            PrintItem::Colour(_, value) | PrintItem::Stream(value) => {
+                self.with_operands(Work::ColourItem, Work::RoundForDevice, [value])
+            }
+            PrintItem::Semicolon | PrintItem::Comma | PrintItem::Apostrophe => Work::Separator,
+        };
+        self.once(work);
+    }
+}

@@ -1,0 +1,171 @@
+//! GO TO, GO SUB, RETURN, RUN and CLEAR.
+
+use super::driver::drive;
+use super::{Code, Flow, Next, Position, Routine, Transfer};
+use crate::zx::Zx;
+use zx2rs_language::number::Number;
+use zx2rs_language::{Halt, Machine, Report};
+
+/// GO TO refuses a line from here up.
+const FIRST_BAD_LINE: u16 = 0xF000;
+/// From here up, a Spectrum takes a line number for the direct command.
+const FIRST_LOST_LINE: u16 = 0x8000;
+
+impl Zx {
+    /// GO SUB, as a call.
+    #[inline(always)]
+    pub fn gosub<V: Code>(&self, v: &mut V, routine: Routine<V>) -> Result<(), Halt> {
+        let (caller, depth) = (self.position(), self.ledger.depth() + 1);
+        self.ledger.set_depth(depth);
+        let flow = routine(self, v);
+        // Most subroutines come straight back, and then the stack need never hear of them.
+        if !matches!(flow, Ok(Next::Return)) {
+            self.record_caller(caller, depth)?;
+            drive(self, v, flow, depth)?;
+        }
+        self.ledger.set_depth(depth - 1);
+        Ok(())
+    }
+
+    /// The first half of a GO SUB that may recurse or never come back: notes where RETURN goes.
+    pub fn push_caller(&self) -> Result<(), Halt> {
+        let depth = self.ledger.depth() + 1;
+        self.ledger.set_depth(depth);
+        self.record_caller(self.position(), depth)
+    }
+
+    /// GO TO a function from which no RETURN follows, so the open calls are given up.
+    pub fn leave<V: Code>(&self, routine: Routine<V>) -> Flow<V> {
+        Err(self.transfer(Transfer::Routine(Box::new(routine))))
+    }
+
+    /// The line that a computed GO TO, GO SUB or RUN asks for.
+    #[inline]
+    pub fn target(&self, line: impl Into<Number>) -> Result<u16, Halt> {
+        let line = line.into().to_u16()?;
+        if line >= FIRST_BAD_LINE {
+            return Err(Report::IntegerOutOfRange.into());
+        }
+        self.spend(self.lines.search_cycles(line));
+        Ok(line)
+    }
+
+    /// Goes to a line that has no function of its own.
+    pub fn go_to<V>(&self, line: u16) -> Flow<V> {
+        self.go_to_statement(line, 1)
+    }
+
+    /// Goes to a statement that has no function of its own.
+    pub fn go_to_statement<V>(&self, line: u16, statement: u8) -> Flow<V> {
+        let position = Position { line, statement };
+        if self.is_stepping.get() {
+            Ok(Next::At(position))
+        } else {
+            Err(self.transfer(Transfer::Step(position)))
+        }
+    }
+
+    /// RUN.
+    pub fn run<V>(&self, line: impl Into<Number>) -> Flow<V> {
+        let line = self.target(line)?;
+        self.restore_data();
+        self.clear_machine(None)?;
+        Err(self.transfer(Transfer::Run(line)))
+    }
+
+    /// CLEAR.
+    pub fn clear<V: Code>(&self, v: &mut V) -> Result<(), Halt> {
+        *v = V::default();
+        self.finish(self.clear_machine(None))
+    }
+
+    /// CLEAR with a new RAMTOP.
+    pub fn clear_to<V: Code>(&self, v: &mut V, ramtop: impl Into<Number>) -> Result<(), Halt> {
+        let ramtop = ramtop.into();
+        ramtop.to_u16()?;
+        *v = V::default();
+        self.finish(self.clear_machine(Some(ramtop)))
+    }
+
+    /// The end of the program, reached after this statement.
+    pub fn end<V>(&self, line: u16, statement: u8) -> Flow<V> {
+        self.set_position(Position { line, statement });
+        Err(Report::Ok.into())
+    }
+
+    /// Ends the program with an error report.
+    pub fn fail<V>(&self, report: Report) -> Flow<V> {
+        Err(report.into())
+    }
+
+    /// NEW.
+    pub fn new_program<V>(&self) -> Flow<V> {
+        self.computer().reset();
+        Err(Halt::Reset)
+    }
+
+    pub(crate) fn transfer(&self, transfer: Transfer) -> Halt {
+        self.pending.set(Some(transfer));
+        Halt::Transfer
+    }
+
+    /// Does what the command that starts a program does first.
+    pub(crate) fn prepare(&self, start: Transfer) -> Transfer {
+        match start {
+            Transfer::Run(_) if self.clear_machine(None).is_err() => Transfer::Stop,
+            other => other,
+        }
+    }
+
+    fn clear_machine(&self, ramtop: Option<Number>) -> Result<(), Halt> {
+        let result = self.computer().clear(ramtop);
+        self.ledger.clear_variables();
+        self.measure_room();
+        if self.machine() != Machine::Zx81 {
+            self.ledger.set_depth(0);
+        }
+        result
+    }
+
+    fn record_caller(&self, caller: Position, depth: usize) -> Result<(), Halt> {
+        let mut callers = self.callers.borrow_mut();
+        if callers.len() < depth {
+            callers.resize(depth, Position::default());
+        }
+        callers[depth - 1] = caller;
+        self.ledger.check_room(0)
+    }
+
+    /// RETURN by way of the stack. Gives the position of the GO SUB.
+    pub(super) fn pop_caller(&self) -> Result<Position, Halt> {
+        let depth = self.ledger.depth().checked_sub(1).ok_or(Report::ReturnWithoutGosub)?;
+        self.ledger.set_depth(depth);
+        let caller = *self.callers.borrow().get(depth).ok_or(Report::ReturnWithoutGosub)?;
+        self.spend(self.lines.search_cycles(caller.line));
+        Ok(caller)
+    }
+
+    /// Where a jump lands: a missing line means the next one, and past the last the program is over.
+    pub(super) fn find(&self, position: Position) -> Result<Position, Halt> {
+        if position.line >= FIRST_LOST_LINE && self.machine() != Machine::Zx81 {
+            self.set_position(Position { line: 0, statement: u8::MAX });
+            return Err(Report::StatementLost.into());
+        }
+        if position.statement > 1 {
+            return self
+                .lines
+                .index_of(position.line)
+                .map(|_| position)
+                .ok_or(Report::StatementLost.into());
+        }
+        let index = self.lines.index_from(position.line).ok_or(Report::Ok)?;
+        Ok(Position::start_of(self.lines.all()[index].number))
+    }
+
+    /// Where a RETURN or a NEXT lands, given its GO SUB or FOR.
+    pub(super) fn find_after(&self, origin: Position) -> Result<Position, Halt> {
+        let position = self.find(origin.following())?;
+        self.set_position(origin);
+        Ok(position)
+    }
+}

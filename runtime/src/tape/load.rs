@@ -1,0 +1,179 @@
+//! LOAD, VERIFY and MERGE.
+
+use super::deck::Recording;
+use super::{Content, File};
+use crate::control::{Position, Transfer};
+use crate::machine::Stream;
+use crate::program::Launch;
+use crate::value::{Kind as VariableKind, Textual, Variables, restore, stored};
+use crate::zx::Zx;
+use std::collections::VecDeque;
+use zx2rs_language::image::{Image, join_lines, merge_lines, split_lines};
+use zx2rs_language::syntax::Medium;
+use zx2rs_language::tape::{
+    Block, Header, Kind, StoredVariable, decode_array, decode_variables, encode_variables,
+    program_image,
+};
+use zx2rs_language::{Halt, Report, charset};
+
+const TAPE_ERROR: Halt = Halt::Report(Report::TapeError);
+/// The count of lines to go before `scroll?`.
+const SCR_CT: u16 = 23_692;
+
+impl File<'_> {
+    pub(super) fn load_blocks(&self, variables: &mut dyn Variables) -> Result<(), Halt> {
+        let zx = self.zx;
+        match self.content {
+            Content::Program { .. } => {
+                let Recording { header, payload } = self.find()?;
+                let image = program_image(zx.machine(), &header, &payload);
+                let start = image
+                    .autostart
+                    .map_or(Transfer::Stop, |line| Transfer::Enter(Position::start_of(line)));
+                Err(zx.chain(image, start))
+            }
+            Content::Code { .. } => {
+                let (start, payload) = self.find_code()?;
+                zx.change_memory(variables, start, &payload);
+                Ok(())
+            }
+            Content::Array(array) => {
+                let Recording { header, payload } = self.find()?;
+                let value = decode_array(header.kind, &payload).ok_or(TAPE_ERROR)?;
+                restore(zx, variables, &StoredVariable { name: array.letter.to_string(), value });
+                zx.load_variables(variables, &[]);
+                zx.ledger.check_room(0)
+            }
+        }
+    }
+
+    pub(super) fn verify_blocks(&self, variables: &dyn Variables) -> Result<(), Halt> {
+        // The user would wind the cassette back to what was just saved.
+        let mut deck = self.zx.deck.borrow_mut();
+        let (name, kind) = (self.name.codes()?, self.content.kind());
+        if name.is_empty()
+            && let Some(latest) = deck.recent.iter().rfind(|recent| recent.header.kind == kind)
+        {
+            let [header, data] = latest.blocks();
+            deck.tape.push_front(data);
+            deck.tape.push_front(header);
+        }
+        drop(deck);
+        let is_same = match self.content {
+            Content::Code { .. } => {
+                let (start, payload) = self.find_code()?;
+                self.zx.read_memory(variables, start, payload.len() as u16) == payload
+            }
+            _ => self.recording(variables)?.payload == self.find()?.payload,
+        };
+        if is_same { Ok(()) } else { Err(TAPE_ERROR) }
+    }
+
+    /// Gives the halt that leads to the merged program.
+    pub(super) fn merge_blocks(&self, variables: &dyn Variables) -> Result<Halt, Halt> {
+        let (zx, Recording { header, payload }) = (self.zx, self.find()?);
+        let mut image = program_image(zx.machine(), &header, &payload);
+        image.lines = merge_lines(&split_lines(&zx.program_area()), &image.lines);
+        let (mut merged, added) =
+            (stored(variables), decode_variables(zx.machine(), &image.variables));
+        let key =
+            |variable: &StoredVariable| (variable.name.clone(), VariableKind::of(&variable.value));
+        merged.retain(|old| added.iter().all(|new| key(new) != key(old)));
+        image.variables = encode_variables(zx.machine(), &[merged, added].concat());
+        Ok(zx.chain(image, Transfer::Step(zx.position().following())))
+    }
+
+    /// The address to load at, and the bytes.
+    fn find_code(&self) -> Result<(u16, Vec<u8>), Halt> {
+        let Content::Code { start, length } = self.content else { return Err(TAPE_ERROR) };
+        self.name.codes()?;
+        let (start, length) = (start.checked()?, length.to_u16()?);
+        let (start, Recording { header, payload }) = (start.to_u16()?, self.find()?);
+        if length != 0 && header.length > length {
+            return Err(TAPE_ERROR);
+        }
+        Ok((if start == 0 { header.parameters[0] } else { start }, payload))
+    }
+
+    /// Looks in the save folder if there is a name, and then on the tape.
+    fn find(&self) -> Result<Recording, Halt> {
+        let (zx, name) = (self.zx, self.name.codes()?);
+        let is_wanted = |header: &Header| {
+            header.kind == self.content.kind()
+                && (name.is_empty() || header.name == Header::pad(&name))
+        };
+        if self.medium == Medium::RamDisk {
+            let found =
+                zx.deck.borrow().ram_disk.iter().find(|file| is_wanted(&file.header)).cloned();
+            return found.ok_or(Report::NoSuchFile.into());
+        }
+        let saved = if name.is_empty() { None } else { zx.saved_blocks(&Header::pad(&name))? };
+        let mut blocks = VecDeque::from(saved.unwrap_or_default());
+        if let Some(place) =
+            blocks.iter().position(|block| block.header().as_ref().is_some_and(is_wanted))
+        {
+            blocks.drain(..place);
+            // A program may go on to load what was saved after it.
+            blocks.truncate(if self.content.kind() == Kind::Program { blocks.len() } else { 2 });
+            let tape = &mut zx.deck.borrow_mut().tape;
+            blocks.append(tape);
+            *tape = blocks;
+        }
+        loop {
+            let Some(block) = zx.deck.borrow_mut().next_block() else {
+                let name = charset::decode(zx.machine(), &name);
+                return Err(zx.tape_error(&format!(
+                    "the tape has ended; it has no {}{name:?}",
+                    title(self.content.kind()).to_lowercase()
+                )));
+            };
+            let Some(header) = block.header() else { continue };
+            zx.announce(&header, is_wanted(&header))?;
+            if is_wanted(&header) {
+                let data = zx.deck.borrow_mut().next_block();
+                let is_whole = |data: &Block| {
+                    data.flag == Block::DATA_FLAG
+                        && data.payload.len() == usize::from(header.length)
+                };
+                let data = data.filter(is_whole).ok_or_else(|| {
+                    zx.tape_error("the block on the tape does not match its header")
+                })?;
+                return Ok(Recording { header, payload: data.payload });
+            }
+        }
+    }
+}
+
+impl Zx {
+    /// Gives the halt that leads to a loaded program.
+    pub(super) fn chain(&self, image: Image, start: Transfer) -> Halt {
+        let lines = join_lines(&image.lines);
+        let Some(program) = self.deck.borrow().program(&lines) else {
+            return self.unsupported("the program to be loaded was not compiled with this one; give its tape to zx2rs with --tape");
+        };
+        let Image { variables, memory, .. } = image;
+        let launch = Launch { program, lines, variables, memory, start, position: self.position() };
+        self.transfer(Transfer::Chain(Box::new(launch)))
+    }
+
+    /// Prints `Bytes: name` and the like.
+    fn announce(&self, header: &Header, is_wanted: bool) -> Result<(), Halt> {
+        self.operate(|computer| {
+            computer.begin_print(Stream::Screen)?;
+            computer.poke(SCR_CT, 3);
+            computer.print_newline()?;
+            computer.print_codes(title(header.kind).as_bytes())?;
+            computer.print_codes(&header.name)?;
+            if is_wanted { computer.print_newline() } else { Ok(()) }
+        })
+    }
+}
+
+fn title(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Program => "Program: ",
+        Kind::NumberArray => "Number array: ",
+        Kind::TextArray => "Character array: ",
+        Kind::Code => "Bytes: ",
+    }
+}

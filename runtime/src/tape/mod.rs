@@ -1,0 +1,144 @@
+//! LOAD, SAVE, VERIFY and MERGE.
+
+mod deck;
+mod load;
+mod save;
+mod zx81;
+
+pub(crate) use deck::Deck;
+
+use crate::value::{Text, Textual, Variables};
+use crate::zx::Zx;
+use zx2rs_language::number::Number;
+use zx2rs_language::syntax::{Letter, Medium, Type, TypedLetter};
+use zx2rs_language::tape::Kind;
+use zx2rs_language::{Halt, Machine};
+
+/// A file on tape, as a statement names and describes it. It is a program unless it is said to be
+/// something else.
+#[must_use]
+pub struct File<'a> {
+    zx: &'a Zx,
+    name: Text,
+    medium: Medium,
+    content: Content,
+}
+
+#[derive(Clone, Copy)]
+enum Content {
+    Program { autostart: Option<Number> },
+    Code { start: Number, length: Number },
+    Array(TypedLetter),
+}
+
+const SCREEN_START: i32 = 16_384;
+const SCREEN_LENGTH: i32 = 6_912;
+
+impl Zx {
+    /// Starts a SAVE, LOAD, VERIFY or MERGE.
+    pub fn file(&self, name: impl Textual) -> File<'_> {
+        File {
+            zx: self,
+            name: name.text(),
+            medium: Medium::Tape,
+            content: Content::Program { autostart: None },
+        }
+    }
+}
+
+impl File<'_> {
+    /// LINE.
+    pub fn line(self, line: impl Into<Number>) -> Self {
+        Self { content: Content::Program { autostart: Some(line.into()) }, ..self }
+    }
+
+    /// CODE. To LOAD and VERIFY, 0 means whatever the tape says.
+    pub fn code(self, start: impl Into<Number>, length: impl Into<Number>) -> Self {
+        Self { content: Content::Code { start: start.into(), length: length.into() }, ..self }
+    }
+
+    /// SCREEN$.
+    pub fn screen(self) -> Self {
+        self.code(SCREEN_START, SCREEN_LENGTH)
+    }
+
+    /// `DATA a()`.
+    pub fn array(self, name: char) -> Self {
+        Self {
+            content: Content::Array(TypedLetter { letter: Letter(name), kind: Type::Number }),
+            ..self
+        }
+    }
+
+    /// `DATA a$()`.
+    pub fn text_array(self, name: char) -> Self {
+        Self {
+            content: Content::Array(TypedLetter { letter: Letter(name), kind: Type::Text }),
+            ..self
+        }
+    }
+
+    /// The 128K's `!`: the RAM disk instead of the tape.
+    pub fn in_ram(self) -> Self {
+        Self { medium: Medium::RamDisk, ..self }
+    }
+
+    /// SAVE.
+    pub fn save(self, v: &impl Variables) -> Result<(), Halt> {
+        self.zx.finish(if self.is_zx81() { self.save_p_file(v) } else { self.save_blocks(v) })
+    }
+
+    /// LOAD. If it loads a program, this one goes no further.
+    pub fn load(self, v: &mut impl Variables) -> Result<(), Halt> {
+        self.zx.finish(if self.is_zx81() { self.load_p_file() } else { self.load_blocks(v) })
+    }
+
+    /// VERIFY.
+    pub fn verify(self, v: &impl Variables) -> Result<(), Halt> {
+        self.zx.finish(self.verify_blocks(v))
+    }
+
+    /// MERGE. The run goes on in the merged program.
+    pub fn merge<V: Variables>(self, v: &V) -> crate::Flow<V> {
+        Err(self.merge_blocks(v).unwrap_or_else(|halt| halt))
+    }
+
+    fn is_zx81(&self) -> bool {
+        self.zx.machine() == Machine::Zx81
+    }
+}
+
+impl Content {
+    fn kind(self) -> Kind {
+        match self {
+            Self::Program { .. } => Kind::Program,
+            Self::Code { .. } => Kind::Code,
+            Self::Array(TypedLetter { kind: Type::Number, .. }) => Kind::NumberArray,
+            Self::Array(TypedLetter { kind: Type::Text, .. }) => Kind::TextArray,
+        }
+    }
+}
+
+/// The file in the save folder for a name. Only letters, digits, `-` and `_` stand for themselves,
+/// so no name can reach outside the folder, and different names make different files.
+fn file_name(machine: Machine, name: &[u8], extension: &str) -> String {
+    let characters = || name.iter().map(|&code| zx2rs_language::charset::to_char(machine, code));
+    let padding = characters().rev().take_while(|&character| character == ' ').count();
+    let kept = characters().zip(name).take((name.len() - padding).max(1));
+    let spell = |(character, code): (char, &u8)| match character {
+        'a'..='z' | 'A'..='Z' | '0'..='9' | '-' | '_' => character.to_string(),
+        _ => format!("%{code:02X}"),
+    };
+    format!("{}.{extension}", kept.take(64).map(spell).collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_cannot_leave_the_save_folder() {
+        assert_eq!(file_name(Machine::Spectrum48, b"../a b    ", "tap"), "%2E%2E%2Fa%20b.tap");
+        assert_eq!(file_name(Machine::Spectrum48, b"  ", "tap"), "%20.tap");
+    }
+}

@@ -1,0 +1,98 @@
+//! The variables of a program, and the strings that it computes with.
+
+mod array;
+mod for_loop;
+mod held;
+mod number_variable;
+mod operators;
+mod selection;
+mod subscripts;
+mod text;
+mod text_variable;
+mod variables;
+
+pub use array::ArrayVariable;
+pub use held::{HeldNumber, HeldText, Waiting};
+pub use number_variable::Variable;
+pub use selection::Part;
+pub use subscripts::Subscripts;
+pub use text::{Text, Textual};
+pub use text_variable::TextVariable;
+pub use variables::{Slot, SlotMut, Variables};
+
+pub(crate) use held::{Operand, OperandStack};
+pub(crate) use variables::{Kind, find, restore, stored};
+
+use zx2rs_language::number::Number;
+use zx2rs_language::syntax::Type;
+use zx2rs_language::{Halt, Report};
+
+/// A number or a string.
+#[derive(Clone, Debug)]
+pub enum Value {
+    /// A number, or a fault.
+    Number(Number),
+    /// A string, or a fault.
+    Text(Text),
+}
+
+impl From<Number> for Value {
+    fn from(number: Number) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<Text> for Value {
+    fn from(text: Text) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<Halt> for Value {
+    fn from(halt: Halt) -> Self {
+        Self::Number(halt.into())
+    }
+}
+
+impl Value {
+    pub(crate) fn kind(&self) -> Type {
+        match self {
+            Self::Number(_) => Type::Number,
+            Self::Text(_) => Type::Text,
+        }
+    }
+
+    /// The number. A string is report C.
+    pub(crate) fn number(self) -> Number {
+        match self {
+            Self::Number(number) => number,
+            Self::Text(text) => Number::fault(text.codes().err().unwrap_or(NONSENSE)),
+        }
+    }
+
+    /// The string. A number is report C.
+    pub(crate) fn text(self) -> Text {
+        match self {
+            Self::Number(number) => Text::fault(number.checked().err().unwrap_or(NONSENSE)),
+            Self::Text(text) => text,
+        }
+    }
+
+    pub(crate) fn halt(&self) -> Option<Halt> {
+        match self {
+            Self::Number(number) => number.checked().err(),
+            Self::Text(text) => text.codes().err(),
+        }
+    }
+}
+
+pub(crate) const NONSENSE: Halt = Halt::Report(Report::Nonsense);
+pub(crate) const NOT_FOUND: Halt = Halt::Report(Report::VariableNotFound);
+pub(crate) const SUBSCRIPT_WRONG: Halt = Halt::Report(Report::SubscriptWrong);
+pub(crate) const OUT_OF_MEMORY: Halt = Halt::Report(Report::OutOfMemory);
+
+/// The number, or the fault that stands for the failure.
+#[inline]
+pub(crate) fn number_or_fault(result: Result<impl Into<Number>, Halt>) -> Number {
+    result.map_or_else(Number::fault, Into::into)
+}

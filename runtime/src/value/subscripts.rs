@@ -1,0 +1,102 @@
+//! Subscripts, and the dimensions that they index.
+
+use super::{OUT_OF_MEMORY, SUBSCRIPT_WRONG, Variable};
+use zx2rs_language::Halt;
+use zx2rs_language::number::Number;
+
+/// One number, a tuple of up to four, or an array of any length.
+pub trait Subscripts {
+    #[doc(hidden)]
+    type List: AsRef<[Number]>;
+
+    #[doc(hidden)]
+    fn list(self) -> Self::List;
+}
+
+macro_rules! single_subscripts {
+    ($($kind:ty)*) => {$(
+        impl Subscripts for $kind {
+            type List = [Number; 1];
+
+            #[inline(always)]
+            fn list(self) -> [Number; 1] {
+                [self.into()]
+            }
+        }
+    )*};
+}
+
+single_subscripts!(i32 Number Variable);
+
+macro_rules! tuple_subscripts {
+    ($($count:literal: ($($kind:ident $field:tt),*))*) => {$(
+        impl<$($kind: Into<Number>),*> Subscripts for ($($kind),*) {
+            type List = [Number; $count];
+
+            #[inline(always)]
+            fn list(self) -> [Number; $count] {
+                [$(self.$field.into()),*]
+            }
+        }
+    )*};
+}
+
+tuple_subscripts!(2: (A 0, B 1) 3: (A 0, B 1, C 2) 4: (A 0, B 1, C 2, D 3));
+
+impl<const COUNT: usize> Subscripts for [Number; COUNT] {
+    type List = Self;
+
+    fn list(self) -> Self {
+        self
+    }
+}
+
+impl Subscripts for &[Number] {
+    type List = Self;
+
+    fn list(self) -> Self {
+        self
+    }
+}
+
+/// The offset from 0 that a subscript from 1 to `size` names.
+#[inline]
+pub(super) fn offset(subscript: Number, size: usize) -> Result<usize, Halt> {
+    usize::from(subscript.to_u16()?)
+        .checked_sub(1)
+        .filter(|&offset| offset < size)
+        .ok_or(SUBSCRIPT_WRONG)
+}
+
+/// The place of an element in storage order. The ROM checks each subscript before it counts them.
+pub(super) fn locate(subscripts: &[Number], dimensions: &[u16]) -> Result<usize, Halt> {
+    let mut place = 0;
+    for (&subscript, &size) in subscripts.iter().zip(dimensions) {
+        place = place * usize::from(size) + offset(subscript, size.into())?;
+    }
+    if subscripts.len() == dimensions.len() { Ok(place) } else { Err(SUBSCRIPT_WRONG) }
+}
+
+/// Checks the sizes given to DIM, and gives the number of elements.
+pub(super) fn measure(
+    sizes: &[Number],
+    element_size: usize,
+    dimensions: &mut Vec<u16>,
+) -> Result<usize, Halt> {
+    dimensions.clear();
+    let mut count = 1;
+    for &size in sizes {
+        let size = offset(size, usize::MAX)? + 1;
+        dimensions.push(size as u16);
+        count *= size;
+        if count * element_size > usize::from(u16::MAX) {
+            return Err(OUT_OF_MEMORY);
+        }
+    }
+    Ok(count)
+}
+
+/// The bytes that an array takes before its elements: name, length, rank and dimensions.
+pub(super) fn header_size(dimensions: &[u16]) -> usize {
+    4 + 2 * dimensions.len()
+}

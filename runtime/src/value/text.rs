@@ -1,0 +1,239 @@
+//! Strings, in the machine's own character codes.
+
+use super::selection::Part;
+use super::subscripts::Subscripts;
+use super::{OUT_OF_MEMORY, TextVariable, number_or_fault};
+use smallvec::SmallVec;
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::ops::Add;
+use zx2rs_language::number::Number;
+use zx2rs_language::{Halt, Machine, charset};
+
+/// The value of a string expression, or the fault that arose in working it out.
+///
+/// Short strings, which are most, need no allocation.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Text(Result<SmallVec<[u8; 32]>, Halt>);
+
+const LONGEST: usize = u16::MAX as usize;
+
+impl Text {
+    /// CHR$.
+    #[inline]
+    pub fn chr(code: impl Into<Number>) -> Self {
+        Self::from_result(code.into().to_u8().map(|code| [code]))
+    }
+
+    #[inline]
+    pub(crate) fn fault(halt: Halt) -> Self {
+        Self(Err(halt))
+    }
+
+    #[inline]
+    pub(crate) fn from_result(codes: Result<impl AsRef<[u8]>, Halt>) -> Self {
+        Self(codes.map(|codes| SmallVec::from_slice(codes.as_ref())))
+    }
+
+    /// No character, or one.
+    pub(crate) fn from_key(code: Result<Option<u8>, Halt>) -> Self {
+        Self(code.map(SmallVec::from_iter))
+    }
+
+    fn append(mut self, right: Codes<'_>) -> Self {
+        let Ok(codes) = &mut self.0 else { return self };
+        match right {
+            Ok(right) if codes.len() + right.len() <= LONGEST => codes.extend_from_slice(&right),
+            Ok(_) => return Self::fault(OUT_OF_MEMORY),
+            Err(halt) => return Self::fault(halt),
+        }
+        self
+    }
+}
+
+impl From<Halt> for Text {
+    fn from(halt: Halt) -> Self {
+        Self::fault(halt)
+    }
+}
+
+impl Default for Text {
+    fn default() -> Self {
+        Self(Ok(SmallVec::new()))
+    }
+}
+
+/// The character codes of a string, or its fault.
+pub(crate) type Codes<'a> = Result<Cow<'a, [u8]>, Halt>;
+
+macro_rules! comparisons {
+    ($($(#[$doc:meta])* $name:ident $test:ident)*) => {$(
+        $(#[$doc])*
+        #[inline]
+        fn $name(&self, other: impl Textual) -> Number {
+            compare(self.codes(), other.codes(), Ordering::$test)
+        }
+    )*};
+}
+
+/// What BASIC does with strings: a literal, a [`Text`] or a [`TextVariable`].
+///
+/// In a literal, `▘` and its kin are block graphics, `Ⓐ` to `Ⓤ` user-defined graphics, `🅰` to `🆉` the
+/// ZX81's inverse letters, and U+E000 plus a code is that code.
+pub trait Textual {
+    /// The character codes, or the fault.
+    fn codes(&self) -> Result<Cow<'_, [u8]>, Halt>;
+
+    /// Whether the machine would have had to build this string in its work space.
+    #[doc(hidden)]
+    fn is_temporary(&self) -> bool {
+        false
+    }
+
+    /// Any part of the string.
+    fn part(&self, part: &Part) -> Text {
+        part.copy_from(self.codes(), &[])
+    }
+
+    /// `a$(i)`: a character, or with an array `a$(i)` and `a$(i,j)`.
+    #[inline]
+    fn at(&self, subscripts: impl Subscripts) -> Text {
+        self.part(&Part::new().at(subscripts))
+    }
+
+    /// `a$(first TO last)`.
+    #[inline]
+    fn slice(&self, first: impl Into<Number>, last: impl Into<Number>) -> Text {
+        self.part(&Part::new().slice(first, last))
+    }
+
+    /// `a$(first TO )`.
+    #[inline]
+    fn slice_from(&self, first: impl Into<Number>) -> Text {
+        self.part(&Part::new().slice_from(first))
+    }
+
+    /// A copy of the string.
+    #[inline]
+    fn text(&self) -> Text {
+        Text::from_result(self.codes())
+    }
+
+    /// LEN.
+    #[inline]
+    fn length(&self) -> Number {
+        number_or_fault(self.codes().map(|codes| codes.len() as i32))
+    }
+
+    /// CODE.
+    #[inline]
+    fn code(&self) -> Number {
+        number_or_fault(self.codes().map(|codes| i32::from(codes.first().copied().unwrap_or(0))))
+    }
+
+    /// AND: the string if `condition` is true, and otherwise the empty string.
+    #[inline]
+    fn and(&self, condition: impl Into<Number>) -> Text {
+        keep_if(self.codes(), condition.into())
+    }
+
+    comparisons! {
+        /// `=`, as 1 or 0.
+        equals is_eq
+        /// `<>`, as 1 or 0.
+        differs is_ne
+        /// `<`, as 1 or 0.
+        below is_lt
+        /// `>`, as 1 or 0.
+        above is_gt
+        /// `<=`, as 1 or 0.
+        at_most is_le
+        /// `>=`, as 1 or 0.
+        at_least is_ge
+    }
+}
+
+pub(crate) fn compare(left: Codes<'_>, right: Codes<'_>, test: fn(Ordering) -> bool) -> Number {
+    number_or_fault(left.and_then(|left| Ok(test(left.iter().cmp(right?.iter())))))
+}
+
+fn keep_if(codes: Codes<'_>, condition: Number) -> Text {
+    Text::from_result(
+        codes.and_then(|codes| {
+            Ok(if condition.is_true()? { codes } else { Cow::Borrowed(&[][..]) })
+        }),
+    )
+}
+
+impl Textual for Text {
+    #[inline]
+    fn codes(&self) -> Codes<'_> {
+        self.0.as_deref().map(Cow::Borrowed).map_err(|&halt| halt)
+    }
+
+    fn is_temporary(&self) -> bool {
+        true
+    }
+}
+
+impl Textual for str {
+    fn codes(&self) -> Codes<'_> {
+        Ok(match Machine::current() {
+            machine if machine != Machine::Zx81 && self.is_ascii() => {
+                Cow::Borrowed(self.as_bytes())
+            }
+            machine => Cow::Owned(charset::encode(machine, self).collect()),
+        })
+    }
+}
+
+impl<T: Textual + ?Sized> Textual for &T {
+    #[inline]
+    fn codes(&self) -> Codes<'_> {
+        (**self).codes()
+    }
+
+    fn is_temporary(&self) -> bool {
+        (**self).is_temporary()
+    }
+
+    #[inline]
+    fn part(&self, part: &Part) -> Text {
+        (**self).part(part)
+    }
+}
+
+impl<Right: Textual> Add<Right> for Text {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, right: Right) -> Self {
+        self.append(right.codes())
+    }
+}
+
+impl<Right: Textual> Add<Right> for &TextVariable {
+    type Output = Text;
+
+    #[inline]
+    fn add(self, right: Right) -> Text {
+        self.text() + right
+    }
+}
+
+impl Add<Text> for &str {
+    type Output = Text;
+
+    fn add(self, right: Text) -> Text {
+        self.text() + right
+    }
+}
+
+impl Add<&TextVariable> for &str {
+    type Output = Text;
+
+    fn add(self, right: &TextVariable) -> Text {
+        self.text() + right
+    }
+}

@@ -1,0 +1,240 @@
+//! PEEK, POKE and USR. Variables live in Rust, and are laid out in memory only when these look.
+
+use super::Zx;
+use super::statements::signed_byte;
+use crate::control::{Position, Transfer};
+use crate::machine::Pointer;
+use crate::value::{Variables, number_or_fault, restore, stored};
+use zx2rs_language::number::Number;
+use zx2rs_language::tape::{StoredVariable, decode_variables, encode_variables};
+use zx2rs_language::{Halt, Machine};
+
+/// What an address holds that memory alone does not keep up to date.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Region {
+    Plain,
+    /// The line and statement being run.
+    Position,
+    /// A pointer above the variables.
+    Pointer,
+    Program,
+    Variables,
+}
+
+/// NEWPPC and NSPPC: the line and the statement of a jump that is about to happen.
+const NEWPPC: u16 = 23_618;
+const NSPPC: u16 = 23_620;
+/// The ledger does not count the further letters of long names.
+const NAME_ALLOWANCE: usize = 1024;
+/// The room for variables in a program that is too large for the machine.
+const LARGER_ROOM: usize = 256 * 1024;
+
+impl Zx {
+    /// PEEK.
+    #[inline]
+    pub fn peek(&self, v: &impl Variables, address: impl Into<Number>) -> Number {
+        self.peek_at(v, address.into())
+    }
+
+    /// POKE.
+    #[inline]
+    pub fn poke(
+        &self,
+        v: &mut impl Variables,
+        address: impl Into<Number>,
+        value: impl Into<Number>,
+    ) -> Result<(), Halt> {
+        self.finish(self.poke_at(v, address.into(), value.into()))
+    }
+
+    /// USR of a number: runs machine code.
+    pub fn usr(&self, v: &impl Variables, address: impl Into<Number>) -> Number {
+        self.call_machine_code(v, address.into())
+    }
+
+    /// Takes up the changes that the latest USR made to variables in memory.
+    pub fn write_back(&self, v: &mut impl Variables) {
+        self.changed_variables.take().iter().for_each(|variable| restore(self, v, variable));
+    }
+
+    /// FREE.
+    pub fn free(&self, v: &impl Variables) -> Number {
+        self.free_bytes(v)
+    }
+
+    pub(super) fn peek_at(&self, variables: &dyn Variables, address: Number) -> Number {
+        number_or_fault(address.to_u16().map(|address| {
+            match self.region(address) {
+                Region::Plain | Region::Program => {}
+                Region::Position => self.expose_position(),
+                Region::Pointer | Region::Variables => drop(self.expose_variables(variables)),
+            }
+            i32::from(self.computer().peek(address))
+        }))
+    }
+
+    fn poke_at(
+        &self,
+        variables: &mut dyn Variables,
+        address: Number,
+        value: Number,
+    ) -> Result<(), Halt> {
+        let (address, value) = (address.checked()?, signed_byte(value)?);
+        let address = address.to_u16()?;
+        self.change_memory(variables, address, &[value]);
+        if address == NSPPC && value < 0x80 && self.machine() != Machine::Zx81 {
+            self.computer().poke(NSPPC, u8::MAX);
+            return Err(self.transfer(Transfer::Step(Position {
+                line: self.read_word(NEWPPC),
+                statement: value,
+            })));
+        }
+        Ok(())
+    }
+
+    /// Memory as SAVE sees it.
+    pub(crate) fn read_memory(
+        &self,
+        variables: &dyn Variables,
+        start: u16,
+        length: u16,
+    ) -> Vec<u8> {
+        self.expose_variables(variables);
+        let mut computer = self.computer();
+        (0..length).map(|offset| computer.peek(start.wrapping_add(offset))).collect()
+    }
+
+    /// Writes bytes to memory, and lets a change to a variable or a line take effect.
+    pub(crate) fn change_memory(&self, variables: &mut dyn Variables, start: u16, bytes: &[u8]) {
+        let addresses = || (0..bytes.len()).map(|offset| start.wrapping_add(offset as u16));
+        let (mut in_program, mut in_variables) = (false, false);
+        for region in addresses().map(|address| self.region(address)) {
+            in_program |= region == Region::Program;
+            in_variables |= region == Region::Variables;
+        }
+        let before = if in_variables { self.expose_variables(variables) } else { None };
+        let mut computer = self.computer();
+        addresses().zip(bytes).for_each(|(address, &byte)| computer.poke(address, byte));
+        drop(computer);
+        if let Some(before) = before {
+            self.changes_since(&before)
+                .iter()
+                .for_each(|variable| restore(self, variables, variable));
+        }
+        if in_program {
+            self.look_for_altered_lines();
+        }
+    }
+
+    pub(super) fn call_machine_code(&self, variables: &dyn Variables, address: Number) -> Number {
+        number_or_fault(address.to_u16().and_then(|address| {
+            let Some(call) = self.program.machine_code else {
+                return Err(self.unsupported(
+                    "USR is not in the program's text, so it was built without a Z80",
+                ));
+            };
+            self.expose_position();
+            let before = self.expose_variables(variables);
+            let result = call(self, address);
+            self.changed_variables
+                .set(before.map(|before| self.changes_since(&before)).unwrap_or_default());
+            self.look_for_altered_lines();
+            result.map(i32::from)
+        }))
+    }
+
+    pub(super) fn free_bytes(&self, variables: &dyn Variables) -> Number {
+        self.expose_variables(variables);
+        let computer = self.computer();
+        Number::whole(
+            computer
+                .pointer(Pointer::RamTop)
+                .saturating_sub(computer.pointer(Pointer::StkEnd))
+                .into(),
+        )
+    }
+
+    /// Gives the program the variables of a saved area, beside those that it has.
+    pub(crate) fn load_variables(&self, variables: &mut dyn Variables, area: &[u8]) {
+        decode_variables(self.machine(), area)
+            .iter()
+            .for_each(|variable| restore(self, variables, variable));
+        self.ledger.set_variables_size(self.variables_area(variables).len());
+    }
+
+    pub(crate) fn variables_area(&self, variables: &dyn Variables) -> Vec<u8> {
+        encode_variables(self.machine(), &stored(variables))
+    }
+
+    pub(crate) fn measure_room(&self) {
+        self.ledger.set_room(if self.is_in_memory() {
+            self.computer().room()
+        } else {
+            LARGER_ROOM
+        });
+    }
+
+    pub(crate) fn read_word(&self, address: u16) -> u16 {
+        let mut computer = self.computer();
+        u16::from_le_bytes([computer.peek(address), computer.peek(address + 1)])
+    }
+
+    pub(crate) fn write_word(&self, address: u16, value: u16) {
+        let (mut computer, [low, high]) = (self.computer(), value.to_le_bytes());
+        computer.poke(address, low);
+        computer.poke(address + 1, high);
+    }
+
+    #[inline]
+    fn region(&self, address: u16) -> Region {
+        let program_start = self.machine().program_start();
+        match (self.machine(), address) {
+            (Machine::Zx81, 16_391 | 16_392 | 16_425 | 16_426) => Region::Position,
+            (Machine::Zx81, 16_404..=16_413) => Region::Pointer,
+            (Machine::Zx81, _) if address < program_start => Region::Plain,
+            (Machine::Zx81, _) => self.region_above(address),
+            (_, 23_621..=23_623 | 23_637 | 23_638) => Region::Position,
+            (_, 23_641..=23_654) => Region::Pointer,
+            _ if address < program_start => Region::Plain,
+            _ => self.region_above(address),
+        }
+    }
+
+    fn region_above(&self, address: u16) -> Region {
+        let variables = self.computer.borrow().pointer(Pointer::Vars);
+        match address.checked_sub(variables) {
+            Some(offset) if usize::from(offset) < self.ledger.variables_size() + NAME_ALLOWANCE => {
+                Region::Variables
+            }
+            None if usize::from(address - self.machine().program_start())
+                < self.program.lines.len() =>
+            {
+                Region::Program
+            }
+            _ => Region::Plain,
+        }
+    }
+
+    fn expose_position(&self) {
+        let Position { line, statement } = self.position();
+        self.computer().set_position(line, statement);
+    }
+
+    /// Lays the variables out in memory, and gives their bytes if they fit.
+    pub(crate) fn expose_variables(&self, variables: &dyn Variables) -> Option<Vec<u8>> {
+        let area = self.variables_area(variables);
+        self.computer().write_variables(&area).then_some(area)
+    }
+
+    /// The variables in memory that differ from how they were laid out.
+    fn changes_since(&self, before: &[u8]) -> Vec<StoredVariable> {
+        let computer = self.computer();
+        if computer.read_variables() == before {
+            return Vec::new();
+        }
+        let [before, mut after] =
+            [before, computer.read_variables()].map(|area| decode_variables(self.machine(), area));
+        after.retain(|variable| !before.contains(variable));
+        after
+    }
+}
