@@ -4,6 +4,9 @@
 
 #![forbid(unsafe_code)]
 
+// The parser that pest derives names this crate.
+extern crate alloc;
+
 pub mod charset;
 pub mod cost;
 pub mod image;
