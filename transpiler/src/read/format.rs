@@ -1,0 +1,115 @@
+//! Tells what kind of file this is, by its contents where they say and else by its name.
+
+use super::saved::{Container, Snapshot, Tape};
+use crate::diagnostic::Diagnostic;
+use std::path::Path;
+use zx2rs_language::tape::{read_p, read_tap};
+
+const MAX_FILE_MEGABYTES: usize = 8;
+const READABLE: &str = "zx2rs reads text listings, and .tap, .tzx, .p, .81, .sna and .z80 files";
+const UNPACK: &str = "unpack it, and give the listing or tape inside";
+const SAVE_AS_TEXT: &str = "save or copy the listing as plain text";
+const TYPE_IN: &str = "zx2rs needs the listing as text";
+const TO_TAP: &str = "load it in an emulator, and save the program as a .tap file";
+
+/// How files start that people mistake for programs, what they are, and what to do.
+const STRANGERS: &[(&[u8], &str, &str)] = &[
+    (b"PK\x03\x04", "a ZIP archive or an office document", UNPACK),
+    (b"\x1F\x8B", "a gzip archive", UNPACK),
+    (b"7z\xBC\xAF", "a 7-Zip archive", UNPACK),
+    (b"Rar!\x1A", "a RAR archive", UNPACK),
+    (b"%PDF-", "a PDF document", SAVE_AS_TEXT),
+    (b"{\\rtf", "a rich text document", SAVE_AS_TEXT),
+    (b"\xD0\xCF\x11\xE0", "a Word document", SAVE_AS_TEXT),
+    (b"\xFF\xFE\0\0", "UTF-32 text", "save it as UTF-8"),
+    (b"\0\0\xFE\xFF", "UTF-32 text", "save it as UTF-8"),
+    (b"\x89PNG", "a picture", TYPE_IN),
+    (b"\xFF\xD8\xFF", "a picture", TYPE_IN),
+    (b"GIF8", "a picture", TYPE_IN),
+    (b"\x7FELF", "an executable", READABLE),
+    (b"RIFF", "a sound recording", TO_TAP),
+    (b"Compressed Square Wave", "a CSW recording", TO_TAP),
+    (b"PZXT", "a PZX tape", TO_TAP),
+    (b"ZXST", "an SZX snapshot", TO_TAP),
+    (b"MV - CPC", "a disk image", TO_TAP),
+    (b"EXTENDED CPC DSK", "a disk image", TO_TAP),
+    (b"version https://git-lfs", "a Git LFS pointer", "fetch the real file with `git lfs pull`"),
+];
+
+pub(super) enum Format {
+    Listing,
+    Saved(Container),
+}
+
+impl Format {
+    pub fn recognise(file_name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        if bytes.is_empty() {
+            return Err(Diagnostic::error("the file is empty"));
+        }
+        if bytes.len() > MAX_FILE_MEGABYTES << 20 {
+            let message = format!("the file is larger than the limit of {MAX_FILE_MEGABYTES} MB");
+            return Err(Diagnostic::error(message));
+        }
+        if let Some((_, what, help)) = STRANGERS.iter().find(|(start, ..)| bytes.starts_with(start))
+        {
+            return Err(
+                Diagnostic::error(format!("this is {what}, not a BASIC program")).with_help(*help)
+            );
+        }
+        let extension = Path::new(file_name).extension().unwrap_or_default().to_ascii_lowercase();
+        let extension = extension.to_string_lossy();
+        match (by_signature(bytes), by_extension(&extension)) {
+            (Some(container), _) => Ok(Self::Saved(container)),
+            (None, None) if is_text(bytes) => Ok(Self::Listing),
+            (None, None) => by_shape(bytes).map(Self::Saved).ok_or_else(|| {
+                Diagnostic::error("this is neither text nor a tape or snapshot").with_help(READABLE)
+            }),
+            (None, Some(_)) if !bytes.contains(&0) && bytes.len() > 2 && is_text(bytes) => {
+                let error = Diagnostic::error(format!("this .{extension} file holds text"));
+                Err(error.with_help("if it is a listing, give it a name that ends in .bas"))
+            }
+            (None, Some(container)) => Ok(Self::Saved(container)),
+        }
+    }
+}
+
+fn by_signature(bytes: &[u8]) -> Option<Container> {
+    if bytes.starts_with(Tape::TZX_SIGNATURE) {
+        Some(Container::Tape(Tape::Tzx))
+    } else if bytes.starts_with(b"PLUS3DOS\x1A") {
+        Some(Container::Tape(Tape::Plus3File))
+    } else {
+        let first = read_tap(bytes.get(..21)?).ok()?;
+        first.first()?.header().map(|_| Container::Tape(Tape::Tap))
+    }
+}
+
+fn by_extension(extension: &str) -> Option<Container> {
+    Some(match extension {
+        "tap" => Container::Tape(Tape::Tap),
+        "tzx" => Container::Tape(Tape::Tzx),
+        "p" | "81" => Container::PFile,
+        "p81" => Container::NamedPFile,
+        "sna" => Container::Snapshot(Snapshot::Sna),
+        "z80" => Container::Snapshot(Snapshot::Z80),
+        _ => return None,
+    })
+}
+
+/// For a file whose name says nothing, such as standard input.
+fn by_shape(bytes: &[u8]) -> Option<Container> {
+    let snapshot =
+        [Snapshot::Sna, Snapshot::Z80].into_iter().find(|kind| kind.image(bytes).is_ok());
+    let p_file = || read_p(bytes).ok().filter(|image| bytes[0] == 0 && !image.lines.is_empty());
+    snapshot.map(Container::Snapshot).or_else(|| p_file().map(|_| Container::PFile))
+}
+
+fn is_text(bytes: &[u8]) -> bool {
+    if super::listing::utf16_encoding(bytes).is_some() {
+        return true;
+    }
+    // Old systems pad the last record of a file.
+    let end = bytes.iter().rposition(|byte| !matches!(byte, 0 | 0x1A)).map_or(0, |last| last + 1);
+    let controls = bytes[..end].iter().filter(|byte| **byte < b' ' && !byte.is_ascii_whitespace());
+    end > 0 && controls.count() <= 2 + end / 20
+}

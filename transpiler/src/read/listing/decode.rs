@@ -1,0 +1,90 @@
+//! From bytes to text with plain line ends, quotes and spaces.
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+pub(super) fn decode(bytes: &[u8]) -> String {
+    let text = match utf16_encoding(bytes) {
+        Some(encoding) => encoding.decode(bytes).0.into_owned(),
+        None => undo_double_encoding(decode_eight_bit(bytes)),
+    };
+    let text = unify_line_ends(text.trim_end_matches(['\0', '\x1A', '\r', '\n']));
+    let text = super::markup::strip(text);
+    if text.is_ascii() { text } else { text.split_inclusive('\n').map(plain_typography).collect() }
+}
+
+/// Which UTF-16 this is, by its byte order mark or by the zeros in its ASCII.
+pub(in crate::read) fn utf16_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let (pairs, _) = bytes[..bytes.len().min(256)].as_chunks::<2>();
+    let is_mostly_ascii = |unit: fn([u8; 2]) -> u16| {
+        let ascii = pairs.iter().filter(|pair| matches!(unit(**pair), 9..=13 | 32..=126));
+        pairs.len() > 1 && ascii.count() * 4 >= pairs.len() * 3
+    };
+    match bytes {
+        [0xFF, 0xFE, ..] => Some(UTF_16LE),
+        [0xFE, 0xFF, ..] => Some(UTF_16BE),
+        _ if is_mostly_ascii(u16::from_le_bytes) => Some(UTF_16LE),
+        _ if is_mostly_ascii(u16::from_be_bytes) => Some(UTF_16BE),
+        _ => None,
+    }
+}
+
+/// UTF-8 where it is valid and Windows-1252 elsewhere, since pasting mixes the two.
+fn decode_eight_bit(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
+    }
+    text
+}
+
+/// Mends `Â£`, which is UTF-8 that was read as Windows-1252 and saved again.
+fn undo_double_encoding(text: String) -> String {
+    if !text.contains(['Â', 'â', 'Ã', 'ï']) {
+        return text;
+    }
+    match WINDOWS_1252.encode(text.trim_start_matches('\u{FEFF}')) {
+        (bytes, _, false) => String::from_utf8(bytes.into_owned()).unwrap_or(text),
+        _ => text,
+    }
+}
+
+fn unify_line_ends(text: &str) -> String {
+    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
+    text.replace(['\r', '\x0B', '\x0C', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
+}
+
+/// Undoes what word processors and web pages do to a line.
+fn plain_typography(line: &str) -> String {
+    // Between straight quotes, a curly one is part of the string.
+    let straight_quotes_pair_up = line.matches('"').count().is_multiple_of(2);
+    let (mut plain, mut in_straight_quotes) = (String::with_capacity(line.len()), false);
+    for character in line.chars() {
+        in_straight_quotes ^= character == '"' && straight_quotes_pair_up;
+        match character {
+            '“' | '”' | '„' | '‟' | '″' | '«' | '»' => {
+                plain.push_str(if in_straight_quotes { "\"\"" } else { "\"" })
+            }
+            '‘' | '’' | '‚' | '′' | '´' => plain.push('\''),
+            '‐'..='―' | '−' => plain.push('-'),
+            '≠' => plain.push_str("<>"),
+            '≤' | '⩽' => plain.push_str("<="),
+            '≥' | '⩾' => plain.push_str(">="),
+            '×' | '∗' => plain.push('*'),
+            '÷' | '∕' | '⁄' => plain.push('/'),
+            '↑' | 'ˆ' => plain.push('^'),
+            '…' => plain.push_str("..."),
+            'ﬁ' => plain.push_str("fi"),
+            'ﬂ' => plain.push_str("fl"),
+            '！'..='～' => plain.extend(char::from_u32(u32::from(character) - 0xFEE0)),
+            '\u{AD}'
+            | '\u{200B}'..='\u{200F}'
+            | '\u{202A}'..='\u{202E}'
+            | '\u{2060}'..='\u{2069}' => {}
+            '\u{FE0E}' | '\u{FE0F}' | '\u{FEFF}' => {}
+            _ if !character.is_ascii() && character.is_whitespace() => plain.push(' '),
+            _ => plain.push(character),
+        }
+    }
+    plain
+}

@@ -1,0 +1,233 @@
+//! Finds the program's lines among the rows of a file.
+
+use super::judge::Judge;
+use super::notes::{Notes, Topic};
+use super::outline::{Outline, has_odd_quotes};
+use super::passage::Passage;
+use super::rows::Row;
+use super::wrap::Wrapping;
+use crate::diagnostic::Diagnostic;
+
+pub(super) const MAX_LINE_NUMBER: u32 = 9999;
+
+/// A program line, still as text.
+pub(super) struct SourceLine {
+    pub number: u32,
+    pub body: Passage,
+    pub outline: Outline,
+}
+
+impl SourceLine {
+    pub fn new(number: u32, body: Passage) -> Self {
+        Self { number, outline: Outline::of(body.text()), body }
+    }
+
+    fn of(row: &Row, number: u32) -> Self {
+        Self { number, body: row.body(), outline: row.outline.clone() }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// Starts a program line.
+    Head,
+    /// May continue a line, be a broken one, or be prose.
+    Unsure,
+    Prose,
+}
+
+/// The rows of a listing with line numbers, and what each is taken for.
+pub(super) struct Layout<'a> {
+    pub rows: &'a [Row],
+    pub kinds: Vec<Kind>,
+    pub judge: &'a Judge<'a>,
+    /// For each row, the numbers of the nearest heads before and after it.
+    neighbours: Vec<(Option<u32>, Option<u32>)>,
+}
+
+/// One line for each row, for a listing that a program wrote.
+pub(super) fn verbatim_lines(rows: &[Row], notes: &mut Notes) -> Vec<SourceLine> {
+    let line = |row: &Row| {
+        if row.number.is_none() && !row.passage.text().trim().is_empty() {
+            notes.fail(missing_number(row));
+        }
+        Some(SourceLine::of(row, row.number?))
+    };
+    rows.iter().filter_map(line).collect()
+}
+
+pub(super) fn numbered_lines(rows: &[Row], judge: &Judge, notes: &mut Notes) -> Vec<SourceLine> {
+    let layout = Layout::new(rows, judge);
+    let wrapping = Wrapping::of(&layout);
+    let (mut lines, mut skipped, mut index) = (Vec::new(), Vec::new(), 0);
+    while let Some(row) = rows.get(index) {
+        if let Some(number) = row.number.filter(|_| layout.starts_line(index)) {
+            report_skipped(&std::mem::take(&mut skipped), notes);
+            match wrapping.rejoin(&layout, index) {
+                Some((body, count)) => {
+                    let message = format!("this is taken as more of line {number}");
+                    notes.add(
+                        Topic::WrappedLines,
+                        Diagnostic::warning(message).at(rows[index + 1].passage.span.clone()),
+                    );
+                    lines.push(SourceLine::new(number, body));
+                    index += count;
+                }
+                None => lines.push(SourceLine::of(row, number)),
+            }
+        } else if layout.lacks_number(index) {
+            notes.fail(missing_number(row));
+        } else if !row.passage.text().trim().is_empty() {
+            skipped.push(row);
+        }
+        index += 1;
+    }
+    report_skipped(&skipped, notes);
+    lines
+}
+
+/// Names each row that could be taken for a program line, and each run of others.
+pub(super) fn report_skipped(rows: &[&Row], notes: &mut Notes) {
+    let stands_out = |row: &Row| {
+        row.has_number_and_command() || row.number.is_some() && row.outline.code.trim().is_empty()
+    };
+    for run in rows.chunk_by(|first, second| !stands_out(first) && !stands_out(second)) {
+        let message = match run.len() {
+            1 => "this is not part of the program, and is skipped".to_owned(),
+            count => {
+                format!("{count} lines from here are not part of the program, and are skipped")
+            }
+        };
+        notes.add(Topic::SkippedText, Diagnostic::warning(message).at(run[0].passage.span.clone()));
+    }
+}
+
+fn missing_number(row: &Row) -> Diagnostic {
+    Diagnostic::error("this line has no number, and does not continue the one before")
+        .at(row.passage.span.clone())
+        .with_help("give it a number, or start it with `#` if it is a comment")
+}
+
+impl<'a> Layout<'a> {
+    fn new(rows: &'a [Row], judge: &'a Judge<'a>) -> Self {
+        let heads = || rows.iter().filter(|row| row.has_number_and_command());
+        let is_in_fences = heads().filter(|row| row.is_fenced).count() * 2 > heads().count();
+        let kind = |row: &Row| match row.has_number_and_command() {
+            _ if is_in_fences && !row.is_fenced => Kind::Prose,
+            true if !(row.in_string && has_odd_quotes(row.passage.text())) => Kind::Head,
+            _ => Kind::Unsure,
+        };
+        let mut layout =
+            Self { rows, kinds: rows.iter().map(kind).collect(), judge, neighbours: Vec::new() };
+        layout.find_sentences();
+
+        let nearest = |last: &mut Option<u32>, index: usize| {
+            let number = if layout.kinds[index] == Kind::Head { rows[index].number } else { *last };
+            Some(std::mem::replace(last, number))
+        };
+        let after: Vec<_> = (0..rows.len()).rev().scan(None, nearest).collect();
+        layout.neighbours =
+            (0..rows.len()).scan(None, nearest).zip(after.into_iter().rev()).collect();
+        layout
+    }
+
+    /// Picks out sentences such as "3 new levels" and "10 PRINT draws the title".
+    fn find_sentences(&mut self) {
+        let (rows, judge) = (self.rows, self.judge);
+        let heads: Vec<usize> =
+            (0..rows.len()).filter(|&index| self.kinds[index] == Kind::Head).collect();
+        let is_wordy = |outline: &Outline| {
+            let has_small_word = || {
+                outline
+                    .words()
+                    .skip(1)
+                    .any(|(word, _)| word.len() > 1 && word.contains(char::is_lowercase))
+            };
+            !outline.has_code_signs() && has_small_word() && judge.strange_words(outline) > 0
+        };
+        let mut is_sure: Vec<bool> = rows
+            .iter()
+            .zip(&self.kinds)
+            .map(|(row, kind)| *kind == Kind::Head && !is_wordy(&row.outline))
+            .collect();
+        let sure_count = is_sure.iter().filter(|&&is_sure| is_sure).count();
+        if sure_count == 0 || sure_count == heads.len() {
+            return;
+        }
+        let in_capitals = (0..rows.len())
+            .all(|index| !is_sure[index] || rows[index].outline.starts_in_capitals());
+        let could_be_code = |row: &Row| {
+            !in_capitals || row.outline.starts_in_capitals() || judge.parses(&row.body())
+        };
+        // A wordy line still belongs if it carries on the numbering of the line next to it.
+        let pairs = heads
+            .windows(2)
+            .map(|pair| (pair[0], pair[1]))
+            .filter(|&(first, second)| rows[first].number < rows[second].number);
+        let forwards = pairs.clone();
+        let backwards = pairs.rev().map(|(first, second)| (second, first));
+        for (known, next) in forwards.chain(backwards) {
+            let between = &rows[known.min(next) + 1..known.max(next)];
+            if is_sure[known]
+                && !is_sure[next]
+                && !between.iter().any(|row| judge.reads_as_prose(&row.outline))
+            {
+                is_sure[next] = could_be_code(&rows[next]);
+            }
+        }
+        for index in heads.into_iter().filter(|&index| !is_sure[index]) {
+            self.kinds[index] = Kind::Prose;
+        }
+    }
+
+    fn starts_line(&self, index: usize) -> bool {
+        let row = &self.rows[index];
+        if self.kinds[index] != Kind::Unsure || row.outline.code.trim().is_empty() {
+            return self.kinds[index] == Kind::Head;
+        }
+        let strange_words = self.judge.strange_words(&row.outline);
+        let is_code = row.outline.has_code_signs() && !self.judge.reads_as_prose(&row.outline);
+        let is_set_off = row.passage.text()[..row.body_start].ends_with([' ', '\t']);
+        let touches = self.touching_heads(index);
+        let is_like_its_neighbours = touches == 2
+            || is_set_off && (touches == 1 || self.has_no_heads(index)) && strange_words <= 1;
+        row.has_number_and_command()
+            || is_code
+            || self.is_in_sequence(index) && is_like_its_neighbours
+    }
+
+    /// Whether a row in the midst of the listing is a statement, so that skipping it would be rash.
+    fn lacks_number(&self, index: usize) -> bool {
+        let outline = &self.rows[index].outline;
+        let is_statement =
+            outline.has_code_signs() || outline.command().is_some() && outline.starts_in_capitals();
+        self.kinds[index] == Kind::Unsure
+            && self.is_inside(index)
+            && !self.rows[index].after_gap
+            && is_statement
+            && !self.judge.reads_as_prose(outline)
+    }
+
+    /// How many of the two rows next to this one start a line, with no gap between.
+    fn touching_heads(&self, index: usize) -> usize {
+        let is_head = |index: usize| self.kinds.get(index) == Some(&Kind::Head);
+        let above = index > 0 && is_head(index - 1) && !self.rows[index].after_gap;
+        let below = is_head(index + 1) && !self.rows[index + 1].after_gap;
+        usize::from(above) + usize::from(below)
+    }
+
+    fn has_no_heads(&self, index: usize) -> bool {
+        self.neighbours[index] == (None, None)
+    }
+
+    pub fn is_inside(&self, index: usize) -> bool {
+        matches!(self.neighbours[index], (Some(_), Some(_)))
+    }
+
+    /// Whether the row's number falls between those of the lines around it.
+    pub fn is_in_sequence(&self, index: usize) -> bool {
+        let (before, after) = self.neighbours[index];
+        let number = self.rows[index].number;
+        number > before && number < after.or(Some(MAX_LINE_NUMBER + 1))
+    }
+}

@@ -1,0 +1,251 @@
+//! Builds one program from its lines and directives.
+
+use super::basin;
+use super::content::Coder;
+use super::directive::{Destination, Directive};
+use super::escape::Dialect;
+use super::labels::Labels;
+use super::layout::{MAX_LINE_NUMBER, SourceLine};
+use super::lexer::tokenise;
+use super::names::Names;
+use super::notes::{Notes, Topic};
+use super::passage::Passage;
+use crate::diagnostic::Diagnostic;
+use crate::read::program::{Overhang, file_stem, tape_name_for};
+use crate::read::{Form, Listed};
+use zx2rs_language::Machine;
+use zx2rs_language::image::{Image, Line, Segment};
+use zx2rs_language::tape::{Block, Header, encode_variables, read_p, write_p};
+
+/// A tape can hold lines that cannot be typed.
+const MAX_SAVED_LINE_NUMBER: u32 = 0x3FFF;
+/// Many of BASin's files give two spaces, read as a number, for no autostart.
+const BASIN_NO_AUTOSTART: &str = "8224";
+
+/// The part of a listing from one `#!program` to the next, or all of it.
+#[derive(Default)]
+pub(super) struct Section {
+    pub lines: Vec<SourceLine>,
+    pub labels: Labels,
+    pub directives: Vec<Directive>,
+}
+
+impl Section {
+    pub fn names(&self) -> Names {
+        let mut names = Names::survey(self.lines.iter().map(|line| &line.outline));
+        for directive in &self.directives {
+            if let Directive::Variable(definition) = directive {
+                names.add_target(definition.text().trim_start());
+            }
+        }
+        names
+    }
+
+    pub fn is_program(&self) -> bool {
+        !self.lines.is_empty() || matches!(self.directives.first(), Some(Directive::Program(_)))
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = Block> {
+        self.directives.iter().filter_map(|directive| match directive {
+            Directive::Bytes(Destination::Block { flag }, bytes) => {
+                Some(Block { flag: *flag, payload: bytes.clone() })
+            }
+            _ => None,
+        })
+    }
+
+    pub fn program(
+        &self,
+        file_name: &str,
+        dialect: Dialect,
+        names: &Names,
+        form: Form,
+        notes: &mut Notes,
+    ) -> Listed {
+        let (lines, origins) = self
+            .ordered_lines(form, notes)
+            .into_iter()
+            .map(|line| code(line, dialect, names, notes))
+            .unzip();
+        let image = Image {
+            machine: dialect.machine,
+            lines,
+            variables: Vec::new(),
+            autostart: None,
+            memory: Vec::new(),
+        };
+        let mut program = Listed {
+            name: file_stem(file_name),
+            image,
+            origins,
+            tape_name: tape_name_for(file_name),
+            overhang: Overhang::None,
+        };
+        let mut display_rows = Vec::new();
+        for directive in &self.directives {
+            if let Directive::DisplayRow(row) = directive {
+                display_rows.push(row);
+            } else if let Err(error) = self.apply(directive, dialect, &mut program) {
+                notes.fail(error);
+            }
+        }
+        if dialect.machine == Machine::Zx81 {
+            settle_zx81_memory(&mut program.image, dialect, &display_rows);
+        }
+        program
+    }
+
+    /// The lines as the machine would have them after each was entered in turn.
+    fn ordered_lines(&self, form: Form, notes: &mut Notes) -> Vec<&SourceLine> {
+        let highest = if form == Form::Saved { MAX_SAVED_LINE_NUMBER } else { MAX_LINE_NUMBER };
+        let (mut lines, too_high): (Vec<_>, Vec<_>) =
+            self.lines.iter().partition(|line| line.number <= highest);
+        for line in too_high {
+            notes.fail(
+                Diagnostic::error(format!("line numbers go up to {highest}"))
+                    .at(line.body.span.clone()),
+            );
+        }
+        if form == Form::Saved {
+            return lines;
+        }
+        if let Some([before, line]) =
+            lines.array_windows().find(|[before, line]| before.number > line.number)
+        {
+            let message = format!(
+                "line {} comes after line {}, so the lines are sorted",
+                line.number, before.number
+            );
+            notes.add(Topic::WholeFile, Diagnostic::warning(message).at(line.body.span.clone()));
+        }
+        lines.sort_by_key(|line| line.number);
+        lines.dedup_by(|later, earlier| {
+            let is_repeat = later.number == earlier.number;
+            if is_repeat {
+                let message = format!(
+                    "this line {} is replaced by a later one with the same number",
+                    earlier.number
+                );
+                notes.add(
+                    Topic::ReplacedLines,
+                    Diagnostic::warning(message).at(earlier.body.span.clone()),
+                );
+                *earlier = *later;
+            }
+            is_repeat
+        });
+        lines
+    }
+
+    fn apply(
+        &self,
+        directive: &Directive,
+        dialect: Dialect,
+        program: &mut Listed,
+    ) -> Result<(), Diagnostic> {
+        let fail =
+            |passage: &Passage, message: &str| Diagnostic::error(message).at(passage.span.clone());
+        let image = &mut program.image;
+        match directive {
+            Directive::Program(name) => {
+                let spectrum =
+                    Dialect { machine: Machine::Spectrum48, notation: super::Notation::Zmakebas };
+                let codes = basin::quoted_codes(spectrum, name)
+                    .ok_or_else(|| fail(name, "expected a name in quotes"))?;
+                let title = Header::code(&codes, 0, 0).title();
+                if !title.is_empty() {
+                    program.name = title;
+                }
+                program.tape_name = codes;
+            }
+            Directive::Autostart(line) => {
+                let text = line.text().trim();
+                let labelled = text
+                    .strip_prefix('@')
+                    .and_then(|name| self.labels.find(name))
+                    .map(|(_, number)| number.into());
+                let number: i64 = labelled
+                    .or(text.parse().ok())
+                    .ok_or_else(|| fail(line, "expected a line number or a label"))?;
+                let means_none =
+                    text == BASIN_NO_AUTOSTART && dialect.notation == super::Notation::Basin;
+                image.autostart = u16::try_from(number)
+                    .ok()
+                    .filter(|&line| u32::from(line) <= MAX_SAVED_LINE_NUMBER && !means_none);
+            }
+            Directive::Variable(definition) => {
+                let variable = basin::variable(dialect, definition);
+                let bytes = encode_variables(dialect.machine, variable.as_slice());
+                if bytes.is_empty() {
+                    let error = fail(definition, "this saved variable is malformed");
+                    return Err(error.with_help("it should be like `n: Num = 5`, `s$: Str = \"hi\"` or `a: NumArray(2) = 7, 8`"));
+                }
+                image.variables.extend(bytes);
+                if image.variables.len() > usize::from(u16::MAX) {
+                    image.variables.clear();
+                    return Err(fail(definition, "the saved variables take more than 64K"));
+                }
+            }
+            Directive::LastLineLength(length) => program.overhang = Overhang::Length(*length),
+            Directive::Bytes(Destination::Variables, bytes) => image.variables.extend(bytes),
+            Directive::Bytes(Destination::Tail, bytes) => {
+                program.overhang = Overhang::Tail(bytes.clone())
+            }
+            Directive::Bytes(Destination::Memory { address }, bytes) => {
+                let room = 0x1_0000 - usize::from(*address);
+                image.memory.push(Segment {
+                    address: *address,
+                    bytes: bytes[..bytes.len().min(room)].to_vec(),
+                });
+            }
+            Directive::Bytes(Destination::Block { .. }, _)
+            | Directive::Machine(_)
+            | Directive::Notation(_)
+            | Directive::Verbatim
+            | Directive::DisplayRow(_) => {}
+        }
+        Ok(())
+    }
+}
+
+fn code(
+    line: &SourceLine,
+    dialect: Dialect,
+    names: &Names,
+    notes: &mut Notes,
+) -> (Line, Vec<usize>) {
+    let tokenised = tokenise(dialect, names, &line.body);
+    for (topic, diagnostic) in tokenised.notes {
+        notes.add(topic, diagnostic);
+    }
+    if tokenised.bytes.len() > usize::from(u16::MAX) {
+        let error = Diagnostic::error(format!(
+            "line {} is longer than the limit of {} bytes",
+            line.number,
+            u16::MAX
+        ));
+        notes.fail(error.at(line.body.locate(0..0)));
+    }
+    (Line { number: line.number as u16, bytes: tokenised.bytes }, tokenised.origins)
+}
+
+/// The display follows the program, so its address changes when the listing is edited.
+fn settle_zx81_memory(image: &mut Image, dialect: Dialect, display_rows: &[&Passage]) {
+    const COLUMNS: usize = 32;
+    if image.memory.is_empty() && display_rows.is_empty() {
+        return;
+    }
+    let Some(saved) = write_p(image).and_then(|file| read_p(&file).ok()) else {
+        return image.memory.clear();
+    };
+    image.memory = saved.memory;
+    let Some(display) = image.memory.last_mut().and_then(|segment| segment.bytes.get_mut(1..))
+    else {
+        return;
+    };
+    for (cells, row) in display.chunks_exact_mut(COLUMNS + 1).zip(display_rows) {
+        let mut coder = Coder::new(dialect, row);
+        coder.remainder();
+        cells[..COLUMNS].iter_mut().zip(coder.bytes).for_each(|(cell, code)| *cell = code);
+    }
+}

@@ -1,0 +1,128 @@
+//! Finds keywords in text, however they are spelled, and knows where each can stand.
+
+use std::sync::LazyLock;
+use zx2rs_language::{Keyword, Machine};
+
+/// A keyword at the start of some text.
+#[derive(Clone, Copy)]
+pub(super) struct Spelled {
+    pub keyword: Keyword,
+    pub length: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Command,
+    /// INK and its kind, which are commands and also items of PRINT.
+    Colour,
+    /// A function, or a word such as AT that also comes before an operand.
+    Prefix,
+    Constant,
+    Operator,
+}
+
+impl Role {
+    pub fn of(keyword: Keyword) -> Self {
+        use Keyword::*;
+        match keyword {
+            Rnd | Inkey | Pi | Free => Self::Constant,
+            Fn | Point | Screen | Attr | At | Tab | ValString | Code | Val | Len | Sin | Cos
+            | Tan | Asn | Acs | Atn | Ln | Exp | Int | Sqr | Sgn | Abs | Peek | In | Usr | Str
+            | Chr | Not | Bin | Line | Stick => Self::Prefix,
+            Or | And | Then | To | Step | LessOrEqual | GreaterOrEqual | NotEqual | Power => {
+                Self::Operator
+            }
+            Ink | Paper | Flash | Bright | Inverse | Over => Self::Colour,
+            _ => Self::Command,
+        }
+    }
+
+    pub fn starts_statement(self) -> bool {
+        matches!(self, Self::Command | Self::Colour)
+    }
+}
+
+/// Every spelling, by its first byte, the longest first.
+static SPELLINGS: LazyLock<Vec<Vec<(&str, Keyword)>>> = LazyLock::new(|| {
+    let usual = Keyword::ALL.iter().map(|&keyword| (keyword.name(), keyword));
+    let others = [
+        ("RANDOMISE", Keyword::Randomize),
+        ("RAND", Keyword::Randomize),
+        ("CONT", Keyword::Continue),
+    ];
+    let mut table = vec![Vec::new(); 128];
+    for (spelling, keyword) in usual.chain(others) {
+        table[usize::from(spelling.as_bytes()[0])].push((spelling, keyword));
+    }
+    for spellings in &mut table {
+        spellings.sort_by_key(|(spelling, _)| std::cmp::Reverse(spelling.len()));
+    }
+    table
+});
+
+/// The keywords of one machine, or of all while the machine is unknown.
+#[derive(Clone, Copy)]
+pub(super) struct Vocabulary(pub Option<Machine>);
+
+impl Vocabulary {
+    pub const ANY: Self = Self(None);
+
+    /// The keywords that `text` starts with, in any case, the longest first.
+    pub fn prefixes(self, text: &[u8]) -> impl Iterator<Item = Spelled> {
+        let spellings =
+            text.first().and_then(|first| SPELLINGS.get(usize::from(first.to_ascii_uppercase())));
+        spellings.into_iter().flatten().filter_map(move |&(spelling, keyword)| {
+            let length = matched_length(spelling, text)?;
+            self.0
+                .is_none_or(|machine| keyword.code(machine).is_some())
+                .then_some(Spelled { keyword, length })
+        })
+    }
+
+    /// The command that `text` starts with, whatever follows it.
+    pub fn command(self, text: &[u8]) -> Option<Spelled> {
+        self.prefixes(text).find(|spelled| Role::of(spelled.keyword).starts_statement())
+    }
+
+    /// The keyword that `text` starts with, if the word ends there too.
+    pub fn whole_word(self, text: &[u8]) -> Option<Spelled> {
+        self.prefixes(text).find(|spelled| {
+            let runs_on = text
+                .get(spelled.length)
+                .is_some_and(|&next| next.is_ascii_alphanumeric() || next == b'$');
+            !runs_on || !text[spelled.length - 1].is_ascii_alphabetic()
+        })
+    }
+}
+
+/// Spaces are free between the words of a keyword, before its `$`, and within `<>` and its kind.
+fn matched_length(spelling: &str, text: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    for wanted in spelling.bytes() {
+        if at > 0 && matches!(wanted, b' ' | b'$' | b'=' | b'>') {
+            at += blank_length(&text[at..]);
+        }
+        if wanted != b' ' {
+            text.get(at).filter(|found| found.to_ascii_uppercase() == wanted)?;
+            at += 1;
+        }
+    }
+    Some(at)
+}
+
+/// How many letters and digits `text` starts with.
+pub(super) fn word_length(text: &[u8]) -> usize {
+    text.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()
+}
+
+pub(super) fn blank_length(text: &[u8]) -> usize {
+    text.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+}
+
+pub(super) fn digit_count(text: &[u8]) -> usize {
+    text.iter().take_while(|byte| byte.is_ascii_digit()).count()
+}
+
+pub(super) fn is_capitals(text: &[u8]) -> bool {
+    !text.iter().any(u8::is_ascii_lowercase)
+}

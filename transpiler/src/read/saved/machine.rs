@@ -1,0 +1,41 @@
+//! Tells which machine saved a program. The Spectrums and the TS2068 share their file formats.
+
+use crate::diagnostic::Diagnostic;
+use crate::read::Listed;
+use crate::read::codes::{Part, first_operands, parts};
+use zx2rs_language::image::Line;
+use zx2rs_language::syntax::parse_line;
+use zx2rs_language::{Keyword, Machine};
+
+/// The machine for these programs, whose images so far name the one that their container implies.
+pub(super) fn settle(programs: &[Listed], wanted: Option<Machine>) -> Result<Machine, Diagnostic> {
+    let implied = programs.first().map_or(Machine::Spectrum48, |program| program.image.machine);
+    let lines = || programs.iter().flat_map(|program| &program.image.lines);
+    match wanted {
+        Some(wanted) if (wanted == Machine::Zx81) != (implied == Machine::Zx81) => {
+            let message =
+                format!("this program was saved by a {implied}, so a {wanted} cannot load it");
+            Err(Diagnostic::error(message).with_help("leave out --machine"))
+        }
+        Some(wanted) => Ok(wanted),
+        None if implied != Machine::Spectrum48 => Ok(implied),
+        None if lines().any(|line| needs(Machine::Ts2068, line)) => Ok(Machine::Ts2068),
+        None if lines().any(|line| needs(Machine::Spectrum128, line)) => Ok(Machine::Spectrum128),
+        None if lines().any(calls_into_timex_remark) => Ok(Machine::Ts2068),
+        None => Ok(implied),
+    }
+}
+
+/// Whether the line makes sense with a keyword that `machine` adds to the 48K's.
+fn needs(machine: Machine, line: &Line) -> bool {
+    let is_added = |(_, part): &(usize, Part)| matches!(part, Part::Keyword(keyword) if keyword.code(Machine::Spectrum48).is_none());
+    parts(machine, &line.bytes).iter().any(is_added)
+        && parse_line(machine, &line.bytes).error.is_none()
+        && parse_line(Machine::Spectrum48, &line.bytes).error.is_some()
+}
+
+/// Machine code in a first-line REM is at an address that only the TS2068 gives it.
+fn calls_into_timex_remark(line: &Line) -> bool {
+    let remark = f64::from(Machine::Ts2068.program_start() + 5);
+    first_operands(Machine::Ts2068, &line.bytes).contains(&(Keyword::Usr, remark))
+}
