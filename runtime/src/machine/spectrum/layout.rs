@@ -65,6 +65,7 @@ impl Spectrum<'_> {
         let after_channels = self.set_up_channels();
         self.set(PROG, after_channels + self.variant.gap_before_program);
         self.lay_out_program(&[]);
+        self.set(TO_PRINTER, true);
         self.clear_printer_buffer();
         self.clear_screen();
     }

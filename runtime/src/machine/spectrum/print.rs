@@ -254,11 +254,12 @@ impl Spectrum<'_> {
         self.clear_printer_buffer();
     }
 
+    /// This moves whichever print position is current, so after COPY the screen's is off the bottom.
     pub(super) fn clear_printer_buffer(&mut self) {
         self.memory().fill(PRINTER_BUFFER, 256, 0);
         self.set(PRINTER_HAS_TEXT, false);
-        self.set(P_POSN, LEFT_EDGE);
-        self.set(PR_CC, PRINTER_BUFFER);
+        self.set(PR_CC, self.get(PR_CC) & 0xFF00);
+        self.move_to(Position::start_of(0));
     }
 
     fn transcribe_wrap(&mut self) {
