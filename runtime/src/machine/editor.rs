@@ -40,6 +40,7 @@ pub fn ask(
                 let before = firmware.board().hardware.clock.now();
                 firmware.show_whole_answer(&line);
                 firmware.board().hardware.clock.rewind_to(before);
+                firmware.click()?;
                 break;
             }
             if firmware.board().is_filter() {

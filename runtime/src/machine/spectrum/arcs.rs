@@ -52,7 +52,7 @@ impl Spectrum<'_> {
         if radius.to_f64() < 1.0 {
             return self.plot_point(x, y);
         }
-        self.board.spend(cost::CIRCLE);
+        self.spend(cost::CIRCLE);
         let division = Division::new(Number::PI * TWO, radius)?;
         let half_chord = radius * division.sin_half_step;
         if half_chord.to_f64() < 0.5 {
@@ -66,7 +66,7 @@ impl Spectrum<'_> {
     }
 
     pub fn draw_arc(&mut self, x: Number, y: Number, angle: Number) -> Result<(), Halt> {
-        self.board.spend(cost::DEGENERATE_ARC);
+        self.spend(cost::DEGENERATE_ARC);
         let sin_half_angle = (angle * HALF).sin();
         if !sin_half_angle.is_true()? {
             return self.draw(x, y);
@@ -75,7 +75,7 @@ impl Spectrum<'_> {
         if size.to_f64() < 1.0 {
             return self.draw(x, y);
         }
-        self.board.spend(cost::ARC);
+        self.spend(cost::ARC);
         let division = Division::new(angle, size)?;
         let scale = division.sin_half_step / sin_half_angle;
         let (across, up) = (x * scale, y * scale);
@@ -100,7 +100,7 @@ impl Spectrum<'_> {
             reached = Vector { x: reached.x + chord.x, y: reached.y + chord.y };
             self.draw_to(reached)?;
             chord = division.turn(chord);
-            self.board.spend(cost::ARC_STEP);
+            self.spend(cost::ARC_STEP);
             self.board.keep_pace()?;
         }
         self.draw_to(end)?;

@@ -113,7 +113,7 @@ impl Spectrum<'_> {
     }
 
     fn select_channel(&mut self, address: u16) {
-        self.board.spend(cost::OPEN_CHANNEL);
+        self.spend(cost::OPEN_CHANNEL);
         self.set(CURCHL, address);
         let name = self.memory().read(address.wrapping_add(4));
         self.set(KEYBOARD_CHANNEL, name == b'K');

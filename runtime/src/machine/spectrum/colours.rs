@@ -126,7 +126,7 @@ impl Spectrum<'_> {
     }
 
     pub(super) fn change_colour(&mut self, colour: Colour, value: u8) -> Result<(), Halt> {
-        self.board.spend(cost::COLOUR);
+        self.spend(cost::COLOUR);
         let all_if = |condition: bool| if condition { 0xFF } else { 0 };
         let (field, contrast_flag) = match (colour, value) {
             (Colour::Ink, 0..=CONTRASTING) => (INK, CONTRASTING_INK),

@@ -47,7 +47,7 @@ impl Spectrum<'_> {
         let code =
             font.find(|&(_, shape)| shape == square || shape == inverse).map(|found| found.0);
         drop(font);
-        self.board.spend(cost::SHAPE_COMPARED * u64::from(code.unwrap_or(FIRST_BLOCK) - b' '));
+        self.spend(cost::SHAPE_COMPARED * u64::from(code.unwrap_or(FIRST_BLOCK) - b' '));
         Ok(code)
     }
 

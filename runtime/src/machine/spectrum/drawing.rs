@@ -27,7 +27,7 @@ const LINES: [u16; 256] = {
 impl Spectrum<'_> {
     pub(super) fn plot_point(&mut self, x: Number, y: Number) -> Result<(), Halt> {
         let (x, y) = (coordinate(x)?, coordinate(y)?);
-        self.board.spend(cost::PLOT);
+        self.spend(cost::PLOT);
         self.set_coordinates(x, y);
         if y > TOP {
             return Err(OFF_SCREEN);
@@ -55,7 +55,7 @@ impl Spectrum<'_> {
         let (major, minor) = (dx.abs().max(dy.abs()), dx.abs().min(dy.abs()));
         let diagonal = (dx.signum(), dy.signum());
         let straight = if dx.abs() >= dy.abs() { (diagonal.0, 0) } else { (0, diagonal.1) };
-        self.board.spend(cost::LINE + cost::LINE_PIXEL * major as u64);
+        self.spend(cost::LINE + cost::LINE_PIXEL * major as u64);
 
         let pen = self.pen();
         let (mut x, mut y) = self.coordinates();

@@ -54,7 +54,7 @@ impl Spectrum<'_> {
 
     /// Leaves the answer on the screen without its cursor, for the next prompt to follow.
     pub(super) fn keep_answer(&mut self, line: &EditLine) {
-        self.board.spend(cost::EDITOR);
+        self.spend(cost::EDITOR);
         self.set(LAST_K, ENTER);
         self.echo(line, None);
         self.move_to(Position::from_word(self.get(ECHO_E)));

@@ -124,7 +124,7 @@ impl Spectrum<'_> {
     /// CLEAR, where 0 leaves RAMTOP as it is.
     pub(super) fn clear_memory(&mut self, ramtop: u16) -> Result<(), Halt> {
         let ramtop = if ramtop == 0 { self.get(RAMTOP) } else { ramtop };
-        self.board.spend(cost::CLEAR);
+        self.spend(cost::CLEAR);
         self.write_variables(&[]);
         self.clear_screen();
         let too_low = u32::from(self.get(STKEND)) + LEAST_FREE >= u32::from(ramtop);

@@ -44,7 +44,7 @@ impl Spectrum<'_> {
 
     /// Prints one code of a line.
     pub(super) fn list_code(&mut self, code: u8, mode: &mut Mode) -> Result<(), Halt> {
-        self.board.spend(cost::LISTED_CODE);
+        self.spend(cost::LISTED_CODE);
         let keyword = Keyword::from_code(self.board.hardware.model.machine, code);
         if self.variant.extra_keywords == ExtraKeywords::Timex {
             self.set(CODE_PAGE, mode.letter);

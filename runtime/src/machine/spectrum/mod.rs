@@ -23,12 +23,14 @@ pub use variables::{SEED, pointer};
 pub use variant::{SINCLAIR, SINCLAIR_128, TIMEX, Variant};
 
 use super::Stream;
+use super::arguments::coordinate;
 use super::board::{Board, Memory, Variable};
 use super::editor::EditLine;
 use super::firmware::Firmware;
 use std::ops::Range;
 use variables::{CAPS_LOCK, NXTLIN, PPC, PROG, SUBPPC, VARS};
-use zx2rs_language::number::Number;
+use zx2rs_language::cost::printing_cycles;
+use zx2rs_language::number::{self, Number};
 use zx2rs_language::{Halt, Report};
 
 /// The ROM at work on one operation. What lasts longer is in memory.
@@ -58,6 +60,12 @@ impl<'a> Spectrum<'a> {
     #[inline]
     fn memory(&mut self) -> &mut Memory {
         &mut self.board.hardware.memory
+    }
+
+    /// Charges for what would take a 48K so many cycles.
+    #[inline]
+    fn spend(&mut self, cycles: u64) {
+        self.board.spend(cycles * self.variant.relative_cost / cost::UNIT);
     }
 
     /// Prints something that a filter leaves out, and for which the screen scrolls without asking.
@@ -138,13 +146,12 @@ impl Firmware for Spectrum<'_> {
     }
 
     fn print_number(&mut self, number: Number) -> Result<(), Halt> {
-        let digits = zx2rs_language::number::format(number);
-        self.board.spend(cost::digits(number, digits.len()));
+        let digits = number::format(number);
+        self.board.spend(printing_cycles(self.board.hardware.model.machine, number).into());
         self.put_all(&digits)
     }
 
     fn print_at(&mut self, row: Number, column: Number) -> Result<(), Halt> {
-        use super::arguments::coordinate;
         self.put_all(&[print::AT, coordinate(row)?, coordinate(column)?])
     }
 
@@ -166,7 +173,7 @@ impl Firmware for Spectrum<'_> {
     }
 
     fn copy(&mut self) {
-        self.board.spend(cost::COPY);
+        self.spend(cost::COPY);
         self.board.hardware.copy_screen(self.board.host.as_mut());
         self.clear_printer_buffer();
     }

@@ -39,7 +39,7 @@ impl Spectrum<'_> {
         if routine == routines.print {
             return self.print(code);
         }
-        self.board.spend(cost::CONTROL_CODE);
+        self.spend(cost::CONTROL_CODE);
         if routine == routines.first_operand {
             self.set(TVDATA[1], code);
             self.set(self.output_routine(), routines.last_operand);
@@ -74,7 +74,7 @@ impl Spectrum<'_> {
             INK..=TAB => {
                 let routines = &self.variant.routines;
                 let next = if code < AT { routines.last_operand } else { routines.first_operand };
-                self.board.spend(cost::CONTROL_CODE);
+                self.spend(cost::CONTROL_CODE);
                 self.set(TVDATA[0], code);
                 self.set(self.output_routine(), next);
                 Ok(())
@@ -104,7 +104,7 @@ impl Spectrum<'_> {
     /// Draws a character in the next square, and returns where that is.
     #[inline]
     fn draw_character(&mut self, code: u8) -> Result<(Position, u16), Halt> {
-        self.board.spend(cost::CHARACTER);
+        self.spend(cost::CHARACTER);
         let shape = self.shape_of(code);
         let (mut position, mut address) = self.position();
         let to_printer = self.get(TO_PRINTER);
@@ -143,7 +143,7 @@ impl Spectrum<'_> {
         let (table, index) = match code {
             ..FIRST_BLOCK => (self.get(CHARS), code),
             FIRST_BLOCK..FIRST_UDG => {
-                self.board.spend(cost::BLOCK_GRAPHIC);
+                self.spend(cost::BLOCK_GRAPHIC);
                 self.memory().store(MEMBOT, &block_shape(code));
                 return block_shape(code);
             }
@@ -157,7 +157,7 @@ impl Spectrum<'_> {
         let machine = self.board.hardware.model.machine;
         let word = Keyword::from_code(machine, code).map_or("?", |word| word.spelling(machine));
         let passed = code.wrapping_sub(FIRST_KEYWORD).min(u8::MAX - FIRST_KEYWORD);
-        self.board.spend(cost::KEYWORD_PASSED * u64::from(passed));
+        self.spend(cost::KEYWORD + cost::KEYWORD_PASSED * u64::from(passed));
         let is_letter = |character: char| character.is_ascii_alphabetic();
         let is_function = (FIRST_KEYWORD..FIRST_OPERATOR).contains(&code);
         if !is_function && word.starts_with(is_letter) && !self.get(AFTER_SPACE) {
@@ -176,7 +176,7 @@ impl Spectrum<'_> {
             self.empty_printer_buffer();
             return Ok(());
         }
-        self.board.spend(cost::NEWLINE);
+        self.spend(cost::NEWLINE);
         self.enter_line(Position::start_of(self.position().0.line))?;
         self.move_to(Position::start_of(self.position().0.line.wrapping_sub(1)));
         if self.is_transcribing() {
@@ -187,7 +187,7 @@ impl Spectrum<'_> {
 
     /// Prints spaces up to a column, on the next line if that is behind.
     fn pad_to(&mut self, column: u8) -> Result<(), Halt> {
-        self.board.spend(cost::CONTROL_CODE);
+        self.spend(cost::CONTROL_CODE);
         let count = column.wrapping_add(self.position().0.column).wrapping_sub(1) % COLUMNS;
         for _ in 0..count {
             self.transcribe_wrap();
@@ -198,7 +198,7 @@ impl Spectrum<'_> {
     }
 
     fn go_to(&mut self, row: u8, column: u8) -> Result<(), Halt> {
-        self.board.spend(cost::MOVE);
+        self.spend(cost::MOVE);
         let to_printer = self.get(TO_PRINTER);
         if column >= COLUMNS || row > 22 && !to_printer {
             return Err(Report::IntegerOutOfRange.into());
@@ -220,7 +220,7 @@ impl Spectrum<'_> {
     }
 
     fn backspace(&mut self) {
-        self.board.spend(cost::MOVE);
+        self.spend(cost::MOVE);
         let (position, _) = self.position();
         let line_above = position.line.wrapping_add(1);
         if position.column != LEFT_EDGE {
@@ -245,7 +245,7 @@ impl Spectrum<'_> {
     }
 
     pub(super) fn empty_printer_buffer(&mut self) {
-        self.board.spend(cost::EMPTY_PRINTER_BUFFER);
+        self.spend(cost::EMPTY_PRINTER_BUFFER);
         let hardware = &self.board.hardware;
         let dots =
             |column, line| hardware.memory.read(PRINTER_BUFFER + (line * 32 + column) as u16);

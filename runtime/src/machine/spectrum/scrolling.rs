@@ -120,7 +120,7 @@ impl Spectrum<'_> {
     /// Moves each of the bottom `count` lines up by one, and clears the last.
     fn scroll_bottom_lines(&mut self, count: u8) {
         let count = count.min(TOP_LINE - 1);
-        self.board.spend(cost::SCROLL_ROW * u64::from(count));
+        self.spend(cost::SCROLL_ROW * u64::from(count));
         let memory = self.memory();
         for line in (1..=count).rev() {
             let (from, to) = (line_address(line), line_address(line + 1));
@@ -134,7 +134,7 @@ impl Spectrum<'_> {
 
     fn clear_bottom_lines(&mut self, count: u8) {
         let count = count.min(TOP_LINE);
-        self.board.spend(cost::CLEAR_ROW * u64::from(count));
+        self.spend(cost::CLEAR_ROW * u64::from(count));
         let attribute = self.get(if self.get(TO_LOWER_SCREEN) { BORDCR } else { ATTR_P });
         let memory = self.memory();
         if count == TOP_LINE {

@@ -47,7 +47,7 @@ impl Spectrum<'_> {
         let delay =
             Number::whole(DELAY_STEPS_PER_SECOND) / frequency - Number::from(ASSUMED_OVERHEAD);
         let (delay, waves) = (delay.to_u16()?, (duration * frequency).to_u16()?);
-        self.board.spend(cost::BEEP);
+        self.spend(cost::BEEP);
         self.play_tone(delay, waves.into())
     }
 

@@ -1,5 +1,6 @@
 //! What differs between the ROMs of the 48K, the 128K and the TS2068.
 
+use super::cost;
 use zx2rs_language::Report;
 
 pub struct Variant {
@@ -19,6 +20,7 @@ pub struct Variant {
     pub cursor_right_works: bool,
     pub invalid_colour_message: &'static str,
     pub unknown_channel: Report,
+    pub relative_cost: u64,
 }
 
 /// The addresses that a channel holds. Programs POKE them, and the ROM keeps state in them.
@@ -61,6 +63,7 @@ pub const SINCLAIR: Variant = Variant {
     cursor_right_works: false,
     invalid_colour_message: Report::InvalidColour.message(),
     unknown_channel: Report::InvalidFileName,
+    relative_cost: cost::UNIT,
 };
 
 pub const SINCLAIR_128: Variant =
@@ -85,6 +88,8 @@ pub const TIMEX: Variant = Variant {
     cursor_right_works: true,
     invalid_colour_message: "Invalid color",
     unknown_channel: Report::InvalidDevice,
+    // Its stack lies in the memory that the display holds up.
+    relative_cost: cost::UNIT * 108 / 100,
 };
 
 impl ExtraKeywords {

@@ -2,26 +2,17 @@
 //!
 //! The interpreter's work to reach a routine and to evaluate its arguments is not included.
 
-use zx2rs_language::number::Number;
-
-pub const CHARACTER: u64 = 400;
+pub const CHARACTER: u64 = 396;
 pub const KEYWORD_PASSED: u64 = 130;
 pub const LISTED_CODE: u64 = 120;
 /// Finding a print position, which takes a search backwards from the end of the display file.
 pub const LOCATE: u64 = 250;
 pub const BYTE_SEARCHED: u64 = 25;
 /// Inserting or deleting bytes, with the change to every pointer above them.
-pub const RESIZE: u64 = 1_400;
+pub const RESIZE: u64 = 1_775;
 pub const BYTE_MOVED: u64 = 21;
-pub const SQUARE_CLEARED: u64 = 330;
-pub const AT: u64 = 0;
+pub const SQUARE_CLEARED: u64 = 294;
 pub const PLOT: u64 = 500;
 pub const EDITOR: u64 = 5_000;
 pub const COMMAND: u64 = 30_000;
 pub const EMPTY_PRINTER_BUFFER: u64 = 1_400;
-
-/// Turning a number into digits.
-pub fn digits(number: Number, length: usize) -> u64 {
-    let length = length as u64;
-    if number.to_f64().fract() == 0.0 { 15_000 + 2_000 * length } else { 40_000 }
-}

@@ -19,6 +19,7 @@ use super::editor::EditLine;
 use super::firmware::Firmware;
 use std::ops::Range;
 use variables::*;
+use zx2rs_language::cost::printing_cycles;
 use zx2rs_language::number::{self, Number};
 use zx2rs_language::{Halt, Machine, Report, charset};
 
@@ -127,13 +128,12 @@ impl Firmware for Zx81<'_> {
 
     fn print_number(&mut self, number: Number) -> Result<(), Halt> {
         let digits = number::format(number);
-        self.board.spend(cost::digits(number, digits.len()));
+        self.board.spend(printing_cycles(Machine::Zx81, number).into());
         charset::encode(Machine::Zx81, digits.as_str()).try_for_each(|code| self.put(code))
     }
 
     fn print_at(&mut self, row: Number, column: Number) -> Result<(), Halt> {
         let (row, column) = (coordinate(row)?, coordinate(column)?);
-        self.board.spend(cost::AT);
         self.go_to(row, column)?;
         if !self.get(TO_PRINTER) {
             self.board.transcribe_move(row, column);
