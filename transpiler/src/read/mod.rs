@@ -9,7 +9,7 @@ pub(crate) mod saved;
 pub(crate) mod show;
 
 pub use listing::{Notation, UnknownNotation};
-pub(crate) use program::Listed;
+pub(crate) use program::{Listed, Overhang};
 pub(crate) use show::list_line;
 
 use crate::diagnostic::Diagnostic;

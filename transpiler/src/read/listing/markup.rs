@@ -11,6 +11,10 @@ const INLINE_TAGS: &str = "a b button center code em font i img input kbd label 
 const PREFORMATTED_TAGS: &str = "pre textarea xmp";
 
 pub(super) fn strip(text: String) -> String {
+    // A tool wrote this, so whatever looks like markup is in its strings.
+    if text.starts_with("#!") {
+        return text;
+    }
     let is_page = is_html(&text);
     let mut text = if is_page { strip_tags(&text) } else { text };
     if is_page || has_entities_in_code(&text) {

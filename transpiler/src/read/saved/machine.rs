@@ -10,7 +10,6 @@ use zx2rs_language::{Keyword, Machine};
 /// The machine for these programs, whose images so far name the one that their container implies.
 pub(super) fn settle(programs: &[Listed], wanted: Option<Machine>) -> Result<Machine, Diagnostic> {
     let implied = programs.first().map_or(Machine::Spectrum48, |program| program.image.machine);
-    let lines = || programs.iter().flat_map(|program| &program.image.lines);
     match wanted {
         Some(wanted) if (wanted == Machine::Zx81) != (implied == Machine::Zx81) => {
             let message =
@@ -19,10 +18,18 @@ pub(super) fn settle(programs: &[Listed], wanted: Option<Machine>) -> Result<Mac
         }
         Some(wanted) => Ok(wanted),
         None if implied != Machine::Spectrum48 => Ok(implied),
-        None if lines().any(|line| needs(Machine::Ts2068, line)) => Ok(Machine::Ts2068),
-        None if lines().any(|line| needs(Machine::Spectrum128, line)) => Ok(Machine::Spectrum128),
-        None if lines().any(calls_into_timex_remark) => Ok(Machine::Ts2068),
-        None => Ok(implied),
+        None => Ok(evident_machine(programs)),
+    }
+}
+
+/// The machine that the lines of these programs show they need.
+pub(crate) fn evident_machine(programs: &[Listed]) -> Machine {
+    let lines = || programs.iter().flat_map(|program| &program.image.lines);
+    let is_needed = |&machine: &Machine| lines().any(|line| needs(machine, line));
+    match [Machine::Ts2068, Machine::Spectrum128].into_iter().find(is_needed) {
+        Some(machine) => machine,
+        None if lines().any(calls_into_timex_remark) => Machine::Ts2068,
+        None => Machine::Spectrum48,
     }
 }
 

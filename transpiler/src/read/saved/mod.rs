@@ -5,6 +5,7 @@ mod snapshot;
 mod tape;
 pub(crate) mod tzx;
 
+pub(crate) use machine::evident_machine;
 pub(super) use snapshot::Snapshot;
 pub(super) use tape::Tape;
 pub(crate) use tape::whole_program;

@@ -24,6 +24,8 @@ pub(in crate::read) struct Playback {
     pub zx81_programs: Vec<Vec<u8>>,
     /// How many recordings are sound that only a custom loader can make sense of.
     pub unreadable: usize,
+    /// The machine that the file says it is for.
+    pub machine: Option<Machine>,
 }
 
 impl Tape {
@@ -84,6 +86,9 @@ impl Playback {
             }
             _ => programs_among(self.blocks, file_name)?,
         };
+        if let Some(machine) = self.machine.filter(|_| self.zx81_programs.is_empty()) {
+            contents.programs[0].image.machine = machine;
+        }
         if self.unreadable > 0 {
             let message =
                 "the tape has recordings that only a custom loader reads; they are left out";

@@ -2,6 +2,7 @@
 
 use super::tape::{Playback, damaged};
 use crate::diagnostic::Diagnostic;
+use zx2rs_language::Machine;
 use zx2rs_language::tape::{Block, Damage};
 
 pub(super) const SIGNATURE: &[u8] = b"ZXTape!\x1A";
@@ -14,6 +15,11 @@ const PURE_DATA: u8 = 0x14;
 const DIRECT_RECORDING: u8 = 0x15;
 const CSW_RECORDING: u8 = 0x18;
 const GENERALISED_DATA: u8 = 0x19;
+const HARDWARE: u8 = 0x33;
+
+/// The entries of a hardware block that say "uses the special features of this computer".
+const MACHINES: [(Machine, [u8; 3]); 2] =
+    [(Machine::Spectrum128, [0, 3, 1]), (Machine::Ts2068, [0, 7, 1])];
 
 pub(super) fn read(bytes: &[u8]) -> Result<Playback, Diagnostic> {
     let mut rest = bytes
@@ -50,6 +56,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Playback, Diagnostic> {
                 Some(program) => playback.zx81_programs.push(program.to_vec()),
                 None => playback.unreadable += 1,
             },
+            HARDWARE => {
+                let is_listed =
+                    |(_, entry): &&(Machine, [u8; 3])| data.as_chunks().0.contains(entry);
+                playback.machine = MACHINES.iter().find(is_listed).map(|(machine, _)| *machine);
+            }
             DIRECT_RECORDING | CSW_RECORDING => playback.unreadable += 1,
             _ => {}
         }
@@ -58,8 +69,12 @@ pub(super) fn read(bytes: &[u8]) -> Result<Playback, Diagnostic> {
 }
 
 /// The file for these blocks, unless one is too long for it.
-pub(crate) fn write(blocks: &[Block]) -> Option<Vec<u8>> {
+pub(crate) fn write(machine: Machine, blocks: &[Block]) -> Option<Vec<u8>> {
     let mut file = [SIGNATURE, &VERSION].concat();
+    if let Some((_, entry)) = MACHINES.iter().find(|(known, _)| *known == machine) {
+        file.extend([HARDWARE, 1]);
+        file.extend(entry);
+    }
     for block in blocks {
         let recording = block.recording();
         file.push(STANDARD_DATA);
@@ -86,7 +101,7 @@ fn take_data<'a>(id: u8, rest: &mut &'a [u8]) -> Option<&'a [u8]> {
         0x26 => (0, 2, 2),
         0x28 | 0x32 => (0, 2, 1),
         0x31 => (1, 1, 1),
-        0x33 => (0, 1, 3),
+        HARDWARE => (0, 1, 3),
         0x34 => (8, 0, 0),
         0x35 => (16, 4, 1),
         0x40 => (1, 3, 1),

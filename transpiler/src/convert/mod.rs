@@ -1,0 +1,109 @@
+//! Writes a program in another format: a listing as a tape, or a tape or snapshot as a listing.
+
+mod extras;
+mod listing;
+mod saved;
+
+use crate::Options;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::read::{self, Form, Reading, Rejection};
+use crate::syntax_help::habit_help;
+use std::path::Path;
+use zx2rs_language::syntax::parse_line;
+
+/// A program in its new format.
+#[derive(Clone, Debug)]
+pub struct Converted {
+    bytes: Vec<u8>,
+    warnings: Diagnostics,
+}
+
+impl Converted {
+    /// The contents of the new file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// What was guessed at in the old file, or has no place in the new one.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.warnings
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Target {
+    Listing,
+    Tap,
+    Tzx,
+    PFile,
+}
+
+impl Target {
+    fn of(output_name: &str) -> Result<Self, Diagnostic> {
+        let extension = Path::new(output_name).extension().unwrap_or_default().to_ascii_lowercase();
+        match extension.to_str() {
+            Some("bas" | "txt" | "b81") => Ok(Self::Listing),
+            Some("tap") => Ok(Self::Tap),
+            Some("tzx") => Ok(Self::Tzx),
+            Some("p" | "81") => Ok(Self::PFile),
+            _ if output_name == "-" => Ok(Self::Listing),
+            _ => Err(Diagnostic::error(format!("the name {output_name:?} does not say what to convert to"))
+                .with_help("end it in .bas or .txt for a listing, .tap or .tzx for a tape, or .p for a ZX81 program")),
+        }
+    }
+}
+
+/// Converts a listing, tape or snapshot to the format that the extension of `output_name` implies:
+/// `.bas` or `.txt`, `.tap`, `.tzx`, or `.p`.
+///
+/// A listing made from a tape holds everything that the tape did, and converts back to it.
+///
+/// # Errors
+///
+/// If the file cannot be read, a listing has a syntax error, or the format cannot hold the program.
+pub fn convert(
+    file_name: &str,
+    bytes: &[u8],
+    options: &Options,
+    output_name: &str,
+) -> Result<Converted, Diagnostics> {
+    let refuse = |Rejection { text, diagnostics }| Diagnostics::new(file_name, text, diagnostics);
+    let target = Target::of(output_name).map_err(|error| refuse(error.into()))?;
+    let mut reading =
+        read::read(file_name, bytes, options.machine, options.notation).map_err(refuse)?;
+    for (tape_name, tape) in &options.tapes {
+        let blocks = read::read_blocks(tape_name, tape);
+        reading.blocks.extend(
+            blocks.map_err(|error| Diagnostics::new(tape_name, String::new(), vec![error]))?,
+        );
+    }
+    let mut notes = std::mem::take(&mut reading.warnings);
+    notes.extend(syntax_errors(&reading));
+    let written = match target {
+        Target::Listing => listing::write(&reading),
+        Target::Tap | Target::Tzx => saved::tape(&reading, target, &mut notes),
+        Target::PFile => saved::p_file(&reading),
+    };
+    let bytes = written.map_err(|error| notes.push(error)).unwrap_or_default();
+    let notes = Diagnostics::new(file_name, reading.text, notes);
+    if notes.has_errors() { Err(notes) } else { Ok(Converted { bytes, warnings: notes }) }
+}
+
+/// The lines that the machine would not have let anyone type in.
+fn syntax_errors(reading: &Reading) -> impl Iterator<Item = Diagnostic> {
+    let typed = reading.programs.iter().filter(|_| reading.form == Form::Listing);
+    typed.flat_map(|program| {
+        let machine = program.image.machine;
+        program.image.lines.iter().zip(&program.origins).filter_map(move |(line, origins)| {
+            let error = parse_line(machine, &line.bytes).error?;
+            let at = *origins.get(error.offset).or(origins.last())?;
+            let diagnostic = Diagnostic::error(format!("line {}: {}", line.number, error.problem))
+                .at(at..at + 1);
+            Some(
+                habit_help(machine, &line.bytes, error.offset)
+                    .into_iter()
+                    .fold(diagnostic, Diagnostic::with_help),
+            )
+        })
+    })
+}

@@ -1,0 +1,80 @@
+//! Writes what a machine or an emulator can load.
+
+use super::Target;
+use crate::diagnostic::Diagnostic;
+use crate::read::saved::{evident_machine, tzx};
+use crate::read::{Listed, Reading};
+use zx2rs_language::Machine;
+use zx2rs_language::image::join_lines;
+use zx2rs_language::tape::{SYSTEM_VARIABLES, write_p, write_tap};
+
+pub(super) fn tape(
+    reading: &Reading,
+    target: Target,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<u8>, Diagnostic> {
+    let first = &reading.programs[0];
+    let machine = first.image.machine;
+    if machine == Machine::Zx81 {
+        return Err(Diagnostic::error("a ZX81 program cannot go on a Spectrum tape")
+            .with_help("convert it to a .p file"));
+    }
+    if !first.image.memory.is_empty() {
+        let warning = Diagnostic::warning(
+            "the tape gets the program and its variables, but not the rest of memory",
+        );
+        warnings.push(warning.with_help("a listing keeps the graphics and machine code too"));
+    }
+    if target == Target::Tap
+        && machine != Machine::Spectrum48
+        && evident_machine(&reading.programs) != machine
+    {
+        let warning =
+            Diagnostic::warning(format!("a .tap file cannot say that it is for the {machine}"));
+        warnings.push(
+            warning
+                .with_help(format!("read it with --machine {}, or convert to .tzx", machine.id())),
+        );
+    }
+    let program = first.to_blocks().ok_or_else(|| too_long(first))?;
+    let blocks = [&reading.leading_blocks[..], &program, &reading.blocks].concat();
+    let file =
+        if target == Target::Tzx { tzx::write(machine, &blocks) } else { write_tap(&blocks) };
+    file.ok_or_else(|| Diagnostic::error("a block is longer than the 64K that the ROM can load"))
+}
+
+pub(super) fn p_file(reading: &Reading) -> Result<Vec<u8>, Diagnostic> {
+    let program = &reading.programs[0];
+    let mut image = program.image.clone();
+    if image.machine != Machine::Zx81 {
+        let error = Diagnostic::error(format!(
+            "a .p file is for the ZX81, and this program is for the {}",
+            image.machine
+        ));
+        return Err(error.with_help("convert it to a .tap file, or say --machine zx81"));
+    }
+    if reading.programs.len() > 1
+        || !reading.blocks.is_empty()
+        || !reading.leading_blocks.is_empty()
+    {
+        return Err(Diagnostic::error("a .p file holds one program and nothing else"));
+    }
+    // The last line makes room for any bytes after it, and then the true area replaces the lines.
+    let area = program.area();
+    let spare = area.len() - join_lines(&image.lines).len();
+    if let Some(last) = image.lines.last_mut() {
+        last.bytes.resize(last.bytes.len() + spare, 0);
+    }
+    let mut file = write_p(&image).ok_or_else(|| too_long(program))?;
+    if !image.lines.is_empty() {
+        file[SYSTEM_VARIABLES.len()..][..area.len()].copy_from_slice(&area);
+    }
+    Ok(file)
+}
+
+fn too_long(program: &Listed) -> Diagnostic {
+    let length = program.area().len() + program.image.variables.len();
+    Diagnostic::error(format!(
+        "the program takes {length} bytes, which is more than the machine can load"
+    ))
+}
