@@ -3,9 +3,10 @@
 //! The ROM compares by subtracting. So a comparison can overflow, and two neighbouring floats can
 //! be equal one way round and unequal the other.
 
+use std::hint::cold_path;
 use std::ops::Not;
 
-use super::{Number, first_fault, is_small};
+use super::{Number, are_small, first_fault, is_small};
 use crate::Halt;
 
 macro_rules! comparison {
@@ -15,11 +16,19 @@ macro_rules! comparison {
             #[inline]
             pub fn $name(self, other: impl Into<Self>) -> Self {
                 let other = other.into();
-                if is_small(self.0) && is_small(other.0) {
-                    Self((self.0 $operator other.0) as i64)
+                // Both ways end in a `bool`, so that IF compiles to one compare and branch.
+                let holds = if are_small(self, other) {
+                    self.0 $operator other.0
                 } else {
-                    $general(self, other)
-                }
+                    cold_path();
+                    let answer = $general(self, other);
+                    if answer.is_fault() {
+                        cold_path();
+                        return answer;
+                    }
+                    answer.0 != 0
+                };
+                Self(holds as i64)
             }
         }
 
@@ -74,7 +83,7 @@ impl Number {
     /// Whether this is less than 0. A fault is not.
     #[inline]
     pub const fn is_negative(self) -> bool {
-        self.0 < 0 && !self.is_fault()
+        self.0 < 0
     }
 
     /// BASIC's AND: this number if `other` is true, and otherwise 0.
@@ -113,17 +122,22 @@ impl Not for Number {
 /// Whether a FOR loop is over, now that its variable holds `value`.
 #[inline]
 pub fn passes_limit(value: Number, limit: Number, step: Number) -> Result<bool, Halt> {
-    if is_small(value.0) && is_small(limit.0) && is_small(step.0) {
+    if are_small(value, limit) && is_small(step.0) {
         Ok(if step.0 < 0 { value.0 < limit.0 } else { value.0 > limit.0 })
     } else {
-        passes_limit_general(value, limit, step)
+        cold_path();
+        passes_limit_general(value, limit, step).is_true()
     }
 }
 
 #[inline(never)]
-fn passes_limit_general(value: Number, limit: Number, step: Number) -> Result<bool, Halt> {
-    let (value, limit, step) = (value.checked()?, limit.checked()?, step.checked()?);
-    if step.is_negative() { value.below(limit) } else { value.above(limit) }.is_true()
+fn passes_limit_general(value: Number, limit: Number, step: Number) -> Number {
+    match first_fault(value, limit) {
+        Some(fault) => fault,
+        None if step.is_fault() => step,
+        None if step.is_negative() => value.below(limit),
+        None => value.above(limit),
+    }
 }
 
 /// Whether the ROM's subtraction is sure to give the true sign, with no overflow or underflow.

@@ -6,6 +6,7 @@ use super::series::{self, constant};
 use super::{Number, first_fault};
 use crate::{Halt, Report};
 
+const FLOAT_ONE: Number = Number::float(1.0);
 const HALF_PI: Number = constant(0x81_490F_DAA2);
 const TURNS_PER_RADIAN: Number = constant(0x7E_22F9_836E);
 const LOG2_E: Number = constant(0x81_38AA_3B29);
@@ -41,7 +42,7 @@ impl Number {
         let twos = self * LOG2_E;
         let whole = twos.int();
         let fraction = twos - whole;
-        let power = series::sum(&series::EXP, fraction + fraction - 1);
+        let power = series::sum(&series::EXP, fraction + fraction - FLOAT_ONE);
         if power.is_fault() {
             return power;
         }
@@ -83,7 +84,7 @@ impl Number {
     /// BASIC's COS, of radians.
     pub fn cos(self) -> Self {
         let Angle { right_angles, reflected } = Angle::of(self);
-        let complement = right_angles.abs() - 1;
+        let complement = right_angles.abs() - FLOAT_ONE;
         odd_series(&series::SIN, if reflected { complement } else { -complement })
     }
 
@@ -147,11 +148,11 @@ impl Angle {
         let part = turns - (turns + Number::HALF).int();
         let doubled = part + part;
         let right_angles = doubled + doubled;
-        let excess = right_angles.abs() - 1;
+        let excess = right_angles.abs() - FLOAT_ONE;
         if excess.0 <= 0 {
             return Self { right_angles, reflected: false };
         }
-        let mirrored = excess - 1;
+        let mirrored = excess - FLOAT_ONE;
         let right_angles = if right_angles.is_negative() { mirrored } else { -mirrored };
         Self { right_angles, reflected: true }
     }
@@ -159,5 +160,5 @@ impl Angle {
 
 fn odd_series(coefficients: &[Number], x: Number) -> Number {
     let square = x * x;
-    x * series::sum(coefficients, square + square - 1)
+    x * series::sum(coefficients, square + square - FLOAT_ONE)
 }

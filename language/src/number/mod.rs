@@ -40,7 +40,8 @@ pub use read::{parse, parse_binary, parse_on};
 pub struct Number(i64);
 
 const LARGEST_WHOLE: i64 = 65_535;
-const FIRST_FAULT: i64 = -(1 << 30);
+const SMALL_BITS: u64 = 0x1_FFFF;
+const FIRST_FAULT: i64 = i64::MAX - 255;
 
 impl Number {
     /// BASIC's PI.
@@ -106,7 +107,7 @@ impl Number {
     #[doc(hidden)]
     #[inline]
     pub const fn is_fault(self) -> bool {
-        (self.0.wrapping_sub(FIRST_FAULT) as u64) < 256
+        self.0 >= FIRST_FAULT
     }
 
     /// The float form of a value that has at most 32 significant bits and is in range.
@@ -135,9 +136,20 @@ impl Number {
     }
 }
 
+/// Maps the small integers to the values below `SMALL_BITS`, and all else far above.
+#[inline(always)]
+const fn biased(bits: i64) -> u64 {
+    bits.wrapping_add(LARGEST_WHOLE) as u64
+}
+
 #[inline(always)]
 const fn is_small(bits: i64) -> bool {
-    bits.wrapping_add(LARGEST_WHOLE) as u64 <= 2 * LARGEST_WHOLE as u64
+    biased(bits) < SMALL_BITS
+}
+
+#[inline(always)]
+const fn are_small(left: Number, right: Number) -> bool {
+    biased(left.0) | biased(right.0) <= SMALL_BITS
 }
 
 /// The fault that an operation on these two passes on.

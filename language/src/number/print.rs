@@ -23,13 +23,14 @@ pub struct Digits {
 
 /// Writes a number as the current machine prints it. A fault gives no characters.
 pub fn format(number: Number) -> Digits {
+    if let Some(whole) = number.as_whole() {
+        return Digits::of_whole(whole);
+    }
     let mut text = Digits::default();
     if number.is_negative() {
         text.push(b'-');
     }
-    if let Some(whole) = number.as_whole() {
-        text.push_whole(whole.unsigned_abs());
-    } else if !number.is_fault() {
+    if !number.is_fault() {
         match Machine::current() {
             Machine::Zx81 => Decimal::of_zx81(number.abs()).write(-5..=12, &mut text),
             machine => Decimal::of_spectrum(machine, number.abs()).write(-5..=7, &mut text),
@@ -61,6 +62,20 @@ impl Digits {
         str::from_utf8(self.as_bytes()).unwrap_or_default()
     }
 
+    /// Gathers the characters in registers, since reading back single stored bytes stalls.
+    fn of_whole(whole: i32) -> Self {
+        let (mut rest, mut gathered, mut length) = (whole.unsigned_abs(), 0_u128, 0);
+        while rest != 0 || length == 0 {
+            gathered = gathered << 8 | u128::from(b'0' + (rest % 10) as u8);
+            (rest, length) = (rest / 10, length + 1);
+        }
+        if whole < 0 {
+            (gathered, length) = (gathered << 8 | u128::from(b'-'), length + 1);
+        }
+        let [bytes @ .., _] = gathered.to_le_bytes();
+        Self { bytes, length }
+    }
+
     fn push(&mut self, byte: u8) {
         self.bytes[usize::from(self.length)] = byte;
         self.length += 1;
@@ -72,15 +87,6 @@ impl Digits {
 
     fn push_zeros(&mut self, count: usize) {
         (0..count).for_each(|_| self.push(b'0'));
-    }
-
-    fn push_whole(&mut self, mut value: u32) {
-        let start = usize::from(self.length);
-        self.length += digit_count(value).max(1) as u8;
-        for byte in self.bytes[start..usize::from(self.length)].iter_mut().rev() {
-            *byte = b'0' + (value % 10) as u8;
-            value /= 10;
-        }
     }
 }
 
@@ -146,14 +152,13 @@ impl Decimal {
 
     /// Uses E notation unless the first digit's power of ten is within `plain`.
     fn write(self, plain: RangeInclusive<i32>, text: &mut Digits) {
-        let mut all = Digits::default();
-        all.push_whole(self.digits);
+        let all = Digits::of_whole(self.digits as i32);
         let power = self.exponent + all.len() as i32 - 1;
         let digits = all.as_str().trim_end_matches('0').as_bytes();
         if !plain.contains(&power) {
             write_with_point(digits, 1, text);
             text.extend(if power < 0 { b"E-" } else { b"E+" });
-            text.push_whole(power.unsigned_abs());
+            text.extend(&Digits::of_whole(power.abs()));
         } else if power >= 0 {
             write_with_point(digits, power as usize + 1, text);
         } else {

@@ -1,6 +1,6 @@
 //! The Chebyshev series behind the functions.
 
-use super::Number;
+use super::{Number, quick};
 
 /// `2^w`, where `z = 2w - 1`.
 pub(super) const EXP: [Number; 8] = floats([
@@ -59,9 +59,12 @@ pub(super) const ATN: [Number; 12] = floats([
 /// Sums a series at `z`, between -1 and 1, by Clenshaw's recurrence.
 pub(super) fn sum(coefficients: &[Number], z: Number) -> Number {
     let twice = z + z;
-    let [mut latest, mut previous, mut oldest] = [Number::ZERO; 3];
-    for &coefficient in coefficients {
-        (latest, previous, oldest) = (latest * twice - previous + coefficient, latest, previous);
+    let (mut oldest, mut previous) = (Number::ZERO, coefficients[0]);
+    let mut latest = previous * twice + coefficients[1];
+    for &coefficient in &coefficients[2..] {
+        let difference = quick::subtract_in_line(quick::multiply_in_line(latest, twice), previous);
+        (oldest, previous) = (previous, latest);
+        latest = quick::add_in_line(difference, coefficient);
     }
     latest - oldest
 }
