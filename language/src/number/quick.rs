@@ -68,14 +68,14 @@ pub(super) fn multiply_in_line(left: Number, right: Number) -> Number {
 #[cold]
 #[inline(never)]
 fn add_mixed(left: Number, right: Number) -> Number {
+    if left == Number::ZERO || right == Number::ZERO {
+        return Number(left.0 | right.0);
+    }
     let (x, y) = (left.widened(), right.widened());
-    if !are_small(left, right) {
-        if let Some(sum) = rounded_sum(bits(x), bits(y), x + y) {
-            return sum;
-        }
-        if left == Number::ZERO || right == Number::ZERO {
-            return Number(left.0 | right.0);
-        }
+    if !are_small(left, right)
+        && let Some(sum) = rounded_sum(bits(x), bits(y), x + y)
+    {
+        return sum;
     }
     exact::add(Machine::current(), left, right)
 }
