@@ -1,8 +1,8 @@
 //! PLOT, POINT and straight lines.
 
 use super::colours::Pen;
-use super::position::attribute_address;
-use super::variables::COORDS;
+use super::line::Line;
+use super::variables::{ATTRIBUTES, COORDS};
 use super::{Spectrum, cost};
 use crate::machine::arguments::{coordinate, offset};
 use crate::machine::board::{Memory, RAM};
@@ -24,6 +24,17 @@ const LINES: [u16; 256] = {
     lines
 };
 
+/// The bit of its byte that each pixel across the screen has.
+const BITS: [u8; 256] = {
+    let mut bits = [0; 256];
+    let mut x = 0;
+    while x < bits.len() {
+        bits[x] = 0x80 >> (x % 8);
+        x += 1;
+    }
+    bits
+};
+
 impl Spectrum<'_> {
     pub(super) fn plot_point(&mut self, x: Number, y: Number) -> Result<(), Halt> {
         let (x, y) = (coordinate(x)?, coordinate(y)?);
@@ -33,7 +44,8 @@ impl Spectrum<'_> {
             return Err(OFF_SCREEN);
         }
         let pen = self.pen();
-        mark(self.memory(), pen, x, y);
+        mark_pixel(self.memory(), pen, (x, y));
+        colour_square(self.memory(), pen, (x, y));
         self.reset_temporary_colours();
         Ok(())
     }
@@ -51,34 +63,30 @@ impl Spectrum<'_> {
 
     /// Draws from the last point, which is left out, as far as the edge of the screen.
     pub(super) fn draw_line(&mut self, x: Number, y: Number) -> Result<(), Halt> {
-        let (dx, dy) = (offset(x)?, offset(y)?);
-        let (major, minor) = (dx.abs().max(dy.abs()), dx.abs().min(dy.abs()));
-        let diagonal = (dx.signum(), dy.signum());
-        let straight = if dx.abs() >= dy.abs() { (diagonal.0, 0) } else { (0, diagonal.1) };
-        self.spend(cost::LINE + cost::LINE_PIXEL * major as u64);
-
-        let pen = self.pen();
-        let (mut x, mut y) = self.coordinates();
-        let mut error = major / 2;
-        let mut outcome = Ok(());
-        let memory = self.memory();
-        for _ in 0..major {
-            error += minor;
-            let step = if error >= major { diagonal } else { straight };
-            error -= if error >= major { major } else { 0 };
-            let Ok(next_x) = u8::try_from(i16::from(x) + step.0) else {
-                outcome = Err(OFF_SCREEN);
-                break;
-            };
-            (x, y) = (next_x, y.wrapping_add(step.1 as u8));
-            if y > TOP {
-                outcome = Err(OFF_SCREEN);
-                break;
-            }
-            mark(memory, pen, x, y);
+        let distance = (offset(x)?.into(), offset(y)?.into());
+        let (x, y) = self.coordinates();
+        // A line that has failed one pixel below the screen can be continued from there.
+        let line = Line::new((x.into(), if y == u8::MAX { -1 } else { y.into() }), distance);
+        self.spend(cost::LINE + cost::LINE_PIXEL * line.steps as u64);
+        if line.steps == 0 {
+            return Ok(());
         }
-        self.set_coordinates(x, y);
-        outcome
+        let is_visible = |&index: &i32| matches!(line.point(index), (0..=255, 0..=175));
+        let visible = if is_visible(&1) && is_visible(&line.steps) {
+            line.steps
+        } else {
+            (1..=line.steps).take_while(is_visible).count() as i32
+        };
+        let pen = self.pen();
+        mark_line(self.memory(), pen, line, visible);
+
+        // COORDS goes one pixel beyond the top or the bottom, but not beyond a side.
+        let (x, y) = match line.point(line.steps.min(visible + 1)) {
+            point @ (0..=255, _) => point,
+            _ => line.point(visible),
+        };
+        self.set_coordinates(x as u8, y as u8);
+        if visible == line.steps { Ok(()) } else { Err(OFF_SCREEN) }
     }
 
     pub(super) fn coordinates(&self) -> (u8, u8) {
@@ -90,13 +98,41 @@ impl Spectrum<'_> {
     }
 }
 
+/// Marks the points of a line from 1 to `last`.
 #[inline]
-fn mark(memory: &mut Memory, pen: Pen, x: u8, y: u8) {
-    let (address, bit) = (pixel_address(x, y), 0x80 >> (x % 8));
-    let bytes = memory.bytes_mut();
-    let pixels = &mut bytes[usize::from(address)];
-    *pixels = *pixels & (pen.over() | !bit) ^ bit & !pen.inverse();
-    let attribute = &mut bytes[usize::from(attribute_address(address))];
+fn mark_line(memory: &mut Memory, pen: Pen, line: Line, last: i32) {
+    let point = |index| {
+        let (x, y) = line.point(index);
+        (x as u8, y as u8)
+    };
+    if last == 0 {
+        return;
+    }
+    for index in 1..last + 1 {
+        mark_pixel(memory, pen, point(index));
+    }
+    // Between two edges a line touches at most two squares, those of its first and last points.
+    let mut edge = line.first_edge();
+    while edge < last {
+        colour_square(memory, pen, point(edge));
+        colour_square(memory, pen, point(edge + 1));
+        edge += 8;
+    }
+    colour_square(memory, pen, point(1));
+    colour_square(memory, pen, point(last));
+}
+
+#[inline]
+fn mark_pixel(memory: &mut Memory, pen: Pen, (x, y): (u8, u8)) {
+    let pixels = &mut memory.bytes_mut()[usize::from(pixel_address(x, y))];
+    let bit = BITS[usize::from(x)];
+    *pixels ^= (*pixels & !pen.over() ^ !pen.inverse()) & bit;
+}
+
+#[inline]
+fn colour_square(memory: &mut Memory, pen: Pen, (x, y): (u8, u8)) {
+    let row_start = u16::from(TOP.wrapping_sub(y) / 8) * 32;
+    let attribute = &mut memory.bytes_mut()[usize::from(ATTRIBUTES + row_start + u16::from(x / 8))];
     *attribute = pen.recolour(*attribute);
 }
 

@@ -9,6 +9,7 @@ mod drawing;
 mod input;
 mod keyboard;
 mod layout;
+mod line;
 mod list;
 mod position;
 mod print;
