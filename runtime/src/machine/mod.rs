@@ -13,6 +13,8 @@ mod model;
 mod screen;
 mod spectrum;
 mod statements;
+#[cfg(test)]
+mod tests;
 mod zx81;
 
 pub(crate) use computer::Computer;
