@@ -118,13 +118,10 @@ impl Computer {
         self.board.port_out(port, value);
     }
 
-    /// A system variable's value. One that the machine lacks reads as 0, or as its fixed value.
+    /// A system variable's value. The ZX81 has no PROG, since its program never moves.
     pub fn pointer(&self, pointer: Pointer) -> u16 {
-        match (self.place_of(pointer), pointer) {
-            (Some(place), _) => self.board.get(place),
-            (None, Pointer::Prog) => self.board.hardware.model.machine.program_start(),
-            (None, _) => 0,
-        }
+        let fixed = self.board.hardware.model.machine.program_start();
+        self.place_of(pointer).map_or(fixed, |place| self.board.get(place))
     }
 
     pub fn set_pointer(&mut self, pointer: Pointer, value: u16) {

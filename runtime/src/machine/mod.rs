@@ -55,6 +55,5 @@ pub(crate) enum Pointer {
     ELine,
     StkEnd,
     RamTop,
-    Udg,
     Seed,
 }

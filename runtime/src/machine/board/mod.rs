@@ -3,11 +3,13 @@
 mod clock;
 mod memory;
 mod ports;
+mod resident;
 mod transcript;
 mod waiting;
 
 pub use clock::Clock;
 pub use memory::{Byte, Flag, Memory, RAM, Variable, Word};
+pub use resident::{Errand, Resident};
 
 use super::model::Model;
 use crate::host::Host;
@@ -17,6 +19,9 @@ use transcript::Transcript;
 pub struct Board {
     pub hardware: Hardware,
     pub host: Box<dyn Host>,
+    pub resident: Resident,
+    /// The TS2068's second ROM, if the user's image has it.
+    pub extension_rom: Box<[u8]>,
     /// For each page of 256 bytes, whether it is RAM that only the program changes.
     plain_pages: [bool; 256],
     /// The addresses in the ROM whose bytes are not known.
@@ -52,6 +57,8 @@ impl Board {
             missing_rom: known as u16..model.font.address,
             transcript: host.is_filter().then(Transcript::default),
             break_pending: false,
+            resident: Resident::default(),
+            extension_rom: image[known..].into(),
             host,
         }
     }

@@ -28,8 +28,12 @@ impl Board {
         self.hold_break(outcome)
     }
 
-    /// Lets machine time pass, with the picture kept up.
+    /// Lets machine time pass with interrupts off, and the picture kept up.
     pub fn idle(&mut self, length: Cycles) -> Result<(), Halt> {
+        self.without_interrupts(|board| board.pass(length))
+    }
+
+    fn pass(&mut self, length: Cycles) -> Result<(), Halt> {
         let end = self.hardware.clock.now() + length;
         while self.hardware.clock.sync_due() < end && !self.break_pending {
             let clock = &mut self.hardware.clock;
@@ -47,18 +51,18 @@ impl Board {
 
     /// Waits for a key or for a time, as PAUSE does. BREAK counts as a key.
     pub fn pause(&mut self, until: Option<Cycles>) -> Result<Option<char>, Halt> {
-        let outcome = self.wait(|host, view| host.wait_for_key(view, until));
+        let outcome = self.await_key(until);
         self.hold_break(outcome)
     }
 
     /// Waits for the key that answers a prompt. BREAK gives `report`.
     pub fn wait_for_key(&mut self, report: Report) -> Result<Option<char>, Halt> {
-        self.wait(|host, view| host.wait_for_key(view, None)).map_err(break_as(report))
+        self.await_key(None).map_err(break_as(report))
     }
 
     /// Waits for a step in answering INPUT. BREAK gives `report`.
     pub fn edit(&mut self, report: Report) -> Result<Edit, Halt> {
-        self.wait(|host, view| host.edit(view)).map_err(break_as(report))
+        self.await_edit().map_err(break_as(report))
     }
 
     pub fn after_report(&mut self, report: Report, can_continue: bool) -> AfterReport {
@@ -67,7 +71,7 @@ impl Board {
         choice.unwrap_or(AfterReport::Quit)
     }
 
-    fn wait<T>(
+    pub(super) fn wait<T>(
         &mut self,
         ask: impl FnOnce(&mut dyn Host, &dyn View) -> Result<Waited<T>, Halt>,
     ) -> Result<T, Halt> {
@@ -83,7 +87,7 @@ impl Board {
     }
 
     fn call_host(&mut self) -> Result<(), Halt> {
-        let due = self.host.sync(&self.hardware)?;
+        let due = self.serve_interrupts()?.min(self.host.sync(&self.hardware)?);
         self.hardware.clock.set_sync_due(due);
         Ok(())
     }

@@ -5,6 +5,7 @@ use super::position::{LEFT_EDGE, Position, RIGHT_EDGE, TOP_LINE, attribute_addre
 use super::variables::*;
 use super::{Spectrum, cost};
 use crate::machine::Colour;
+use crate::machine::board::RAM;
 use crate::machine::font::Shape;
 use crate::machine::screen::COLUMNS;
 use zx2rs_language::{Halt, Keyword, Report};
@@ -46,8 +47,10 @@ impl Spectrum<'_> {
         } else if routine == routines.last_operand {
             self.set(self.output_routine(), routines.print);
             self.obey(self.get(TVDATA[0]), self.get(TVDATA[1]), code)?;
+        } else if routine >= RAM {
+            self.board.call_output_routine(routine, code)?;
         }
-        // Any other address is taken for a bare return, which is how loaders silence their messages.
+        // Any other address in the ROM is taken for a bare return, as loaders use to go quiet.
         Ok(())
     }
 

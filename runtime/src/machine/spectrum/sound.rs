@@ -71,7 +71,8 @@ impl Spectrum<'_> {
 
     /// SOUND looks only at the low byte of each number, and not at its sign.
     pub fn sound(&mut self, register: Number, value: Number) -> Result<(), Halt> {
-        let low_byte = |number: Number| number.rounded().map_or(0, |whole| whole.abs() as u8);
+        let low_byte =
+            |number: Number| number.rounded().map_or(0, |whole| whole.unsigned_abs() as u8);
         let register @ 0..=16 = low_byte(register) else { return Err(Report::Nonsense.into()) };
         self.board.write_ay(register, low_byte(value));
         Ok(())

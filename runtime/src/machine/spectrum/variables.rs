@@ -84,7 +84,6 @@ pub fn pointer(pointer: Pointer) -> Option<Word> {
         Pointer::ELine => E_LINE,
         Pointer::StkEnd => STKEND,
         Pointer::RamTop => RAMTOP,
-        Pointer::Udg => UDG,
         Pointer::Seed => SEED,
     })
 }

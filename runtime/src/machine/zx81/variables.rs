@@ -56,6 +56,6 @@ pub fn pointer(pointer: Pointer) -> Option<Word> {
         Pointer::StkEnd => Some(STKEND),
         Pointer::RamTop => Some(RAMTOP),
         Pointer::Seed => Some(SEED),
-        Pointer::Prog | Pointer::Udg => None,
+        Pointer::Prog => None,
     }
 }

@@ -1,0 +1,87 @@
+//! Machine code that stays at work after USR has returned: an interrupt routine, or a channel's.
+
+use super::Board;
+use crate::host::{Cycles, Edit, Host, View, Waited};
+use zx2rs_language::Halt;
+
+/// What the board keeps of the processor between two runs of machine code.
+#[derive(Default)]
+pub struct Resident {
+    /// Set by the first USR, so that a program with none links no Z80.
+    pub run: Option<fn(&mut Board, Errand) -> Result<(), Halt>>,
+    /// The I register, while interrupts are in mode 2.
+    pub vector_page: Option<u8>,
+    /// The stack pointer of the machine code that is waiting for a routine of the ROM, if any is.
+    pub stack: Option<u16>,
+    /// How many errands are under way, one within another.
+    pub depth: u8,
+    pub has_read_missing_rom: bool,
+}
+
+/// What the ROM would run machine code for.
+#[derive(Clone, Copy)]
+pub enum Errand {
+    Interrupt,
+    Output { routine: u16, code: u8 },
+}
+
+impl Board {
+    /// Sends a code to a channel's routine in RAM.
+    #[cold]
+    pub fn call_output_routine(&mut self, routine: u16, code: u8) -> Result<(), Halt> {
+        self.send(Errand::Output { routine, code })
+    }
+
+    /// Runs the program's interrupt routine for each frame that has begun, and says when it is next due.
+    pub(super) fn serve_interrupts(&mut self) -> Result<Cycles, Halt> {
+        if self.resident.vector_page.is_none() {
+            return Ok(Cycles::MAX);
+        }
+        for _ in 0..self.hardware.clock.take_frames() {
+            self.send(Errand::Interrupt)?;
+        }
+        Ok(self.hardware.clock.after_frames(1))
+    }
+
+    pub(super) fn without_interrupts<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let Some(page) = self.resident.vector_page.take() else { return work(self) };
+        let outcome = work(self);
+        self.resident.vector_page = Some(page);
+        self.hardware.clock.set_sync_due(0);
+        outcome
+    }
+
+    pub(super) fn await_key(&mut self, until: Option<Cycles>) -> Result<Option<char>, Halt> {
+        let key = match until {
+            Some(until) => self.wait_between_interrupts(until, |host, view, deadline| {
+                host.wait_for_key(view, Some(deadline))
+            })?,
+            None => None,
+        };
+        if key.is_some() { Ok(key) } else { self.wait(|host, view| host.wait_for_key(view, until)) }
+    }
+
+    pub(super) fn await_edit(&mut self) -> Result<Edit, Halt> {
+        self.wait(|host, view| host.edit(view))
+    }
+
+    /// Waits a frame at a time while there is an interrupt routine, until `ask` brings something
+    /// or machine time reaches `until`.
+    fn wait_between_interrupts<T>(
+        &mut self,
+        until: Cycles,
+        ask: impl Fn(&mut dyn Host, &dyn View, Cycles) -> Result<Waited<Option<T>>, Halt>,
+    ) -> Result<Option<T>, Halt> {
+        while self.resident.vector_page.is_some() && self.hardware.clock.now() < until {
+            let deadline = self.serve_interrupts()?.min(until);
+            if let Some(value) = self.wait(|host, view| ask(host, view, deadline))? {
+                return Ok(Some(value));
+            }
+        }
+        Ok(None)
+    }
+
+    fn send(&mut self, errand: Errand) -> Result<(), Halt> {
+        self.resident.run.map_or(Ok(()), |run| run(self, errand))
+    }
+}
