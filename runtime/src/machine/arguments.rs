@@ -5,9 +5,9 @@ use zx2rs_language::{Halt, Report};
 
 /// A whole number within ±255.
 #[inline]
-pub fn offset(number: Number) -> Result<i16, Halt> {
+pub fn offset(number: Number) -> Result<i32, Halt> {
     match number.rounded()? {
-        value @ -255..=255 => Ok(value as i16),
+        value @ -255..=255 => Ok(value),
         _ => Err(Report::IntegerOutOfRange.into()),
     }
 }

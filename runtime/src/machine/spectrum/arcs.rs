@@ -3,13 +3,15 @@
 //! Which pixels are set depends on rounding, so the order of every operation here is the ROM's.
 
 use super::{Spectrum, cost};
-use zx2rs_language::Halt;
+use crate::machine::arguments::offset;
+use std::sync::OnceLock;
 use zx2rs_language::number::Number;
+use zx2rs_language::{Halt, Machine};
 
 const HALF: Number = Number::from_bytes([0x80, 0, 0, 0, 0]);
 const ONE: Number = Number::whole(1);
 const TWO: Number = Number::whole(2);
-const MOST_CHORDS: u8 = 252;
+const FULL_TURN: Number = Number::from_bytes([0x83, 0x49, 0x0F, 0xDA, 0xA2]);
 
 #[derive(Clone, Copy)]
 struct Vector {
@@ -27,15 +29,20 @@ struct Division {
 }
 
 impl Division {
-    /// Larger curves get more chords, always a multiple of four.
-    fn new(angle: Number, size: Number) -> Result<Self, Halt> {
-        let wanted = (angle / (TWO / size.sqr())).abs().checked()?.to_u8();
-        let chords = wanted.map_or(MOST_CHORDS, |count| ((count & !3).saturating_add(4)) & !3);
+    fn new(angle: Number, chords: u8) -> Self {
         let step = angle / Number::whole(chords.into());
-        let sin_half_step = (step * HALF).sin().checked()?;
+        let sin_half_step = (step * HALF).sin();
         let square = sin_half_step * sin_half_step;
         let cos_step = -(square + square - ONE);
-        Ok(Self { chords, step, sin_step: step.sin(), cos_step, sin_half_step })
+        Self { chords, step, sin_step: step.sin(), cos_step, sin_half_step }
+    }
+
+    /// A machine has only 63 ways to divide a circle, so each is worked out once.
+    fn of_circle(machine: Machine, chords: u8) -> &'static Self {
+        static KNOWN: [[OnceLock<Division>; 64]; Machine::ALL.len()] =
+            [const { [const { OnceLock::new() }; _] }; _];
+        KNOWN[machine as usize][usize::from(chords / 4)]
+            .get_or_init(|| Self::new(FULL_TURN, chords))
     }
 
     fn turn(&self, chord: Vector) -> Vector {
@@ -53,7 +60,8 @@ impl Spectrum<'_> {
             return self.plot_point(x, y);
         }
         self.spend(cost::CIRCLE);
-        let division = Division::new(Number::PI * TWO, radius)?;
+        let machine = self.board.hardware.model.machine;
+        let division = Division::of_circle(machine, count_chords(FULL_TURN, radius)?);
         let half_chord = radius * division.sin_half_step;
         if half_chord.to_f64() < 0.5 {
             return self.plot_point(x, y);
@@ -62,7 +70,7 @@ impl Spectrum<'_> {
         let start = Vector { x: x + radius, y: y - half_chord };
         self.set_coordinates(start.x.to_u8()?, start.y.to_u8()?);
         let chord = Vector { x: Number::whole(0), y: half_chord * TWO };
-        self.draw_chords(&division, chord, start, start)
+        self.draw_chords(division, chord, start, start)
     }
 
     pub fn draw_arc(&mut self, x: Number, y: Number, angle: Number) -> Result<(), Halt> {
@@ -76,7 +84,7 @@ impl Spectrum<'_> {
             return self.draw(x, y);
         }
         self.spend(cost::ARC);
-        let division = Division::new(angle, size)?;
+        let division = Division::new(angle, count_chords(angle, size)?);
         let scale = division.sin_half_step / sin_half_angle;
         let (across, up) = (x * scale, y * scale);
         let turn = (angle - division.step) * HALF;
@@ -85,7 +93,8 @@ impl Spectrum<'_> {
         if (chord.y.abs() + chord.x.abs()).checked()?.to_f64() < 1.0 {
             return self.draw(x, y);
         }
-        let start = self.last_point();
+        let (from_x, from_y) = self.coordinates();
+        let start = Vector { x: Number::whole(from_x.into()), y: Number::whole(from_y.into()) };
         self.draw_chords(&division, chord, start, Vector { x: x + start.x, y: y + start.y })
     }
 
@@ -109,12 +118,36 @@ impl Spectrum<'_> {
     }
 
     fn draw_to(&mut self, point: Vector) -> Result<(), Halt> {
-        let from = self.last_point();
-        self.draw_line(point.x - from.x, point.y - from.y)
-    }
-
-    fn last_point(&self) -> Vector {
         let (x, y) = self.coordinates();
-        Vector { x: Number::whole(x.into()), y: Number::whole(y.into()) }
+        self.draw_line((distance(x, point.x)?, distance(y, point.y)?))
     }
+}
+
+/// Larger curves get more chords: the next multiple of four after `angle * √size / 2`, up to 252.
+fn count_chords(angle: Number, size: Number) -> Result<u8, Halt> {
+    let estimate = angle.to_f64().abs() * size.to_f64().sqrt() / 2.0;
+    let wanted = match clearly_nearest(estimate) {
+        Some(wanted) => wanted as u8,
+        None => (angle / (TWO / size.sqr())).abs().checked()?.to_u8().unwrap_or(u8::MAX),
+    };
+    Ok(wanted.saturating_add(4) & !3)
+}
+
+#[inline]
+fn distance(from: u8, to: Number) -> Result<i32, Halt> {
+    match clearly_nearest(to.to_f64() - f64::from(from)) {
+        Some(distance) => Ok(distance),
+        None => offset(to - Number::whole(from.into())),
+    }
+}
+
+/// The nearest whole number within ±255, unless it is so close a call that the last bits of the
+/// ROM's slower arithmetic could decide it.
+#[inline]
+fn clearly_nearest(estimate: f64) -> Option<i32> {
+    const PARTS: i32 = 4096;
+    let scaled = ((estimate + 256.5) * f64::from(PARTS)) as i32;
+    let is_clear =
+        (PARTS..512 * PARTS).contains(&scaled) && (1..PARTS - 1).contains(&(scaled % PARTS));
+    is_clear.then_some(scaled / PARTS - 256)
 }

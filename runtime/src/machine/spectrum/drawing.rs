@@ -56,14 +56,13 @@ impl Spectrum<'_> {
     }
 
     pub fn draw(&mut self, x: Number, y: Number) -> Result<(), Halt> {
-        self.draw_line(x, y)?;
+        self.draw_line((offset(x)?, offset(y)?))?;
         self.reset_temporary_colours();
         Ok(())
     }
 
     /// Draws from the last point, which is left out, as far as the edge of the screen.
-    pub(super) fn draw_line(&mut self, x: Number, y: Number) -> Result<(), Halt> {
-        let distance = (offset(x)?.into(), offset(y)?.into());
+    pub(super) fn draw_line(&mut self, distance: (i32, i32)) -> Result<(), Halt> {
         let (x, y) = self.coordinates();
         // A line that has failed one pixel below the screen can be continued from there.
         let line = Line::new((x.into(), if y == u8::MAX { -1 } else { y.into() }), distance);
