@@ -277,7 +277,9 @@ impl Statement {
             _ if self.text.contains("**") => "a power is written with `^`",
             _ if self.text.contains("&&") || self.text.contains("||") => "write AND and OR",
             _ if self.text.contains('&') => "strings are joined with `+`",
-            _ if self.text.contains('%') => "the remainder of a divided by b is `a-b*INT (a/b)`",
+            _ if self.text.contains('%') || self.spelled.contains("MOD") => {
+                "the remainder of a divided by b is `a-b*INT (a/b)`"
+            }
             _ if self.text.contains('[') => "subscripts go in round brackets",
             _ if is_print && between_strings.any(starts_operand) => {
                 "items need `;` or `,` between them"

@@ -86,8 +86,13 @@ pub fn p_file_extras(image: &Image) -> (Vec<u8>, Vec<u8>) {
 
 /// The file that SAVE writes, unless the program runs past the end of memory.
 pub fn write_p(image: &Image) -> Option<Vec<u8>> {
+    write_p_with_area(image, join_lines(&image.lines))
+}
+
+/// As [`write_p`], for a program area that holds more than the image's lines.
+pub fn write_p_with_area(image: &Image, program: Vec<u8>) -> Option<Vec<u8>> {
     let (mut system, display_file) = p_file_extras(image);
-    let program = join_lines(&image.lines);
+
     let after = |address: u16, length: usize| address.checked_add(length.try_into().ok()?);
     let display = after(SYSTEM_VARIABLES.end, program.len())?;
     let variables = after(display, display_file.len())?;

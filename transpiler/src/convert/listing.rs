@@ -5,6 +5,7 @@
 
 use super::extras;
 use crate::diagnostic::Diagnostic;
+use crate::read::literals::{Rounding, slots};
 use crate::read::saved::whole_program;
 use crate::read::show::{Style, write_codes, write_line, write_raw_line};
 use crate::read::{self, Listed, Notation, Reading, Rejection};
@@ -19,6 +20,7 @@ const MAX_ROUNDS: usize = 5;
 
 pub(super) fn write(reading: &Reading) -> Result<Vec<u8>, Diagnostic> {
     let mut plan = Plan {
+        rounding: likeliest_rounding(reading),
         is_verbatim: !reading.programs.iter().all(could_be_typed),
         raw_lines: BTreeSet::new(),
     };
@@ -44,11 +46,33 @@ fn could_be_typed(program: &Listed) -> bool {
         && lines.iter().all(|line| parse_line(program.image.machine, &line.bytes).error.is_none())
 }
 
+/// The rounding that leaves the fewest stored numbers to spell out.
+fn likeliest_rounding(reading: &Reading) -> Rounding {
+    let machine = reading.programs[0].image.machine;
+    let misfits = |&rounding: &Rounding| {
+        let in_line = |line: &Line| {
+            let slots = slots(machine, rounding, &line.bytes).into_iter();
+            slots
+                .filter(|slot| {
+                    slot.is_filled && !line.bytes[slot.offset + 1..].starts_with(&slot.bytes)
+                })
+                .count()
+        };
+        all_lines(reading).map(in_line).sum::<usize>()
+    };
+    let own = Rounding::Rom(machine);
+    [own, Rounding::Rom(Machine::Spectrum48), Rounding::Nearest]
+        .into_iter()
+        .min_by_key(misfits)
+        .unwrap_or(own)
+}
+
 fn all_lines(reading: &Reading) -> impl Iterator<Item = &Line> {
     reading.programs.iter().flat_map(|program| &program.image.lines)
 }
 
 struct Plan {
+    rounding: Rounding,
     is_verbatim: bool,
     /// Counted through all the programs.
     raw_lines: BTreeSet<usize>,
@@ -70,6 +94,9 @@ impl Draft {
             Notation::usual_for(machine)
         );
         let mut draft = Self { text, lines: Vec::new() };
+        if plan.rounding != Rounding::Rom(machine) {
+            draft.text.push_str(&format!("#!numbers {}\n", plan.rounding.id()));
+        }
         for block in &reading.leading_blocks {
             extras::write_block(&mut draft.text, block);
         }
@@ -103,7 +130,7 @@ impl Draft {
             if plan.raw_lines.contains(&self.lines.len()) {
                 write_raw_line(text, image.machine, &line.bytes);
             } else {
-                write_line(text, image.machine, &line.bytes, Style::Escaped);
+                write_line(text, image.machine, &line.bytes, Style::Escaped(plan.rounding));
             }
             text.push('\n');
             self.lines.push(start..text.len());

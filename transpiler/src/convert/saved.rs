@@ -5,8 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::read::saved::{evident_machine, tzx};
 use crate::read::{Listed, Reading};
 use zx2rs_language::Machine;
-use zx2rs_language::image::join_lines;
-use zx2rs_language::tape::{SYSTEM_VARIABLES, write_p, write_tap};
+use zx2rs_language::tape::{write_p_with_area, write_tap};
 
 pub(super) fn tape(
     reading: &Reading,
@@ -45,7 +44,7 @@ pub(super) fn tape(
 
 pub(super) fn p_file(reading: &Reading) -> Result<Vec<u8>, Diagnostic> {
     let program = &reading.programs[0];
-    let mut image = program.image.clone();
+    let image = &program.image;
     if image.machine != Machine::Zx81 {
         let error = Diagnostic::error(format!(
             "a .p file is for the ZX81, and this program is for the {}",
@@ -59,17 +58,7 @@ pub(super) fn p_file(reading: &Reading) -> Result<Vec<u8>, Diagnostic> {
     {
         return Err(Diagnostic::error("a .p file holds one program and nothing else"));
     }
-    // The last line makes room for any bytes after it, and then the true area replaces the lines.
-    let area = program.area();
-    let spare = area.len() - join_lines(&image.lines).len();
-    if let Some(last) = image.lines.last_mut() {
-        last.bytes.resize(last.bytes.len() + spare, 0);
-    }
-    let mut file = write_p(&image).ok_or_else(|| too_long(program))?;
-    if !image.lines.is_empty() {
-        file[SYSTEM_VARIABLES.len()..][..area.len()].copy_from_slice(&area);
-    }
-    Ok(file)
+    write_p_with_area(image, program.area()).ok_or_else(|| too_long(program))
 }
 
 fn too_long(program: &Listed) -> Diagnostic {

@@ -4,6 +4,29 @@ use super::codes::{Markers, Part, parts};
 use zx2rs_language::number::{self, Number};
 use zx2rs_language::{Keyword, Machine};
 
+/// Who turned a program's digits into stored forms, for they differ in the last bit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rounding {
+    /// This machine's ROM. Many TS2068 programs were typed in on a Spectrum.
+    Rom(Machine),
+    /// A tool on a modern computer, which takes the nearest value.
+    Nearest,
+}
+
+impl Rounding {
+    /// The name that `#!numbers` takes.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Rom(machine) => machine.id(),
+            Self::Nearest => "nearest",
+        }
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        Machine::ALL.into_iter().map(Self::Rom).chain([Self::Nearest])
+    }
+}
+
 /// A place where the ROM puts a stored form.
 pub(crate) struct Slot {
     /// The offset before which it goes, or at which the line already has one.
@@ -21,7 +44,7 @@ pub(crate) enum Role {
 }
 
 /// The slots of a line, in order. A malformed or overlarge literal gets none.
-pub(crate) fn slots(machine: Machine, bytes: &[u8]) -> Vec<Slot> {
+pub(crate) fn slots(machine: Machine, rounding: Rounding, bytes: &[u8]) -> Vec<Slot> {
     let parts = parts(machine, bytes);
     let end = bytes.len() - usize::from(bytes.last() == Some(&Markers::of(machine).newline));
     let slot = |index: usize, bytes, role| {
@@ -38,11 +61,9 @@ pub(crate) fn slots(machine: Machine, bytes: &[u8]) -> Vec<Slot> {
             Part::Character('0'..='9') if in_name => continue,
             Part::Character('0'..='9' | '.') | Part::Keyword(Keyword::Bin) => {
                 let mut digits = Digits { parts: &parts, index: index - 1, text: Vec::new() };
-                let value = digits.read(machine).filter(|value| !value.is_fault());
+                let stored = digits.read(machine, rounding);
                 index = digits.index;
-                slots.extend(
-                    value.map(|value| slot(index, value.to_bytes_on(machine), Role::Literal)),
-                );
+                slots.extend(stored.map(|stored| slot(index, stored, Role::Literal)));
             }
             Part::Keyword(Keyword::DefFn) => in_definition = true,
             Part::Character(')' | '=' | ':') => in_definition = false,
@@ -76,12 +97,13 @@ struct Digits<'a> {
 }
 
 impl Digits<'_> {
-    fn read(&mut self, machine: Machine) -> Option<Number> {
+    fn read(&mut self, machine: Machine, rounding: Rounding) -> Option<[u8; 5]> {
         const DECIMAL: &str = "0123456789";
+        let store = |value: Number| (!value.is_fault()).then(|| value.to_bytes_on(machine));
         if self.parts[self.index].1 == Part::Keyword(Keyword::Bin) {
             self.advance();
             while self.take("01") {}
-            return Some(number::parse_binary(&self.text));
+            return store(number::parse_binary(&self.text));
         }
         while self.take(DECIMAL) {}
         self.take(".");
@@ -92,7 +114,11 @@ impl Digits<'_> {
             is_well_formed &= self.take(DECIMAL);
             while self.take(DECIMAL) {}
         }
-        is_well_formed.then(|| number::parse_on(machine, &self.text))
+        match rounding {
+            _ if !is_well_formed => None,
+            Rounding::Rom(typed_on) => store(number::parse_on(typed_on, &self.text)),
+            Rounding::Nearest => parse_stored(machine, str::from_utf8(&self.text).ok()?),
+        }
     }
 
     fn take(&mut self, choices: &str) -> bool {

@@ -1,5 +1,6 @@
 //! One program of a file.
 
+use crate::diagnostic::Diagnostic;
 use std::path::Path;
 use zx2rs_language::image::{Image, join_lines};
 use zx2rs_language::tape::{Block, program_blocks};
@@ -68,6 +69,17 @@ impl Listed {
         header.length = payload.len().try_into().ok()?;
         (payload.len() <= Block::MAX_PAYLOAD).then(|| [header.to_block(), Block::data(payload)])
     }
+}
+
+/// Refuses far more programs than any tape has, since each costs a compilation.
+pub(super) fn check_count(programs: usize) -> Result<(), Diagnostic> {
+    const MAX_PROGRAMS: usize = 256;
+    if programs > MAX_PROGRAMS {
+        return Err(Diagnostic::error(format!(
+            "the file has more than the limit of {MAX_PROGRAMS} programs"
+        )));
+    }
+    Ok(())
 }
 
 /// A file's name without its folders and extension.

@@ -2,7 +2,7 @@
 
 use super::codes::{CONTROLS, FIRST_CONTROL, INVERSE, Markers, Part, operand_count, parts};
 use super::listing::{RAW_MARK, Role as KeywordRole, escape_for};
-use super::literals::{Role, format_stored, slots, value_of};
+use super::literals::{Role, Rounding, format_stored, slots, value_of};
 use std::fmt::Write;
 use zx2rs_language::image::Line;
 use zx2rs_language::{Keyword, Machine, charset};
@@ -12,7 +12,7 @@ pub(crate) enum Style {
     /// For people: graphics in Unicode, and keywords spelled out wherever they stand.
     Readable,
     /// ASCII that reads back as the same bytes, unless the line is an odd one.
-    Escaped,
+    Escaped(Rounding),
 }
 
 /// A line with its number, readable and free of control characters.
@@ -30,7 +30,8 @@ pub(crate) fn write_line(
     bytes: &[u8],
     style: Style,
 ) -> Vec<usize> {
-    let (parts, slots) = (parts(machine, bytes), slots(machine, bytes));
+    let rounding = if let Style::Escaped(rounding) = style { rounding } else { Rounding::Nearest };
+    let (parts, slots) = (parts(machine, bytes), slots(machine, rounding, bytes));
     let mut writer = Writer { text, machine, style, wants_space: false };
     let (mut origins, mut written) = (Vec::with_capacity(bytes.len()), 0);
     for (index, &(offset, part)) in parts.iter().enumerate() {
@@ -46,7 +47,7 @@ pub(crate) fn write_line(
                 written = offset + 6;
                 let slot = slots.binary_search_by_key(&offset, |slot| slot.offset).ok();
                 let goes_without_saying = match (slot.map(|found| &slots[found]), style) {
-                    (slot, Style::Escaped) => slot.is_some_and(|slot| slot.bytes == stored),
+                    (slot, Style::Escaped(_)) => slot.is_some_and(|slot| slot.bytes == stored),
                     (Some(slot), _) if slot.role == Role::Literal => {
                         (value_of(slot.bytes) - value_of(stored)).abs()
                             <= value_of(stored).abs() * 1e-8
@@ -89,7 +90,8 @@ pub(crate) fn write_raw_line(text: &mut String, machine: Machine, bytes: &[u8]) 
 /// Appends codes in ASCII as they would stand in a string, but with any quote as an escape.
 pub(crate) fn write_codes(text: &mut String, machine: Machine, codes: &[u8]) {
     let markers = Markers::of(machine);
-    let mut writer = Writer { text, machine, style: Style::Escaped, wants_space: false };
+    let mut writer =
+        Writer { text, machine, style: Style::Escaped(Rounding::Nearest), wants_space: false };
     for &code in codes {
         if code == markers.quote { writer.number_escape(code) } else { writer.character(code) }
     }
@@ -155,7 +157,7 @@ impl Writer<'_> {
             _ => {
                 let start = self.text.len();
                 self.character(code);
-                if self.style == Style::Escaped && is_fragile && self.text.ends_with(' ') {
+                if self.style != Style::Readable && is_fragile && self.text.ends_with(' ') {
                     self.text.truncate(start);
                     self.number_escape(code);
                 }

@@ -17,6 +17,9 @@ const LOOKALIKES: &[(&str, char)] = &[
     ("[{", '('), ("]}", ')'), ("&", '+'), ("_", '-'), ("■", '█'), ("œ₤", '£'),
 ];
 
+/// A line of junk could otherwise have one for every character.
+const MAX_NOTES: usize = 1000;
+
 /// A passage on its way to becoming codes.
 pub(super) struct Coder<'a> {
     pub dialect: Dialect,
@@ -57,7 +60,11 @@ impl<'a> Coder<'a> {
 
     /// Says something about the next `length` bytes of text.
     pub fn note(&mut self, topic: Topic, length: usize, diagnostic: Diagnostic) {
-        self.notes.push((topic, diagnostic.at(self.passage.locate(self.at..self.at + length))));
+        let is_first_error =
+            || topic == Topic::Errors && self.notes.last().is_some_and(|last| last.0 != topic);
+        if self.notes.len() < MAX_NOTES || is_first_error() {
+            self.notes.push((topic, diagnostic.at(self.passage.locate(self.at..self.at + length))));
+        }
     }
 
     /// Takes a string with its quotes.
@@ -128,8 +135,17 @@ impl<'a> Coder<'a> {
         else {
             return;
         };
-        let message = format!("the {machine} has no {character:?}, so it becomes {stand_in:?}");
+        let message =
+            format!("the {machine} has no {}, so it becomes `{stand_in}`", quoted(character));
         self.note(Topic::Characters, character.len_utf8(), Diagnostic::warning(message));
         self.emit(character.len_utf8(), &[code]);
+    }
+}
+
+/// A character as a message can safely show it.
+pub(super) fn quoted(character: char) -> String {
+    match character {
+        '!'..='~' => format!("`{character}`"),
+        _ => format!("`{}`", character.escape_debug()),
     }
 }

@@ -3,6 +3,7 @@
 use super::Notation;
 use super::passage::Passage;
 use crate::diagnostic::Diagnostic;
+use crate::read::literals::Rounding;
 use std::str::FromStr;
 use zx2rs_language::Machine;
 
@@ -12,6 +13,7 @@ const MAX_BYTES: usize = 8 << 20;
 pub(super) enum Directive {
     Machine(Machine),
     Notation(Notation),
+    Numbers(Rounding),
     /// Lines stay in their order, and one that does not parse is no error.
     Verbatim,
     /// Starts a program with this quoted name.
@@ -66,7 +68,8 @@ impl DirectiveReader {
         directives.push(match name.as_str() {
             "machine" => Directive::Machine(Machine::from_str(value).map_err(|error| fail(error.to_string()))?),
             "notation" => Directive::Notation(Notation::from_str(value).map_err(|error| fail(error.to_string()))?),
-            "verbatim" => Directive::Verbatim,
+            "numbers" => Directive::Numbers(Rounding::all().find(|known| known.id() == value).ok_or_else(malformed)?),
+"verbatim" => Directive::Verbatim,
             "program" => Directive::Program(argument),
             "auto" | "autostart" | "basic-start" => Directive::Autostart(argument),
             "var" => Directive::Variable(argument),

@@ -3,7 +3,7 @@
 use super::Notation;
 use super::vocabulary::{Vocabulary, digit_count};
 use crate::read::codes::{CONTROLS, FIRST_CONTROL, INVERSE, Markers, operand_count};
-use crate::read::literals::parse_stored;
+use crate::read::literals::{Rounding, parse_stored};
 use zx2rs_language::{Keyword, Machine, charset};
 
 /// At the start of a line: the rest is its exact bytes, with no keywords, numbers or newline added.
@@ -30,6 +30,7 @@ const MAX_BRACED_LENGTH: usize = 256;
 pub(super) struct Dialect {
     pub machine: Machine,
     pub notation: Notation,
+    pub rounding: Rounding,
 }
 
 pub(super) enum Escape {
@@ -50,6 +51,10 @@ fn single(length: usize, code: u8) -> Escape {
 }
 
 impl Dialect {
+    pub fn new(machine: Machine, notation: Notation) -> Self {
+        Self { machine, notation, rounding: Rounding::Rom(machine) }
+    }
+
     /// The escape that `text` starts with.
     pub fn escape(self, text: &str) -> Option<Escape> {
         let is_zx81 = self.machine == Machine::Zx81;

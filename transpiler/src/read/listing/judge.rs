@@ -51,7 +51,7 @@ impl<'a> Judge<'a> {
             } else {
                 Notation::usual_for(machine)
             };
-            let line = tokenise(Dialect { machine, notation }, self.names(), body);
+            let line = tokenise(Dialect::new(machine, notation), self.names(), body);
             line.notes.iter().all(|(topic, _)| *topic != Topic::Errors)
                 && parse_line(machine, &line.bytes).error.is_none()
         })

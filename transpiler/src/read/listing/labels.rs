@@ -6,7 +6,7 @@ use super::notes::{Notes, Topic};
 use super::outline::{Outline, QUOTED, REMARK};
 use super::passage::Passage;
 use super::rows::Row;
-use super::vocabulary::digit_count;
+use super::vocabulary::{digit_count, word_length};
 use crate::diagnostic::Diagnostic;
 use std::collections::HashMap;
 
@@ -169,7 +169,7 @@ impl Labels {
                 resolved.invent(&number.to_string(), body.origin(at));
                 copied = at + 1 + length;
             } else if context != QUOTED {
-                let end = at + 1 + super::vocabulary::word_length(&text.as_bytes()[at + 1..]);
+                let end = at + 1 + word_length(&text.as_bytes()[at + 1..]);
                 let error = Diagnostic::error(format!("there is no label `{}`", &text[at..end]));
                 notes.fail(
                     error

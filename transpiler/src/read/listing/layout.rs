@@ -185,15 +185,18 @@ impl<'a> Layout<'a> {
         if self.kinds[index] != Kind::Unsure || row.outline.code.trim().is_empty() {
             return self.kinds[index] == Kind::Head;
         }
-        let strange_words = self.judge.strange_words(&row.outline);
-        let is_code = row.outline.has_code_signs() && !self.judge.reads_as_prose(&row.outline);
-        let is_set_off = row.passage.text()[..row.body_start].ends_with([' ', '\t']);
-        let touches = self.touching_heads(index);
-        let is_like_its_neighbours = touches == 2
-            || is_set_off && (touches == 1 || self.has_no_heads(index)) && strange_words <= 1;
-        row.has_number_and_command()
-            || is_code
-            || self.is_in_sequence(index) && is_like_its_neighbours
+        let touches = self.touching_lines(index);
+        let has_signs =
+            row.outline.has_code_signs() || touches > 0 && row.outline.has_capital_command();
+        if row.has_number_and_command() || has_signs && !self.judge.reads_as_prose(&row.outline) {
+            return true;
+        }
+        // What is left is a misspelt statement such as `30 RETRUN`, or prose such as `48K version`.
+
+        let is_near =
+            touches > 0 || self.is_inside(index) || self.neighbours[index] == (None, None);
+        let is_terse = row.has_space_after_number() && self.judge.strange_words(&row.outline) <= 1;
+        self.is_in_sequence(index) && (touches == 2 || is_near && is_terse)
     }
 
     /// Whether a row in the midst of the listing is a statement, so that skipping it would be rash.
@@ -208,16 +211,15 @@ impl<'a> Layout<'a> {
             && !self.judge.reads_as_prose(outline)
     }
 
-    /// How many of the two rows next to this one start a line, with no gap between.
-    fn touching_heads(&self, index: usize) -> usize {
-        let is_head = |index: usize| self.kinds.get(index) == Some(&Kind::Head);
-        let above = index > 0 && is_head(index - 1) && !self.rows[index].after_gap;
-        let below = is_head(index + 1) && !self.rows[index + 1].after_gap;
+    /// How many of the two rows next to this one look like lines, with no gap between.
+    fn touching_lines(&self, index: usize) -> usize {
+        let is_line = |index: usize| match self.kinds.get(index) {
+            Some(Kind::Unsure) => self.neighbours[index].0.is_some() && self.is_in_sequence(index),
+            kind => kind == Some(&Kind::Head),
+        };
+        let above = index > 0 && is_line(index - 1) && !self.rows[index].after_gap;
+        let below = is_line(index + 1) && !self.rows[index + 1].after_gap;
         usize::from(above) + usize::from(below)
-    }
-
-    fn has_no_heads(&self, index: usize) -> bool {
-        self.neighbours[index] == (None, None)
     }
 
     pub fn is_inside(&self, index: usize) -> bool {

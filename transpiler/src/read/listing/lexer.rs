@@ -1,7 +1,7 @@
 //! Turns the text of a line into the bytes that the ROM would hold had it been typed in.
 
 use super::Notation;
-use super::content::Coder;
+use super::content::{Coder, quoted};
 use super::escape::{Dialect, Escape, RAW_MARK};
 use super::names::Names;
 use super::notes::Topic;
@@ -47,7 +47,7 @@ pub(super) fn tokenise(dialect: Dialect, names: &Names, body: &Passage) -> Token
     };
     let parses = |line: &Tokenised| parse_line(dialect.machine, &line.bytes).error.is_none();
     match read_with(if names.is_crowded { Spacing::Crowded } else { Spacing::Usual }) {
-        (true, first) if !parses(&first) => {
+        (true, first) if names.is_crowded || !parses(&first) => {
             Some(read_with(Spacing::Desperate).1).filter(parses).unwrap_or(first)
         }
         (_, first) => first,
@@ -56,7 +56,7 @@ pub(super) fn tokenise(dialect: Dialect, names: &Names, body: &Passage) -> Token
 
 fn with_stored_numbers(mut coder: Coder) -> Tokenised {
     coder.emit(0, &[coder.markers.newline]);
-    let slots = slots(coder.dialect.machine, &coder.bytes);
+    let slots = slots(coder.dialect.machine, coder.dialect.rounding, &coder.bytes);
     let capacity = coder.bytes.len() + 6 * slots.len();
     let (mut bytes, mut origins) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
     let mut copied = 0;
@@ -223,21 +223,23 @@ impl Lexer<'_> {
 
     /// Takes `0x1F`, or BASin's `$1F` or `%101`, as a number that the ROM can read.
     fn host_literal(&mut self, text: &str) -> bool {
-        let Dialect { machine, notation } = self.coder.dialect;
+        let Dialect { machine, notation, .. } = self.coder.dialect;
+        let is_after_bin = || self.coder.bytes.last().copied() == Keyword::Bin.code(machine);
         let (marker, radix) = match text.as_bytes() {
-            _ if self.expect != Expect::Operand => return false,
             [b'0', b'x' | b'X', ..] => (2, 16),
             [b'$', ..] if notation == Notation::Basin => (1, 16),
             [b'%', ..] if notation == Notation::Basin => (1, 2),
             _ => return false,
         };
+        if self.expect != Expect::Operand && !is_after_bin() {
+            return false;
+        }
         let count = text[marker..].chars().take_while(|digit| digit.is_digit(radix)).count();
         let Ok(value) = u32::from_str_radix(&text[marker..marker + count], radix) else {
             return false;
         };
-        let is_after_bin =
-            Keyword::Bin.code(machine).is_some_and(|bin| self.coder.bytes.last() == Some(&bin));
-        let digits = if is_after_bin { format!("{value:b}") } else { value.to_string() };
+
+        let digits = if is_after_bin() { format!("{value:b}") } else { value.to_string() };
         self.coder.emit(marker + count, &Vec::from_iter(charset::encode(machine, &digits)));
         self.then_expect(Expect::Operator);
         true
@@ -264,7 +266,8 @@ impl Lexer<'_> {
         match charset::from_char(machine, character) {
             Some(code) => self.coder.emit(length, &[code]),
             None => {
-                let error = Diagnostic::error(format!("the {machine} has no {character:?}"));
+                let error =
+                    Diagnostic::error(format!("the {machine} has no {}", quoted(character)));
                 self.coder.note(Topic::Errors, length, error);
                 self.coder.at += length;
             }

@@ -130,11 +130,8 @@ fn has_zx81_escape(text: &str) -> bool {
 /// Chooses for a listing whose keywords both the ZX81 and the Spectrum have.
 fn weigh(file_name: &str, lines: &[&SourceLine], names: &Names, notes: &mut Notes) -> Machine {
     let cleanly = |machine, line: &SourceLine| {
-        let tokenised = tokenise(
-            Dialect { machine, notation: Notation::usual_for(machine) },
-            names,
-            &line.body,
-        );
+        let tokenised =
+            tokenise(Dialect::new(machine, Notation::usual_for(machine)), names, &line.body);
         let is_clean = tokenised.notes.iter().all(|(topic, _)| *topic == Topic::Names);
         (is_clean && parse_line(machine, &tokenised.bytes).error.is_none())
             .then_some(tokenised.bytes)
@@ -172,7 +169,13 @@ fn weigh(file_name: &str, lines: &[&SourceLine], names: &Names, notes: &mut Note
             keyword.map(Keyword::name).or(line.body.text().contains('%').then_some("`%`"))?,
         ))
     });
-    if let Some((line, what)) = telling {
+    // The ZX81's INPUT has no prompt, so its programs print one, where a Spectrum's need not.
+    let prints_prompt = lines.array_windows().find(|pair| {
+        pair.map(|line| line.outline.command().map(|command| command.keyword))
+            == [Some(Keyword::Print), Some(Keyword::Input)]
+    });
+    let unsure_input = prints_prompt.filter(|_| leaning == 0).map(|[_, input]| (input, "INPUT"));
+    if let Some((line, what)) = telling.or(unsure_input) {
         let message = format!(
             "this listing fits both the ZX81 and the Spectrum, where {what} differs; it is taken for the {machine}"
         );

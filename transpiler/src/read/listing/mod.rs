@@ -30,6 +30,8 @@ pub(crate) use escape::{RAW_MARK, escape_for};
 pub use notation::{Notation, UnknownNotation};
 pub(crate) use vocabulary::Role;
 
+use super::literals::Rounding;
+use super::program::check_count;
 use super::{Form, Reading, Rejection};
 use crate::diagnostic::Diagnostic;
 use directive::{Directive, DirectiveReader};
@@ -49,6 +51,7 @@ const BASIN_STEP: u32 = 10;
 struct Settings {
     machine: Option<Machine>,
     notation: Option<Notation>,
+    rounding: Option<Rounding>,
     form: Form,
 }
 
@@ -60,8 +63,9 @@ pub(super) fn read(
 ) -> Result<Reading, Rejection> {
     let text = decode::decode(bytes);
     let mut notes = Notes::default();
-    let mut settings = Settings { machine, notation, form: Form::Listing };
+    let mut settings = Settings { machine, notation, rounding: None, form: Form::Listing };
     let parts = split_at_programs(rows::split(&text)?, &mut settings, &mut notes);
+    check_count(parts.len() - 1)?;
     let trials = judge::Allowance::default();
     let lay_out = |(rows, directives): (Vec<Row>, _)| {
         let judge = Judge::new(&rows, settings.machine, &trials);
@@ -82,15 +86,15 @@ pub(super) fn read(
     let notation =
         settings.notation.unwrap_or_else(|| notation::recognise(machine, &lines, &mut notes));
 
+    let dialect = Dialect {
+        machine,
+        notation,
+        rounding: settings.rounding.unwrap_or(Rounding::Rom(machine)),
+    };
+
     let (mut programs, mut blocks) = (Vec::new(), Vec::new());
     for (section, names) in sections.iter().zip(&names).skip(first) {
-        let program = section.program(
-            file_name,
-            Dialect { machine, notation },
-            names,
-            settings.form,
-            &mut notes,
-        );
+        let program = section.program(file_name, dialect, names, settings.form, &mut notes);
         match program.to_blocks().filter(|_| !programs.is_empty()) {
             Some(saved) => blocks.extend(saved),
             None if programs.is_empty() => {}
@@ -139,6 +143,7 @@ fn split_at_programs(
             Some(Directive::Notation(notation)) => {
                 settings.notation = settings.notation.or(Some(*notation))
             }
+            Some(Directive::Numbers(rounding)) => settings.rounding = Some(*rounding),
             Some(Directive::Verbatim) => settings.form = Form::Saved,
             Some(Directive::Program(_)) => {
                 let opening = directives.split_off(count);

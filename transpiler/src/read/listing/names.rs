@@ -71,15 +71,17 @@ impl Names {
             depth += i32::from(character == '(') - i32::from(character == ')');
             depth == 0 && matches!(character, ',' | ';' | '\'')
         };
+        let mut is_column = false;
         for item in items.split(is_separator).map(str::trim) {
             let keyword = Vocabulary::ANY.whole_word(item.as_bytes());
             let is_print_item = keyword.is_some_and(|found| {
                 found.length < item.len()
                     && matches!(Role::of(found.keyword), Role::Prefix | Role::Colour)
             });
-            if !is_print_item && item.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            if !is_print_item && !is_column && item.starts_with(|c: char| c.is_ascii_alphabetic()) {
                 self.add_target(item);
             }
+            is_column = is_print_item && keyword.is_some_and(|found| found.keyword == Keyword::At);
         }
     }
 

@@ -98,7 +98,7 @@ pub(super) fn recognise(machine: Machine, lines: &[&SourceLine], notes: &mut Not
 }
 
 fn recognise_spectrum(lines: &[&SourceLine], notes: &mut Notes) -> Notation {
-    let dialect = Dialect { machine: Machine::Spectrum48, notation: Notation::Zmakebas };
+    let dialect = Dialect::new(Machine::Spectrum48, Notation::Zmakebas);
     let (mut has_escapes, mut stray) = (false, None);
     for (line, at, rest) in occurrences(lines, '\\') {
         match dialect.escape(rest) {

@@ -34,17 +34,23 @@ impl Topic {
 
 #[derive(Default)]
 pub(super) struct Notes {
-    shown: Vec<Diagnostic>,
-    counts: BTreeMap<Topic, usize>,
+    topics: BTreeMap<Topic, Tally>,
+}
+
+#[derive(Default)]
+struct Tally {
+    /// Those to be shown, and the first of the rest.
+    kept: Vec<Diagnostic>,
+    count: usize,
 }
 
 impl Notes {
     pub fn add(&mut self, topic: Topic, diagnostic: Diagnostic) {
-        let count = self.counts.entry(topic).or_default();
-        *count += 1;
-        if *count <= topic.allowance().0 {
-            self.shown.push(diagnostic);
+        let tally = self.topics.entry(topic).or_default();
+        if tally.count <= topic.allowance().0 {
+            tally.kept.push(diagnostic);
         }
+        tally.count += 1;
     }
 
     pub fn fail(&mut self, error: Diagnostic) {
@@ -52,19 +58,17 @@ impl Notes {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.counts.contains_key(&Topic::Errors)
+        self.topics.contains_key(&Topic::Errors)
     }
 
-    pub fn finish(mut self) -> Vec<Diagnostic> {
-        self.shown.sort_by_key(|diagnostic| diagnostic.span.as_ref().map(|span| span.start));
-        for (topic, count) in self.counts {
+    pub fn finish(self) -> Vec<Diagnostic> {
+        let shown = |(topic, mut tally): (Topic, Tally)| {
             let (allowed, what) = topic.allowance();
-            if count > allowed {
-                let summary =
-                    if topic == Topic::Errors { Diagnostic::error } else { Diagnostic::warning };
-                self.shown.push(summary(format!("{} more {what}", count - allowed)));
+            if let Some(summary) = tally.kept.last_mut().filter(|_| tally.count > allowed + 1) {
+                summary.message = format!("from here on, {} more {what}", tally.count - allowed);
             }
-        }
-        self.shown
+            tally.kept
+        };
+        self.topics.into_iter().flat_map(shown).collect()
     }
 }

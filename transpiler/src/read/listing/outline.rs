@@ -1,6 +1,6 @@
 //! A first look at a line, which needs neither the machine nor the notation.
 
-use super::vocabulary::{Spelled, Vocabulary, word_length};
+use super::vocabulary::{Spelled, Vocabulary, is_capitals, word_length};
 use std::ops::Range;
 use zx2rs_language::Keyword;
 
@@ -90,15 +90,17 @@ impl Outline {
         })
     }
 
+    fn first_statement(&self) -> Option<Statement<'_>> {
+        self.statements().find(|statement| !statement.text.is_empty())
+    }
+
     /// The command that the line starts with.
     pub fn command(&self) -> Option<Spelled> {
-        self.statements().next()?.command
+        self.first_statement()?.command
     }
 
     pub fn starts_in_capitals(&self) -> bool {
-        self.statements()
-            .next()
-            .is_some_and(|first| super::vocabulary::is_capitals(first.split().0.as_bytes()))
+        self.first_statement().is_some_and(|first| is_capitals(first.split().0.as_bytes()))
     }
 
     /// Each word that starts with a letter, and the text from there on.
@@ -111,6 +113,14 @@ impl Outline {
                 keyword.map_or_else(|| word_length(from_word.as_bytes()), |found| found.length);
             rest = &from_word[length..];
             Some((&from_word[..length], from_word))
+        })
+    }
+
+    pub fn has_capital_command(&self) -> bool {
+        self.words().any(|(word, _)| {
+            let command = Vocabulary::ANY.command(word.as_bytes());
+            is_capitals(word.as_bytes())
+                && command.is_some_and(|command| command.length == word.len())
         })
     }
 

@@ -1,5 +1,6 @@
 //! Sorts the rows of a file into comments, directives and text that may be BASIC.
 
+use super::basin;
 use super::outline::{Context, Outline, has_odd_quotes};
 use super::passage::Passage;
 use super::vocabulary::{blank_length, digit_count};
@@ -47,7 +48,13 @@ impl Row {
 
     /// Whether it starts as a program line does, with a number and a command.
     pub fn has_number_and_command(&self) -> bool {
-        self.number.is_some() && self.outline.command().is_some()
+        // `00: PRINT` is the rest of a number that was wrapped.
+        let is_set_off = self.has_space_after_number() || !self.outline.code.starts_with(':');
+        self.number.is_some() && self.outline.command().is_some() && is_set_off
+    }
+
+    pub fn has_space_after_number(&self) -> bool {
+        self.passage.text()[..self.body_start].ends_with([' ', '\t'])
     }
 
     pub fn body(&self) -> Passage {
@@ -76,19 +83,19 @@ pub(super) fn split(text: &str) -> Result<Vec<Item>, Diagnostic> {
     }
     let mut rows = with_offsets(text).peekable();
     let mut items = Vec::new();
-    let (mut after_gap, mut in_string, mut is_fenced, mut wants_item) = (true, false, false, false);
+    let (mut after_gap, mut is_fenced, mut wants_item) = (true, false, false);
+    // Where the last row ended, should the next one continue it.
+    let mut context = Context::Code;
     while let Some((start, text)) = rows.next() {
-        let trimmed = text.trim_ascii();
+        let (trimmed, in_string) = (text.trim_ascii(), context == Context::String);
         let is_stream = wants_item && matches!(trimmed.as_bytes(), [b'#', b'0'..=b'9', ..]);
-        if trimmed.starts_with(FENCE)
-            || !in_string && trimmed.starts_with("~~~") && !trimmed.ends_with("~~~~")
-        {
-            (after_gap, in_string, is_fenced) = (true, false, !is_fenced);
-        } else if trimmed.starts_with("#!") || super::basin::is_header(trimmed) {
+        if trimmed.starts_with(FENCE) {
+            (after_gap, is_fenced, context) = (true, !is_fenced, Context::Code);
+        } else if trimmed.starts_with("#!") || basin::is_header(trimmed) {
             items.push(Item::Directive(
                 Passage::new(text, start).skip(blank_length(text.as_bytes())),
             ));
-            in_string = false;
+            context = Context::Code;
         } else if trimmed.is_empty() && !in_string {
             after_gap = true;
         } else if !trimmed.starts_with('#') || in_string || is_stream {
@@ -98,9 +105,12 @@ pub(super) fn split(text: &str) -> Result<Vec<Item>, Diagnostic> {
                 is_fenced,
                 ..Row::new(continued(start, text, &mut rows))
             };
-            in_string = match in_string && !row.has_number_and_command() {
-                true => !has_odd_quotes(row.passage.text()),
-                false => row.outline.end == Context::String && (row.number.is_some() || !after_gap),
+            context = match context {
+                _ if row.has_number_and_command() => row.outline.end,
+                _ if after_gap => Context::Code,
+                Context::String if has_odd_quotes(row.passage.text()) => Context::Code,
+                Context::Code => row.outline.end,
+                Context::String | Context::Remark => context,
             };
             wants_item = ["PRINT", "INPUT", ";"].iter().any(|end| trimmed.ends_with(end));
             after_gap = false;
@@ -135,7 +145,8 @@ fn continued<'a>(
         if is_in_code {
             while rows.next_if(|(_, row)| row.trim_ascii().is_empty()).is_some() {}
         }
-        let next = rows.next_if(|(_, row)| !starts_program_line(row));
+        let next =
+            rows.next_if(|(_, row)| !Row::new(Passage::new(row, 0)).has_number_and_command());
         if is_in_code || next.is_some() {
             passage.truncate(passage.text().len() - (last.len() - before.len()));
         }
@@ -146,9 +157,4 @@ fn continued<'a>(
         passage.append(&Passage::new(last, start + row.len() - last.len()));
     }
     passage
-}
-
-fn starts_program_line(row: &str) -> bool {
-    let (number, body_start) = split_number(row);
-    number.is_some() && Outline::of(&row[body_start..]).command().is_some()
 }

@@ -1,6 +1,5 @@
 //! Builds one program from its lines and directives.
 
-use super::basin;
 use super::content::Coder;
 use super::directive::{Destination, Directive};
 use super::escape::Dialect;
@@ -10,12 +9,13 @@ use super::lexer::tokenise;
 use super::names::Names;
 use super::notes::{Notes, Topic};
 use super::passage::Passage;
+use super::{Notation, basin};
 use crate::diagnostic::Diagnostic;
 use crate::read::program::{Overhang, file_stem, tape_name_for};
 use crate::read::{Form, Listed};
 use zx2rs_language::Machine;
 use zx2rs_language::image::{Image, Line, Segment};
-use zx2rs_language::tape::{Block, Header, encode_variables, read_p, write_p};
+use zx2rs_language::tape::{Block, Header, encode_variables, read_p, write_p_with_area};
 
 /// A tape can hold lines that cannot be typed.
 const MAX_SAVED_LINE_NUMBER: u32 = 0x3FFF;
@@ -90,7 +90,7 @@ impl Section {
             }
         }
         if dialect.machine == Machine::Zx81 {
-            settle_zx81_memory(&mut program.image, dialect, &display_rows);
+            settle_zx81_memory(&mut program, dialect, &display_rows);
         }
         program
     }
@@ -148,8 +148,7 @@ impl Section {
         let image = &mut program.image;
         match directive {
             Directive::Program(name) => {
-                let spectrum =
-                    Dialect { machine: Machine::Spectrum48, notation: super::Notation::Zmakebas };
+                let spectrum = Dialect::new(Machine::Spectrum48, Notation::Zmakebas);
                 let codes = basin::quoted_codes(spectrum, name)
                     .ok_or_else(|| fail(name, "expected a name in quotes"))?;
                 let title = Header::code(&codes, 0, 0).title();
@@ -167,8 +166,7 @@ impl Section {
                 let number: i64 = labelled
                     .or(text.parse().ok())
                     .ok_or_else(|| fail(line, "expected a line number or a label"))?;
-                let means_none =
-                    text == BASIN_NO_AUTOSTART && dialect.notation == super::Notation::Basin;
+                let means_none = text == BASIN_NO_AUTOSTART && dialect.notation == Notation::Basin;
                 image.autostart = u16::try_from(number)
                     .ok()
                     .filter(|&line| u32::from(line) <= MAX_SAVED_LINE_NUMBER && !means_none);
@@ -201,6 +199,7 @@ impl Section {
             Directive::Bytes(Destination::Block { .. }, _)
             | Directive::Machine(_)
             | Directive::Notation(_)
+            | Directive::Numbers(_)
             | Directive::Verbatim
             | Directive::DisplayRow(_) => {}
         }
@@ -230,12 +229,13 @@ fn code(
 }
 
 /// The display follows the program, so its address changes when the listing is edited.
-fn settle_zx81_memory(image: &mut Image, dialect: Dialect, display_rows: &[&Passage]) {
+fn settle_zx81_memory(program: &mut Listed, dialect: Dialect, display_rows: &[&Passage]) {
     const COLUMNS: usize = 32;
+    let (area, image) = (program.area(), &mut program.image);
     if image.memory.is_empty() && display_rows.is_empty() {
         return;
     }
-    let Some(saved) = write_p(image).and_then(|file| read_p(&file).ok()) else {
+    let Some(saved) = write_p_with_area(image, area).and_then(|file| read_p(&file).ok()) else {
         return image.memory.clear();
     };
     image.memory = saved.memory;

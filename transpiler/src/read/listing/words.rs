@@ -20,6 +20,8 @@ impl Expect {
         match keyword {
             Let | For | Next | Dim | Fn | DefFn => Self::Name,
             Then | OnErr => Self::Command,
+            // BIN's digits are part of it, and it need have none.
+            Bin => Self::Operator,
             _ if Role::of(keyword) == Role::Constant => Self::Operator,
             _ => Self::Operand,
         }
@@ -76,23 +78,32 @@ impl Words<'_> {
             return (Piece::Operand(1), Certainty::Sure);
         }
         let is_set = text.get(length) != Some(&b'$') && self.names.contains(&text[..length]);
-        match self.vocabulary.whole_word(text) {
+        let is_keyword = |&spelled: &Spelled| {
+            !is_set || expect == Expect::Operator || self.acts_as_keyword(text, spelled)
+        };
+        match self.vocabulary.whole_word(text).filter(is_keyword) {
+            // In `PRINTATN,0` a function would have no operand.
             Some(spelled)
-                if !is_set || expect == Expect::Operator || self.acts_as_keyword(text, spelled) =>
+                if self.spacing > Spacing::Usual && !may_start_operand(&text[spelled.length..]) =>
             {
-                return (Piece::Keyword(spelled), Certainty::Sure);
+                (self.split(text, expect).unwrap_or(Piece::Keyword(spelled)), Certainty::Sure)
             }
-            _ if is_set && expect == Expect::Operand => {
-                return (Piece::Operand(length), Certainty::Sure);
+            Some(spelled) => (Piece::Keyword(spelled), Certainty::Sure),
+            None if is_set && expect == Expect::Operand => {
+                (Piece::Operand(length), Certainty::Sure)
             }
-            _ => {}
+            None => match self.split(text, expect) {
+                Some(piece) => (piece, Certainty::Split),
+                None => (Piece::Operand(length), Certainty::Unknown),
+            },
         }
+    }
+
+    fn split(self, text: &[u8], expect: Expect) -> Option<Piece> {
+        let length = word_length(text);
         let end = length + usize::from(text.get(length) == Some(&b'$'));
-        let mut search = Search { words: self, text, end, dead_ends: [0; 3] };
-        match (end <= MAX_RUN).then(|| search.piece_at(0, expect)).flatten() {
-            Some(piece) => (piece, Certainty::Split),
-            None => (Piece::Operand(length), Certainty::Unknown),
-        }
+        (end <= MAX_RUN)
+            .then(|| Search { words: self, text, end, dead_ends: [0; 3] }.piece_at(0, expect))?
     }
 
     /// Settles a word that is both a keyword and a variable of this program.
@@ -107,7 +118,11 @@ impl Words<'_> {
             Some(letter) if letter.is_ascii_alphabetic() => {
                 next != Some(Role::Operator) || is_written_as_keyword || self.is_lone_name(after)
             }
-            _ => is_written_as_keyword,
+            Some(b'-' | b'+' | b'\\' | b'{') => is_written_as_keyword,
+            _ => {
+                is_written_as_keyword
+                    && matches!(spelled.keyword, Keyword::Bin | Keyword::To | Keyword::Code)
+            }
         }
     }
 
@@ -119,7 +134,7 @@ impl Words<'_> {
 }
 
 fn may_start_operand(text: &[u8]) -> bool {
-    text.trim_ascii_start().first().is_some_and(|next| !b",;:'=*/^<>".contains(next))
+    text.trim_ascii_start().first().is_some_and(|next| !b",;:'=+*/^<>".contains(next))
 }
 
 /// Looks for a way to read all of a run as operands and operators in turn.
@@ -135,8 +150,13 @@ impl Search<'_> {
     fn piece_at(&mut self, at: usize, expect: Expect) -> Option<Piece> {
         let found = self.candidates(at, expect).into_iter().find(|piece| match *piece {
             Piece::Operand(length) => self.succeeds_from(at + length, Expect::Operator),
-            Piece::Keyword(spelled) => {
-                self.succeeds_from(at + spelled.length, Expect::after(spelled.keyword))
+            Piece::Keyword(Spelled { keyword, length }) => {
+                let bits = if keyword == Keyword::Bin {
+                    digit_count(&self.text[at + length..])
+                } else {
+                    0
+                };
+                self.succeeds_from(at + length + bits, Expect::after(keyword))
             }
         });
         self.dead_ends[expect as usize] |= u128::from(found.is_none()) << at;

@@ -91,46 +91,17 @@ impl Wrapping {
     /// Whether a row looks like more of a line that already makes sense without it.
     fn invites(self, layout: &Layout, body: &Passage, index: usize) -> bool {
         let (above, row) = (&layout.rows[index - 1], &layout.rows[index]);
-        let text = row.passage.text().trim_ascii();
-        let starts_with_operator = Vocabulary::ANY
-            .whole_word(row.outline.code.trim().as_bytes())
-            .is_some_and(|first| Role::of(first.keyword) == Role::Operator);
         let is_own_line = layout.is_in_sequence(index)
-            && row.passage.text()[..row.body_start].ends_with(' ')
-            && row.outline.code.starts_with(|c: char| c.is_ascii_alphabetic())
-            && !starts_with_operator;
-        let is_remark = Outline::of(body.text()).end == Context::Remark;
+            && (row.has_space_after_number() || row.outline.code.starts_with(':'))
+            && row.outline.code.trim().starts_with(|first| !",;)+-*/^=<>".contains(first))
+            && !starts_with_operator(row);
         match self {
             _ if row.after_gap => false,
             Self::Column(column) if width(above) == column => true,
             _ if is_own_line => false,
-            Self::Column(column)
-                if width(above) + 1 == column || is_remark && layout.is_inside(index) =>
-            {
-                true
-            }
-            _ if is_remark => {
-                layout.is_inside(index)
-                    && width(above) + text.split(' ').next().map_or(0, str::len) >= MIN_WIDTH
-            }
-            _ if layout.judge.reads_as_prose(&row.outline) => false,
-            _ => {
-                let above = above.passage.text().trim_ascii_end();
-                let has_cue = above.ends_with([':', ';', ',', '\''])
-                    || above.ends_with("THEN")
-                    || starts_with_operator
-                    || text.starts_with(|c: char| c.is_ascii_punctuation());
-                let is_lone_number = row.number.is_some() && row.outline.code.trim().is_empty();
-                let follows_keyword = above
-                    .rsplit([' ', ':'])
-                    .next()
-                    .is_some_and(|word| Vocabulary::ANY.whole_word(word.as_bytes()).is_some());
-                has_cue
-                    || (!is_lone_number || follows_keyword)
-                        && (layout.is_inside(index)
-                            || row.outline.has_code_signs()
-                            || above.len() >= MIN_WIDTH && follows_keyword)
-            }
+            Self::Column(column) if width(above) + 1 == column => true,
+            _ if Outline::of(body.text()).end == Context::Remark => continues_remark(layout, index),
+            _ => !layout.judge.reads_as_prose(&row.outline) && continues_code(layout, index),
         }
     }
 
@@ -147,19 +118,40 @@ impl Wrapping {
     }
 }
 
-/// Whether a row can be neither prose nor a line of its own.
+fn starts_with_operator(row: &Row) -> bool {
+    let first = Vocabulary::ANY.whole_word(row.outline.code.trim().as_bytes());
+    first.is_some_and(|first| Role::of(first.keyword) == Role::Operator)
+}
+
+/// Anything can follow REM, so only the row's place and shape can tell.
+fn continues_remark(layout: &Layout, index: usize) -> bool {
+    let text = layout.rows[index].passage.text();
+    let first_word = text.split_ascii_whitespace().next().unwrap_or_default();
+    width(&layout.rows[index - 1]) + first_word.len() >= MIN_WIDTH
+        && (layout.is_inside(index) || text.starts_with([' ', '\t']))
+}
+
+fn continues_code(layout: &Layout, index: usize) -> bool {
+    let row = &layout.rows[index];
+    let above = layout.rows[index - 1].passage.text().trim_ascii_end();
+    let has_cue = above.ends_with([':', ';', ',', '\''])
+        || above.ends_with("THEN")
+        || starts_with_operator(row)
+        || row.passage.text().trim_ascii().starts_with(|c: char| c.is_ascii_punctuation());
+    let last_word = above.rsplit([' ', ':']).next().unwrap_or_default();
+    let follows_keyword =
+        above.len() >= MIN_WIDTH && Vocabulary::ANY.whole_word(last_word.as_bytes()).is_some();
+    // A number on its own is more likely the page's.
+    let is_lone_number = row.number.is_some() && row.outline.code.trim().is_empty();
+    has_cue
+        || follows_keyword
+        || !is_lone_number && (layout.is_inside(index) || row.outline.has_code_signs())
+}
+
+/// Whether a row in the midst of a listing can be neither prose nor a statement of its own.
 fn is_fragment(layout: &Layout, index: usize) -> bool {
     let row = &layout.rows[index];
-    let has_content =
-        row.in_string || row.outline.has_code_signs() && !layout.judge.reads_as_prose(&row.outline);
-    row.number.is_none()
-        && !row.after_gap
-        && layout.is_inside(index)
-        && has_content
-        && row.outline.command().is_none()
-        && !row
-            .passage
-            .text()
-            .trim_start()
-            .starts_with(|c: char| c.is_ascii_alphabetic() && !row.in_string)
+    let starts_with_letter = row.outline.code.starts_with(|c: char| c.is_ascii_alphabetic());
+    let is_code = row.in_string || row.outline.has_code_signs() && !starts_with_letter;
+    is_code && row.number.is_none() && !row.after_gap && layout.is_inside(index)
 }

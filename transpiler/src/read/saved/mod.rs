@@ -10,7 +10,7 @@ pub(super) use snapshot::Snapshot;
 pub(super) use tape::Tape;
 pub(crate) use tape::whole_program;
 
-use super::program::{Overhang, file_stem, tape_name_for};
+use super::program::{Overhang, check_count, file_stem, tape_name_for};
 use super::show::{Style, write_line};
 use super::{Form, Listed, Reading};
 use crate::diagnostic::Diagnostic;
@@ -49,6 +49,7 @@ pub(super) fn read(
         Container::Snapshot(snapshot) => snapshot.contents(file_name, bytes)?,
     };
     let Contents { mut programs, leading_blocks, blocks, warnings } = contents;
+    check_count(programs.len())?;
     let machine = machine::settle(&programs, machine)?;
     let mut text = String::new();
     for program in &mut programs {

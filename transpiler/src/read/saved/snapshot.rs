@@ -2,6 +2,7 @@
 
 use super::{Contents, unnamed};
 use crate::diagnostic::Diagnostic;
+use std::ops::Range;
 use zx2rs_language::Machine;
 use zx2rs_language::image::{Image, Segment, split_lines};
 
@@ -15,6 +16,11 @@ const PPC: usize = 23621;
 const VARS: usize = 23627;
 const PROG: usize = 23635;
 const E_LINE: usize = 23641;
+const COORDS: usize = 23677;
+const DF_CC: usize = 23684;
+const S_POSN: usize = 23688;
+const ATTR_P: usize = 23693;
+const ATTRIBUTES: Range<usize> = 22528..23296;
 /// What PPC holds while a command that was typed runs.
 const TYPED_COMMAND: usize = 0xFFFE;
 const END_OF_VARIABLES: u8 = 0x80;
@@ -36,11 +42,12 @@ impl Snapshot {
 
     /// The program, and the bytes of its area.
     pub fn image(self, bytes: &[u8]) -> Result<(Image, Vec<u8>), Diagnostic> {
-        let ram = match self {
+        let mut ram = match self {
             Self::Sna => sna_ram(bytes)?,
             Self::Z80 => z80_ram(bytes)
                 .ok_or_else(|| Diagnostic::error("the .z80 snapshot is cut short or damaged"))?,
         };
+        ram.clear_screen();
         ram.program().ok_or_else(|| {
             Diagnostic::error("there is no BASIC program in this snapshot")
                 .with_help("zx2rs compiles BASIC; a game in machine code needs an emulator")
@@ -61,6 +68,10 @@ impl Ram {
         let area = self.between(program, variables);
         // Tools that load a tape take the snapshot as LOAD is about to jump to the autostart line.
         let is_starting = self.word(PPC) == TYPED_COMMAND && self.byte(NSPPC) == 0;
+        let pending = Some(self.word(NEWPPC) as u16).filter(|&line| is_starting && line < 0x4000);
+        // Otherwise the program starts afresh, but by GO TO if RUN would clear saved variables.
+        let lines = split_lines(&area);
+        let first_line = lines.first()?.number;
         let segment =
             |from: usize, to| Segment { address: from as u16, bytes: self.between(from, to) };
         let image = Image {
@@ -69,12 +80,22 @@ impl Ram {
             } else {
                 Machine::Spectrum48
             },
-            lines: split_lines(&area),
+            lines,
             variables: self.between(variables, end),
-            autostart: Some(self.word(NEWPPC) as u16).filter(|&line| is_starting && line < 0x4000),
+            autostart: pending.or((variables < end).then_some(first_line)),
             memory: vec![segment(RAM_START, program), segment(edit_line, RAM_START + RAM_LENGTH)],
         };
-        (!image.lines.is_empty()).then_some((image, area))
+        Some((image, area))
+    }
+
+    /// A program starts on a clear screen, as it does from a tape.
+    fn clear_screen(&mut self) {
+        let colours = self.byte(ATTR_P);
+        self.0[..ATTRIBUTES.start - RAM_START].fill(0);
+        self.0[ATTRIBUTES.start - RAM_START..ATTRIBUTES.end - RAM_START].fill(colours);
+        for (address, top_left) in [(COORDS, [0, 0]), (DF_CC, [0, 0x40]), (S_POSN, [33, 24])] {
+            self.0[address - RAM_START..][..2].copy_from_slice(&top_left);
+        }
     }
 
     fn byte(&self, address: usize) -> u8 {

@@ -1,0 +1,13 @@
+//! The readers and `convert`, seen from outside: a file goes in, and a listing or a tape comes out.
+
+mod bad_input;
+mod convert;
+mod habits;
+mod keywords;
+mod layout;
+mod machines;
+mod notations;
+mod properties;
+mod saved;
+mod support;
+mod text;
