@@ -36,8 +36,8 @@ pub use zx2rs_language::{Halt, Machine, Report};
 pub mod prelude {
     pub use crate::Datum::{Formula, Int, Num, Str};
     pub use crate::{
-        ArrayVariable, Code, Datum, Flow, Machine, Next, Number, Part, Program, Report, Routine,
-        Stretch, Text, TextVariable, Textual, Variable, Zx, num, variables,
+        ArrayVariable, Code, Datum, Flow, Halt, Machine, Next, Number, Part, Program, Report,
+        Routine, Stretch, Text, TextVariable, Textual, Variable, Zx, num, variables,
     };
     pub use std::process::ExitCode;
 }
@@ -46,8 +46,14 @@ pub mod prelude {
 /// `num!(0.5)` is a little less than one half.
 ///
 /// The machines read digits differently, so this needs a `MACHINE` constant in scope.
+/// `num!(nearest 0.5)` is the nearest number, as tools that make tapes store it.
 #[macro_export]
 macro_rules! num {
+    (nearest $digits:literal) => {{
+        #[allow(clippy::approx_constant, clippy::excessive_precision)]
+        const NEAREST: $crate::Number = $crate::Number::nearest($digits);
+        NEAREST
+    }};
     ($digits:literal) => {
         const { $crate::read_number(MACHINE, stringify!($digits).as_bytes()) }
     };

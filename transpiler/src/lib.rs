@@ -1,14 +1,100 @@
-//! Turns Sinclair BASIC into Rust.
+//! Turns Sinclair BASIC into Rust. This crate does no I/O, so it suits a build script:
+//!
+//! ```
+//! use zx2rs_transpiler::{Options, transpile};
+//!
+//! let program = transpile("hello.bas", b"10 PRINT \"HELLO\"", &Options::new())?;
+//! assert!(program.rust().contains(r#"zx.print_line("HELLO")?;"#));
+//! # Ok::<(), zx2rs_transpiler::Diagnostics>(())
+//! ```
 
 #![forbid(unsafe_code)]
+#![warn(missing_docs)]
 
-pub mod diagnostic;
-pub mod read;
-
+mod analyse;
+mod bundle;
 mod convert;
+mod diagnostic;
+mod emit;
+mod front;
+mod lints;
 mod options;
+mod program;
+mod read;
 mod syntax_help;
 
 pub use convert::{Converted, convert};
+pub use diagnostic::{Colour, Diagnostic, Diagnostics, Location, Severity};
 pub use options::Options;
 pub use read::{Notation, UnknownNotation};
+pub use zx2rs_language::{Machine, UnknownMachine};
+
+use bundle::Bundle;
+use front::Scrutiny;
+use program::Program;
+
+/// Reads a listing, a tape or a snapshot. `file_name` appears in messages, and its extension helps
+/// to tell what kind of file it is.
+pub fn transpile(
+    file_name: &str,
+    bytes: &[u8],
+    options: &Options,
+) -> Result<Transpiled, Diagnostics> {
+    let (bundle, warnings) = front::load(file_name, bytes, options, Scrutiny::Errors)?;
+    Ok(Transpiled { bundle, warnings })
+}
+
+/// The errors and warnings that [`transpile`] would give, and warnings of likely mistakes as well.
+pub fn check(file_name: &str, bytes: &[u8], options: &Options) -> Diagnostics {
+    front::load(file_name, bytes, options, Scrutiny::Lints)
+        .map_or_else(|errors| errors, |(_, warnings)| warnings)
+}
+
+/// A valid program, from which Rust can be had.
+pub struct Transpiled {
+    bundle: Bundle,
+    warnings: Diagnostics,
+}
+
+impl Transpiled {
+    /// The program's name on its tape, or else its file's.
+    pub fn name(&self) -> &str {
+        &self.first().name
+    }
+
+    /// The machine that was asked for, or that the file points to.
+    pub fn machine(&self) -> Machine {
+        self.first().machine()
+    }
+
+    /// What was skipped or guessed at.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.warnings
+    }
+
+    /// A Rust file with a `main`, for a crate that depends on `zx2rs-runtime`.
+    pub fn rust(&self) -> String {
+        emit::header(self.first())
+            + &self.items("zx2rs_runtime", "fn main() -> ExitCode {\n    PROGRAM.main()\n}\n")
+    }
+
+    /// The items of a module that defines `pub static PROGRAM`. `runtime` is the path of the crate
+    /// that they import from: `zx2rs_runtime`, or `zx2rs`.
+    pub fn module(&self, runtime: &str) -> String {
+        self.items(runtime, "")
+    }
+
+    fn items(&self, runtime: &str, main: &str) -> String {
+        self.machine().scope(|| emit::module(&self.bundle, runtime, main))
+    }
+
+    fn first(&self) -> &Program {
+        &self.bundle.units[0].program
+    }
+}
+
+impl std::fmt::Debug for Transpiled {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Transpiled").field("name", &self.name()).finish_non_exhaustive()
+    }
+}

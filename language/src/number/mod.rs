@@ -63,6 +63,11 @@ impl Number {
         if is_small(value as i64) { Self(value as i64) } else { Self::float(value as f64) }
     }
 
+    /// The nearest float. NaN and values beyond the range give report 6.
+    pub const fn nearest(value: f64) -> Self {
+        exact::nearest(value)
+    }
+
     /// The result of a calculation that failed.
     pub const fn fault(halt: Halt) -> Self {
         let code = match halt {

@@ -1,5 +1,6 @@
 //! From a tokenised line to a typed tree. The transpiler, VAL and INPUT all parse through here.
 
+mod apply;
 mod error;
 mod expression;
 mod scan;

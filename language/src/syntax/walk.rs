@@ -72,6 +72,19 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The function that this expression calls with FN.
+    pub fn callee(self) -> Option<TypedLetter> {
+        match self {
+            Self::Number(&NumberExpr::Call(letter, _)) => {
+                Some(TypedLetter { letter, kind: Type::Number })
+            }
+            Self::Text(&TextExpr::Call(letter, _)) => {
+                Some(TypedLetter { letter, kind: Type::Text })
+            }
+            _ => None,
+        }
+    }
+
     /// This expression and every one inside it.
     pub fn descendants(self) -> impl Iterator<Item = Self> {
         let mut pending = vec![self];
@@ -80,6 +93,15 @@ impl<'a> Node<'a> {
             pending.extend(node.operands().into_iter().rev());
             Some(node)
         })
+    }
+}
+
+impl Expression {
+    pub fn kind(&self) -> Type {
+        match self {
+            Self::Number(_) => Type::Number,
+            Self::Text(_) => Type::Text,
+        }
     }
 }
 

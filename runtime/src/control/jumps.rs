@@ -50,6 +50,18 @@ impl Zx {
         Ok(line)
     }
 
+    /// GO TO, leaving it to the runtime to find the line.
+    pub fn jump<V>(&self, line: impl Into<Number>) -> Flow<V> {
+        self.go_to(self.target(line)?)
+    }
+
+    /// GO SUB, leaving it to the runtime to find the line.
+    pub fn call<V>(&self, line: impl Into<Number>) -> Flow<V> {
+        let line = self.target(line)?;
+        self.push_caller()?;
+        self.go_to(line)
+    }
+
     /// Goes to a line that has no function of its own.
     pub fn go_to<V>(&self, line: u16) -> Flow<V> {
         self.go_to_statement(line, 1)

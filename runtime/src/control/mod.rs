@@ -53,6 +53,18 @@ pub enum Next<V> {
     After(Position),
 }
 
+impl<V> Next<V> {
+    /// In a [`Stretch`]: goes on to the next statement, if this one has succeeded.
+    pub fn after(statement: Result<(), Halt>) -> Flow<V> {
+        statement.map(|()| Self::Statement)
+    }
+
+    /// In a [`Stretch`]: goes on to the next statement if an IF holds, and otherwise to the next line.
+    pub fn when(test: Result<bool, Halt>) -> Flow<V> {
+        test.map(|holds| if holds { Self::Statement } else { Self::Line })
+    }
+}
+
 /// What a function of the program returns.
 pub type Flow<V> = Result<Next<V>, Halt>;
 
@@ -68,8 +80,8 @@ pub struct Stretch<V> {
 impl<V> Stretch<V> {
     /// `statements` gives the line, the number and the cycles of each statement that `run` knows.
     pub const fn new(
-        statements: &'static [(u16, u8, u32)],
         run: fn(&Zx, &mut V, u16, u8) -> Flow<V>,
+        statements: &'static [(u16, u8, u32)],
     ) -> Self {
         Self { statements, run }
     }

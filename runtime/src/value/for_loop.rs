@@ -133,6 +133,11 @@ impl Variable {
         Ok(Next::After(self.for_loop.origin.ok_or(Report::NextWithoutFor)?))
     }
 
+    /// NEXT, in a [`Stretch`](crate::Stretch).
+    pub fn next_or_repeat<V>(&mut self, zx: &Zx) -> Flow<V> {
+        if self.next(zx)? { self.repeat() } else { Ok(Next::Statement) }
+    }
+
     #[inline(always)]
     fn is_within_limit(&self, value: Number) -> Result<bool, Halt> {
         let ForLoop { lowest, highest, limit, step, origin, .. } = self.for_loop;

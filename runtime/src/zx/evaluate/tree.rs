@@ -12,19 +12,6 @@ pub(super) struct Evaluator<'a> {
     pub scope: Scope<'a>,
 }
 
-macro_rules! compare {
-    ($left:expr, $comparison:expr, $right:expr) => {
-        match $comparison {
-            Comparison::Equal => $left.equals($right),
-            Comparison::NotEqual => $left.differs($right),
-            Comparison::Less => $left.below($right),
-            Comparison::Greater => $left.above($right),
-            Comparison::LessOrEqual => $left.at_most($right),
-            Comparison::GreaterOrEqual => $left.at_least($right),
-        }
-    };
-}
-
 impl Evaluator<'_> {
     pub fn value(&self, expression: &Expression) -> Value {
         match expression {
@@ -45,7 +32,14 @@ impl Evaluator<'_> {
             NumberExpr::Binary(operator, left, right) => self.binary(*operator, left, right),
             NumberExpr::CompareText(comparison, left, right) => {
                 let (left, right) = (zx.hold(self.text(left)), self.text(right));
-                compare!(left, comparison, right)
+                match comparison {
+                    Comparison::Equal => left.equals(right),
+                    Comparison::NotEqual => left.differs(right),
+                    Comparison::Less => left.below(right),
+                    Comparison::Greater => left.above(right),
+                    Comparison::LessOrEqual => left.at_most(right),
+                    Comparison::GreaterOrEqual => left.at_least(right),
+                }
             }
             NumberExpr::OfText(OfText::Code, text) => self.text(text).code(),
             NumberExpr::OfText(OfText::Len, text) => self.text(text).length(),
@@ -89,39 +83,16 @@ impl Evaluator<'_> {
     }
 
     fn unary(&self, function: Unary, operand: Number) -> Number {
-        match function {
-            Unary::Negate => -operand,
-            Unary::Not => !operand,
-            Unary::Abs => operand.abs(),
-            Unary::Acs => operand.acs(),
-            Unary::Asn => operand.asn(),
-            Unary::Atn => operand.atn(),
-            Unary::Cos => operand.cos(),
-            Unary::Exp => operand.exp(),
-            Unary::Int => operand.int(),
-            Unary::Ln => operand.ln(),
-            Unary::Sgn => operand.sgn(),
-            Unary::Sin => operand.sin(),
-            Unary::Sqr => operand.sqr(),
-            Unary::Tan => operand.tan(),
-            Unary::In => self.zx.port(operand),
+        function.apply(operand).unwrap_or_else(|| match function {
             Unary::Peek => self.zx.peek_at(self.scope.variables, operand),
             Unary::Usr => self.zx.call_machine_code(self.scope.variables, operand),
-        }
+            _ => self.zx.port(operand),
+        })
     }
 
     fn binary(&self, operator: Binary, left: &NumberExpr, right: &NumberExpr) -> Number {
         let (left, right) = (self.zx.hold(self.number(left)), self.number(right));
-        match operator {
-            Binary::Add => left + right,
-            Binary::Subtract => left - right,
-            Binary::Multiply => left * right,
-            Binary::Divide => left / right,
-            Binary::Power => left.pow(right),
-            Binary::And => left.and(right),
-            Binary::Or => left.or(right),
-            Binary::Compare(comparison) => compare!(left, comparison, right),
-        }
+        operator.apply(left.take(), right)
     }
 
     fn number_at(&self, place: &NumberTarget) -> Number {

@@ -1,0 +1,114 @@
+//! Decides which GO SUBs can be calls in Rust.
+//!
+//! The machine nests thousands of them, and BASIC programs often leave one by GO TO and start over.
+//! A Rust call is right only where the depth is bounded, so the others go through the runtime's stack.
+
+use super::graph::{Action, Arrival, Graph, NodeId};
+use crate::program::Program;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+use std::collections::HashMap;
+use zx2rs_language::Machine;
+use zx2rs_language::syntax::Command;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CallKind {
+    /// A call of a Rust function.
+    Native,
+    /// A push on the runtime's stack, and then a jump.
+    Stacked,
+}
+
+pub(super) struct Calls {
+    pub kinds: HashMap<NodeId, CallKind>,
+    /// For each node, whether it can reach a RETURN of the subroutine that it is in.
+    pub returns: Vec<bool>,
+    /// The same, if the user were to CONTINUE after each STOP.
+    returns_after_stop: Vec<bool>,
+    /// For each node, whether it can reach a GO SUB.
+    pub calls_later: Vec<bool>,
+}
+
+impl Calls {
+    pub fn may_return(&self, graph: &Graph, call: NodeId) -> bool {
+        graph.callee(call).is_some_and(|callee| self.returns_after_stop[callee])
+    }
+
+    /// The successors that control reaches directly, without the runtime looking them up.
+    pub fn successors(&self, graph: &Graph, id: NodeId) -> Vec<NodeId> {
+        match graph.nodes[id].action {
+            Action::Repeat { .. } => Vec::new(),
+            Action::Call { .. } if self.kinds[&id] == CallKind::Stacked => Vec::new(),
+            _ => graph.successors(id),
+        }
+    }
+
+    /// Whether this edge gives up the subroutines that are open.
+    pub fn abandons(&self, from: NodeId, to: NodeId) -> bool {
+        self.returns[from] && !self.returns[to]
+    }
+}
+
+pub(super) fn classify(program: &Program, graph: &mut Graph) -> Calls {
+    let predecessors = graph.predecessors();
+    let [returns, returns_after_stop] =
+        [false, true].map(|continues| returning(graph, &predecessors, continues));
+    // A handler that can RETURN could go back to any GO SUB at all.
+    if graph.roots.iter().any(|root| root.arrival == Arrival::Error && returns[root.node]) {
+        graph.needs_stretches = true;
+        graph.roots.retain(|root| root.arrival != Arrival::Error);
+    }
+    let sites: Vec<_> =
+        (0..graph.nodes.len()).filter_map(|id| Some((id, graph.callee(id)?))).collect();
+    let calls_later =
+        graph.flood(sites.iter().map(|&(site, _)| site), |id| predecessors[id].clone());
+
+    // What runs inside a call is exactly what can still return from it.
+    let mut nesting = DiGraph::<(), ()>::new();
+    let indices: Vec<_> = graph.nodes.iter().map(|_| nesting.add_node(())).collect();
+    let nested_before = |id: NodeId| {
+        let is_nested = |&from: &NodeId| {
+            returns[id] && !matches!(graph.nodes[from].action, Action::Stop { .. })
+        };
+        Vec::from_iter(predecessors[id].iter().copied().filter(is_nested))
+    };
+    for id in 0..graph.nodes.len() {
+        nesting.extend_with_edges(
+            nested_before(id).into_iter().map(|from| (indices[from], indices[id])),
+        );
+    }
+    let mut component = vec![0; graph.nodes.len()];
+    for (number, members) in kosaraju_scc(&nesting).into_iter().enumerate() {
+        members.into_iter().for_each(|member| component[member.index()] = number);
+    }
+    // The Spectrum's CLEAR empties the stack, so no Rust call may be waiting on it.
+    let clears = program.commands().filter(|(_, command)| {
+        matches!(command, Command::Clear(_)) && program.machine() != Machine::Zx81
+    });
+    let clears_later = graph.flood(clears.map(|(id, _)| id), nested_before);
+
+    let kind = |site: NodeId, callee: NodeId| {
+        let is_bounded =
+            returns[callee] && component[site] != component[callee] && !clears_later[callee];
+        if is_bounded { CallKind::Native } else { CallKind::Stacked }
+    };
+    let kinds = sites.iter().map(|&(site, callee)| (site, kind(site, callee))).collect();
+    Calls { kinds, returns, returns_after_stop, calls_later }
+}
+
+fn returning(graph: &Graph, predecessors: &[Vec<NodeId>], continues_after_stop: bool) -> Vec<bool> {
+    let mut returns = vec![false; graph.nodes.len()];
+    let mut pending: Vec<_> =
+        (0..returns.len()).filter(|&id| graph.nodes[id].action == Action::Return).collect();
+    while let Some(id) = pending.pop() {
+        let does_return = match graph.nodes[id].action {
+            Action::Call { callee, next } => returns[callee] && returns[next],
+            Action::Stop { .. } => continues_after_stop,
+            _ => true,
+        };
+        if does_return && !std::mem::replace(&mut returns[id], true) {
+            pending.extend(&predecessors[id]);
+        }
+    }
+    returns
+}

@@ -1,0 +1,83 @@
+//! From a row of statements to functions with loops and conditions in them.
+//!
+//! The phases, in order: [`targets`] works out where computed jumps can go, [`graph`] links the
+//! statements, [`loops`] pairs each NEXT with its FOR, [`calls`] decides which GO SUBs can be Rust
+//! calls, [`partition`] divides the graph into functions, and [`structure`] nests each one.
+
+mod calls;
+pub(crate) mod constants;
+pub(crate) mod graph;
+mod loops;
+mod partition;
+pub(crate) mod structure;
+mod targets;
+mod tidy;
+pub(crate) mod timing;
+pub(crate) mod variables;
+
+pub(crate) use calls::CallKind;
+
+use crate::program::{Position, Program};
+use graph::{Action, Graph, NodeId, Root};
+use std::collections::{BTreeMap, HashMap};
+use structure::Item;
+
+/// How a program is to be laid out in Rust.
+pub(crate) struct Plan {
+    pub graph: Graph,
+    /// In the order of the listing.
+    pub functions: Vec<Function>,
+    /// The places that the runtime can enter by number, and their functions' heads.
+    pub entries: BTreeMap<Position, NodeId>,
+    pub calls: HashMap<NodeId, CallKind>,
+    /// For each node, whether a RETURN can follow. Code that cannot return never runs inside a call.
+    pub returns: Vec<bool>,
+    /// Whether control can arrive where no function starts, so that a flat copy is needed as well.
+    pub needs_stretches: bool,
+}
+
+pub(crate) struct Function {
+    pub head: NodeId,
+    pub body: Vec<Item>,
+}
+
+/// `is_merged` says that the program is entered in the middle, by the MERGE that makes it.
+pub(crate) fn plan(program: &Program, is_merged: bool) -> Plan {
+    let mut graph = Graph::build(program, is_merged);
+    loops::pair(program, &mut graph);
+    let calls = calls::classify(program, &mut graph);
+
+    let mut entries: BTreeMap<_, _> =
+        graph.roots.iter().map(|&Root { node, .. }| (program.position(node), node)).collect();
+    for id in graph.reachable() {
+        match &graph.nodes[id].action {
+            Action::Call { next, .. }
+                if calls.kinds[&id] != CallKind::Native && calls.may_return(&graph, id) =>
+            {
+                entries.insert(program.position(graph.nodes[id].statement).following(), *next);
+            }
+            Action::Repeat { bodies, .. } => {
+                entries.extend(
+                    bodies
+                        .iter()
+                        .map(|&(origin, body)| (program.position(origin).following(), body)),
+                );
+            }
+            _ => {}
+        }
+    }
+    let regions = partition::divide(program, &graph, &calls, entries.values().copied());
+    let functions = regions.iter().map(|region| Function {
+        head: region.head,
+        body: tidy::tidy(&graph, structure::nest(&graph, &calls, region)),
+    });
+    let functions = functions.collect();
+    Plan {
+        functions,
+        entries,
+        calls: calls.kinds,
+        returns: calls.returns,
+        needs_stretches: graph.needs_stretches,
+        graph,
+    }
+}

@@ -1,0 +1,227 @@
+//! Where a computed GO TO, GO SUB or RUN can lead.
+//!
+//! Many can take only a few values, as `30+60*(y=0)` does. For the rest this guesses the lines that
+//! the author meant, and the flat copy of the program catches any others.
+
+use super::constants::{constant, mentions};
+use super::variables::{Variable, written_by};
+use crate::program::{Program, StatementId};
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+use zx2rs_language::number::Number;
+use zx2rs_language::syntax::*;
+use zx2rs_language::tape::{StoredValue, decode_variables};
+
+/// The line numbers that an expression can ask for.
+pub(super) struct Targets {
+    pub lines: BTreeSet<u16>,
+    /// Whether it can ask for no other.
+    pub is_complete: bool,
+}
+
+/// The most values that are worth telling apart.
+const MOST_VALUES: usize = 48;
+/// An unknown part of a jump is tried as each number up to this, which covers character codes.
+const LARGEST_GUESS: i32 = 127;
+/// From here up a line number is an error, which the runtime raises.
+const FIRST_BAD_LINE: u16 = 0x8000;
+/// The addresses of the pointer to the variables, through which a program could POKE them.
+const VARS_POINTERS: [i32; 2] = [23_627, 16_400];
+
+type Values = Option<Vec<Number>>;
+
+pub(super) struct Solver<'a> {
+    program: &'a Program,
+    writers: HashMap<Variable, Vec<StatementId>>,
+    /// `None` also while a variable is being solved, which cuts cycles.
+    solved: RefCell<HashMap<String, Values>>,
+    pokes_variables: bool,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        let mut writers: HashMap<_, Vec<_>> = HashMap::new();
+        for (id, command) in
+            program.commands().filter(|(_, command)| !matches!(command, Command::Next(_)))
+        {
+            written_by(command)
+                .into_iter()
+                .for_each(|variable| writers.entry(variable).or_default().push(id));
+        }
+        Self {
+            program,
+            writers,
+            solved: RefCell::default(),
+            pokes_variables: mentions(program, &VARS_POINTERS),
+        }
+    }
+
+    pub fn targets(&self, expression: &NumberExpr) -> Targets {
+        let Some(values) = self.values(expression, None) else {
+            return Targets { lines: self.guess(expression), is_complete: false };
+        };
+        // A value that is no line number at all is an error before any jump.
+        let (lines, lost): (BTreeSet<_>, BTreeSet<_>) = values
+            .iter()
+            .filter_map(|value| value.to_u16().ok())
+            .partition(|&line| line < FIRST_BAD_LINE);
+        Targets { is_complete: !lines.is_empty() && lost.is_empty(), lines }
+    }
+
+    /// The first run of lines that the expression hits as its unknown part counts up.
+    fn guess(&self, expression: &NumberExpr) -> BTreeSet<u16> {
+        let exists = |line: u16, slack: u16| {
+            self.program
+                .landing(line)
+                .is_some_and(|id| self.program.position(id).line - line <= slack)
+        };
+        if let NumberExpr::Place(NumberTarget::Variable(name)) = expression {
+            let known = self.writers_of(name).filter_map(|id| self.written(id)).flatten();
+            return known
+                .filter_map(|value| value.to_u16().ok())
+                .filter(|&line| exists(line, 0))
+                .collect();
+        }
+        let ask = |guess| {
+            let values = self.values(expression, Some(Number::whole(guess))).unwrap_or_default();
+            BTreeSet::from_iter(values.iter().filter_map(|value| value.to_u16().ok()))
+        };
+        let (mut lines, mut misses) = (BTreeSet::new(), 0);
+        for guess in 0..=LARGEST_GUESS {
+            let (asked, following) = (ask(guess), ask(guess + 1));
+            let stride =
+                asked.first().zip(following.first()).map_or(0, |(this, next)| this.abs_diff(*next));
+            let hits: Vec<_> = asked
+                .into_iter()
+                .filter(|&line| line > 0 && stride > 0 && exists(line, stride / 10))
+                .collect();
+            misses = if hits.is_empty() && !lines.is_empty() { misses + 1 } else { 0 };
+            lines.extend(hits);
+            if misses > 1 || lines.len() >= MOST_VALUES {
+                break;
+            }
+        }
+        lines
+    }
+
+    /// Every value that an expression can have. With a `guess`, each unknown part is taken to be that.
+    fn values(&self, expression: &NumberExpr, guess: Option<Number>) -> Values {
+        let either = || Some(vec![Number::whole(0), Number::whole(1)]);
+        let known = match expression {
+            NumberExpr::Place(NumberTarget::Variable(name)) => self.variable(name),
+            NumberExpr::CompareText(..)
+            | NumberExpr::Unary(Unary::Not, _)
+            | NumberExpr::Binary(Binary::Compare(_), ..) => {
+                constant(self.program, expression).map(|value| vec![value]).or_else(either)
+            }
+            NumberExpr::Unary(Unary::Int, operand)
+                if guess.is_some() || self.range(operand).is_some() =>
+            {
+                self.range(operand).and_then(|(low, high)| whole_numbers(low.floor(), high.floor()))
+            }
+            NumberExpr::Unary(function, operand) => self
+                .values(operand, guess)
+                .and_then(|values| values.into_iter().map(|value| function.apply(value)).collect()),
+            NumberExpr::Binary(operator, left, right) => {
+                // To AND and OR, all that matters of the right side is whether it is zero.
+                let is_logical = matches!(operator, Binary::And | Binary::Or);
+                let rights = if is_logical { either() } else { self.values(right, guess) }?;
+                let lefts = self.values(left, guess)?;
+                Some(
+                    lefts
+                        .iter()
+                        .flat_map(|&left| {
+                            rights.iter().map(move |&right| operator.apply(left, right))
+                        })
+                        .collect(),
+                )
+            }
+            _ => match self.program.val_literal(expression.into()) {
+                Some(Expression::Number(inner)) => self.values(inner, guess),
+                _ => constant(self.program, expression).map(|value| vec![value]),
+            },
+        };
+        known.and_then(distinct).or(guess.map(|guess| vec![guess]))
+    }
+
+    /// Bounds for arithmetic on RND, a little wide so that rounding cannot escape them.
+    fn range(&self, expression: &NumberExpr) -> Option<(f64, f64)> {
+        let (operator, left, right) = match expression {
+            NumberExpr::Rnd => return Some((0.0, 0.999_99)),
+            NumberExpr::Binary(operator @ (Binary::Add | Binary::Multiply), left, right) => {
+                (operator, left, right)
+            }
+            _ => {
+                return constant(self.program, expression)?
+                    .as_whole()
+                    .map(|whole| (whole.into(), whole.into()));
+            }
+        };
+        let (right, left) = (self.range(right)?, self.range(left)?);
+        match operator {
+            Binary::Add => Some((left.0 + right.0, left.1 + right.1)),
+            _ => (left.0 >= 0.0 && right.0 >= 0.0).then_some((left.0 * right.0, left.1 * right.1)),
+        }
+    }
+
+    fn variable(&self, name: &str) -> Values {
+        if let Some(values) = self.solved.borrow().get(name) {
+            return values.clone();
+        }
+        // The bound on variables in hand also bounds the depth of this recursion.
+        if self.pokes_variables || self.solved.borrow().len() > 2 * MOST_VALUES {
+            return None;
+        }
+        self.solved.borrow_mut().insert(name.to_owned(), None);
+        let written: Option<Vec<_>> = self.writers_of(name).map(|id| self.written(id)).collect();
+        let values = written
+            .zip(self.saved(name))
+            .and_then(|(written, saved)| distinct([written.concat(), saved].concat()));
+        self.solved.borrow_mut().insert(name.to_owned(), values.clone());
+        values
+    }
+
+    fn writers_of(&self, name: &str) -> impl Iterator<Item = StatementId> {
+        self.writers.get(&Variable::Number(name.to_owned())).into_iter().flatten().copied()
+    }
+
+    /// What a statement can put in its variable. A FOR's NEXT can count on past any limit.
+    fn written(&self, id: StatementId) -> Values {
+        match self.program.command(id) {
+            Command::LetNumber(_, value) => self.values(value, None),
+            _ => None,
+        }
+    }
+
+    fn saved(&self, name: &str) -> Values {
+        let saved = decode_variables(self.program.machine(), &self.program.image.variables);
+        let named = saved.into_iter().filter(|variable| variable.name == name);
+        named
+            .filter_map(|variable| match variable.value {
+                StoredValue::Number(bytes) => {
+                    Some(Some(Number::from_bytes_on(self.program.machine(), bytes)))
+                }
+                StoredValue::Loop { .. } => Some(None),
+                _ => None,
+            })
+            .collect()
+    }
+}
+
+fn whole_numbers(low: f64, high: f64) -> Values {
+    (high - low < MOST_VALUES as f64 && high.abs().max(low.abs()) < 65_535.0)
+        .then(|| (low as i32..=high as i32).map(Number::whole).collect())
+}
+
+fn distinct(values: Vec<Number>) -> Values {
+    let mut kept = Vec::new();
+    for value in values {
+        if !kept.contains(&value) {
+            kept.push(value);
+        }
+        if kept.len() > MOST_VALUES {
+            return None;
+        }
+    }
+    Some(kept)
+}

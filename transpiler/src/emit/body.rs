@@ -1,0 +1,330 @@
+//! The structured functions of a program.
+
+use super::block::Block;
+use super::statement::counter;
+use super::{Context, names};
+use crate::analyse::graph::{Action, Case, Exit, NodeId, Test};
+use crate::analyse::structure::{Item, Jump};
+use crate::analyse::{CallKind, Function, Plan};
+use crate::program::Position;
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::quote;
+use std::collections::HashMap;
+use syn::Lifetime;
+use zx2rs_language::syntax::Command;
+
+struct Writer<'a> {
+    context: &'a Context<'a>,
+    plan: &'a Plan,
+    names: &'a HashMap<NodeId, Ident>,
+    function: &'a Function,
+    /// The loops and labelled blocks around the code being written, from the outside in.
+    scopes: Vec<Scope>,
+}
+
+struct Scope {
+    /// The jump that leaves it.
+    exit: Jump,
+    label: Lifetime,
+    is_label_used: bool,
+}
+
+/// Whether a sequence gives its function's value, so that its last jump needs no `return`.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Tail,
+    Inner,
+}
+
+pub(super) fn function<'a>(
+    context: &'a Context<'a>,
+    plan: &'a Plan,
+    names: &'a HashMap<NodeId, Ident>,
+    function: &'a Function,
+) -> TokenStream {
+    let body = Writer { context, plan, names, function, scopes: Vec::new() }.sequence(
+        &function.body,
+        None,
+        Place::Tail,
+    );
+    let (name, zx, v) =
+        (&names[&function.head], names::parameter("zx", &body), names::parameter("v", &body));
+    quote!(fn #name(#zx: &Zx, #v: &mut Vars) -> Flow<Vars> { #body })
+}
+
+impl Writer<'_> {
+    fn sequence(
+        &mut self,
+        items: &[Item],
+        position: Option<Position>,
+        place: Place,
+    ) -> TokenStream {
+        let mut block = Block::starting_at(position);
+        for (index, item) in items.iter().enumerate() {
+            self.item(
+                &mut block,
+                item,
+                if index + 1 == items.len() { place } else { Place::Inner },
+            );
+        }
+        block.finish()
+    }
+
+    fn item(&mut self, block: &mut Block, item: &Item, place: Place) {
+        let code = match item {
+            Item::Do(node) => return self.work(block, *node),
+            Item::Exit(node) => self.exit(block, *node, place),
+            Item::If { node, is_negated, then, otherwise } => {
+                let (not, condition) =
+                    (is_negated.then(|| quote!(!)), self.condition(block, *node));
+                let (then, otherwise) = (
+                    self.sequence(then, None, Place::Inner),
+                    self.sequence(otherwise, None, Place::Inner),
+                );
+                let otherwise = (!otherwise.is_empty()).then(|| quote!(else { #otherwise }));
+                quote!(if #not #condition { #then } #otherwise)
+            }
+            Item::Match { node, arms } => self.switch(block, *node, arms, place),
+            Item::Loop { header, body } => {
+                let (label, body) = self.scoped(Jump::Break(*header), body);
+                quote!(#label loop { #body })
+            }
+            Item::While { header, body } => {
+                let (condition, (label, body)) =
+                    (self.condition(block, *header), self.scoped(Jump::Break(*header), body));
+                quote!(#label while #condition { #body })
+            }
+            Item::Block { follower, body } => {
+                let (label, body) = self.scoped(Jump::Forward(*follower), body);
+                quote!(#label { #body })
+            }
+            Item::Jump(jump) => self.jump(*jump, place),
+        };
+        block.close();
+        block.push(code);
+    }
+
+    /// Shows a statement's line if it is the first, and gives its position and its cost.
+    fn arrive(&self, block: &mut Block, node: NodeId) -> (Position, u32) {
+        let (context, id) = (self.context, self.plan.graph.nodes[node].statement);
+        let position = context.program.position(id);
+        if id != node {
+            return (position, 0);
+        }
+        if position.statement == 1 {
+            block.push(
+                context
+                    .comments
+                    .statement(context.show_line(context.program.statements[id].line_index)),
+            );
+        }
+        // The runtime charges the search for a RETURN's line only if it goes through the stack.
+        let is_native = |next| {
+            self.plan.calls.get(&next) == Some(&CallKind::Native)
+                && self.plan.graph.nodes[next].statement == id
+        };
+        let way_back = if self.plan.graph.successors(node).into_iter().any(is_native) {
+            context.timing.search(position.line)
+        } else {
+            0
+        };
+        (
+            position,
+            context
+                .timing
+                .statement(id)
+                .saturating_add(context.timing.jump(id))
+                .saturating_add(way_back),
+        )
+    }
+
+    fn work(&mut self, block: &mut Block, node: NodeId) {
+        let ((position, cycles), vertex) = (self.arrive(block, node), &self.plan.graph.nodes[node]);
+        match (&vertex.action, self.context.program.command(vertex.statement)) {
+            (Action::Call { callee, .. }, _) => {
+                let callee = &self.names[callee];
+                block.begin(position, cycles);
+                block.close();
+                block.push(quote!(zx.gosub(v, #callee)?;));
+            }
+            (Action::Enter { variable, .. }, _) => {
+                let counter = counter(*variable);
+                block.push(quote!(#counter.next(zx)?;));
+            }
+            (_, Command::GoTo(_)) => block.charge(position, cycles),
+            (_, Command::GoSub(_) | Command::Next(_)) => block.begin(position, cycles),
+            (_, command) => match self.context.work(node) {
+                Some(work) => {
+                    block.begin(position, cycles);
+                    block.push(work.statements());
+                    block.position = Some(if matches!(command, Command::For(_)) {
+                        position
+                    } else {
+                        position.following()
+                    });
+                }
+                None => block.pass(position, cycles),
+            },
+        }
+    }
+
+    fn condition(&mut self, block: &mut Block, node: NodeId) -> TokenStream {
+        let ((position, cycles), vertex) = (self.arrive(block, node), &self.plan.graph.nodes[node]);
+        if vertex.statement == node {
+            block.begin(position, cycles);
+        }
+        match (&vertex.action, self.context.program.command(vertex.statement)) {
+            (Action::Branch { test: Test::Turn(variable), .. }, _) => {
+                let counter = counter(*variable);
+                quote!(#counter.next(zx)?)
+            }
+            (_, Command::If(condition)) => {
+                let condition = self.context.expressions().number(condition);
+                quote!(zx.test(#condition)?)
+            }
+            _ => quote!(zx.is_trapping_errors()),
+        }
+    }
+
+    fn exit(&mut self, block: &mut Block, node: NodeId, place: Place) -> TokenStream {
+        let ((position, cycles), vertex) = (self.arrive(block, node), &self.plan.graph.nodes[node]);
+        let flow = match &vertex.action {
+            Action::Exit(Exit::End) => return leave(with_position("end", position), place),
+            Action::Exit(Exit::Resume(after)) => {
+                return leave(
+                    with_position(
+                        "go_to_statement",
+                        self.context.program.position(*after).following(),
+                    ),
+                    place,
+                );
+            }
+            Action::Repeat { variable, .. } => {
+                let counter = counter(*variable);
+                return leave(quote!(#counter.repeat()), place);
+            }
+            Action::Exit(Exit::Fail(report)) => {
+                let report = names::ident(&format!("{report:?}"));
+                quote!(zx.fail(Report::#report))
+            }
+            Action::Call { callee, .. } => self.go_to(*callee),
+            _ => self.context.own_exit(vertex.statement),
+        };
+        block.begin(position, cycles);
+        if matches!(vertex.action, Action::Call { .. }) {
+            block.push(quote!(zx.push_caller()?;));
+        }
+        leave(flow, place)
+    }
+
+    fn switch(
+        &mut self,
+        block: &mut Block,
+        node: NodeId,
+        arms: &[Vec<Item>],
+        place: Place,
+    ) -> TokenStream {
+        let (position, cycles) = self.arrive(block, node);
+        block.begin(position, cycles);
+        let command = self.context.program.command(node);
+        let (
+            Action::Switch { cases, is_complete },
+            Command::GoTo(line) | Command::GoSub(line),
+            [_, ..],
+        ) = (&self.plan.graph.nodes[node].action, command, arms)
+        else {
+            return leave(self.context.own_exit(node), place);
+        };
+        let line = self.context.expressions().number(line);
+        let bodies = arms.iter().map(|arm| self.sequence(arm, Some(position), place));
+        let mut arms: Vec<_> = cases.iter().map(pattern).zip(bodies).collect();
+        if !is_complete {
+            let caller = matches!(command, Command::GoSub(_)).then(|| quote!(zx.push_caller()?;));
+            let jump = leave(quote!(zx.go_to(line)), place);
+            arms.push((quote!(line), quote!(#caller #jump)));
+        } else if let [(_, only)] = &arms[..] {
+            return quote!(zx.target(#line)?; #only);
+        } else if let Some(last_with_code) = arms.iter().rposition(|(_, body)| !body.is_empty()) {
+            let (_, body) = arms.remove(last_with_code);
+            arms.push((quote!(_), body));
+        }
+        let arms = arms.into_iter().map(|(pattern, body)| quote!(#pattern => { #body }));
+        quote!(match zx.target(#line)? { #(#arms)* })
+    }
+
+    /// Writes the inside of a loop or a block, and gives its label if it needs one.
+    fn scoped(&mut self, exit: Jump, body: &[Item]) -> (Option<TokenStream>, TokenStream) {
+        self.scopes.push(Scope { exit, label: self.label(exit), is_label_used: false });
+        let body = self.sequence(body, None, Place::Inner);
+        let label = self
+            .scopes
+            .pop()
+            .filter(|scope| scope.is_label_used)
+            .map(|Scope { label, .. }| quote!(#label:));
+        (label, body)
+    }
+
+    fn label(&self, exit: Jump) -> Lifetime {
+        let (Jump::Forward(node) | Jump::Break(node) | Jump::Continue(node) | Jump::Function(node)) =
+            exit;
+        let vertex = &self.plan.graph.nodes[node];
+        let place = names::place(self.context.program.position(vertex.statement));
+        let mut name = match (exit, &vertex.action) {
+            (Jump::Forward(_), _) => format!("'to_{place}"),
+            (_, Action::Branch { test: Test::Turn(variable), .. }) => format!("'for_{variable}"),
+            _ => format!("'line_{place}"),
+        };
+        while self.scopes.iter().any(|scope| scope.label.to_string() == name) {
+            name.push('_');
+        }
+        Lifetime::new(&name, Span::call_site())
+    }
+
+    fn jump(&mut self, jump: Jump, place: Place) -> TokenStream {
+        let (keyword, exit) = match jump {
+            Jump::Function(head) => return leave(self.go_to(head), place),
+            Jump::Continue(header) => (quote!(continue), Jump::Break(header)),
+            Jump::Forward(_) | Jump::Break(_) => (quote!(break), jump),
+        };
+        if matches!(exit, Jump::Break(_))
+            && self.scopes.last().is_some_and(|innermost| innermost.exit == exit)
+        {
+            return quote!(#keyword;);
+        }
+        let label = self.scopes.iter_mut().rfind(|scope| scope.exit == exit).map(|scope| {
+            scope.is_label_used = true;
+            &scope.label
+        });
+        quote!(#keyword #label;)
+    }
+
+    fn go_to(&self, head: NodeId) -> TokenStream {
+        let name = &self.names[&head];
+        if self.plan.returns[self.function.head] && !self.plan.returns[head] {
+            quote!(zx.leave(#name))
+        } else {
+            quote!(Ok(Next::GoTo(#name)))
+        }
+    }
+}
+
+fn leave(flow: TokenStream, place: Place) -> TokenStream {
+    if place == Place::Tail { flow } else { quote!(return #flow;) }
+}
+
+pub(super) fn with_position(method: &str, position: Position) -> TokenStream {
+    let (method, line, statement) = (
+        names::ident(method),
+        Literal::u16_unsuffixed(position.line),
+        Literal::u8_unsuffixed(position.statement),
+    );
+    quote!(zx.#method(#line, #statement))
+}
+
+fn pattern(case: &Case) -> TokenStream {
+    let runs = case.lines.chunk_by(|this, next| this + 1 == *next).map(|run| {
+        let [first, last] = [run[0], run[run.len() - 1]].map(Literal::u16_unsuffixed);
+        if run.len() == 1 { quote!(#first) } else { quote!(#first..=#last) }
+    });
+    quote!(#(#runs)|*)
+}

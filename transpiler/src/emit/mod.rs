@@ -1,0 +1,42 @@
+//! From a plan to the text of a Rust file.
+
+mod block;
+mod body;
+mod definitions;
+mod expression;
+mod file;
+mod layout;
+mod literal;
+mod names;
+mod statement;
+mod stretch;
+mod tables;
+mod text;
+
+pub(crate) use file::{header, module};
+
+use crate::analyse::timing::Timing;
+use crate::program::Program;
+use layout::Comments;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use zx2rs_language::syntax::TypedLetter;
+
+/// What every part of the emitter needs to know about one program.
+struct Context<'a> {
+    program: &'a Program,
+    timing: Timing<'a>,
+    comments: Comments,
+    /// The DEF FNs that emitted code calls.
+    called: RefCell<BTreeSet<TypedLetter>>,
+    /// The lines that have been shown above their Rust.
+    shown: RefCell<BTreeSet<usize>>,
+}
+
+impl Context<'_> {
+    /// A line of the listing, for a comment.
+    fn show_line(&self, line_index: usize) -> String {
+        self.shown.borrow_mut().insert(line_index);
+        crate::read::list_line(self.program.machine(), &self.program.image.lines[line_index])
+    }
+}

@@ -1,0 +1,130 @@
+//! Rust names for variables, functions and labels.
+
+use super::layout::uses;
+use crate::analyse::Plan;
+use crate::analyse::graph::NodeId;
+use crate::analyse::variables::Variable;
+use crate::program::{Position, Program, StatementId};
+use proc_macro2::{Ident, Span, TokenStream};
+use std::collections::{HashMap, HashSet};
+use zx2rs_language::charset;
+use zx2rs_language::syntax::{Command, Type, TypedLetter};
+
+const LONGEST_TITLE: usize = 32;
+/// The names that a generated file uses for things of its own.
+const RESERVED: [&str; 7] = ["main", "zx", "v", "line", "statement", "num", "variables"];
+
+pub(super) fn ident(name: &str) -> Ident {
+    Ident::new(name, Span::call_site())
+}
+
+/// The name of a parameter, with an underscore before it if `body` does not use it.
+pub(super) fn parameter(name: &str, body: &TokenStream) -> Ident {
+    if uses(body, name) { ident(name) } else { ident(&format!("_{name}")) }
+}
+
+/// BASIC names have no underscores, so these cannot clash.
+pub(super) fn field(variable: &Variable) -> Ident {
+    ident(&match variable {
+        Variable::Number(name) if is_keyword(name) => format!("{name}_"),
+        Variable::Number(name) => name.clone(),
+        Variable::Array(letter) => format!("{letter}_array"),
+        Variable::Text(letter) => format!("{letter}_str"),
+    })
+}
+
+/// A DEF FN's parameter, which must not hide the variables, `v`.
+pub(super) fn local(name: TypedLetter) -> Ident {
+    if name.letter.0 == 'v' && name.kind == Type::Number {
+        ident("v_")
+    } else {
+        field(&Variable::parameter(name))
+    }
+}
+
+pub(super) fn function(name: TypedLetter) -> Ident {
+    ident(&format!("fn_{}", field(&Variable::parameter(name))))
+}
+
+/// `100`, or `100_2` for its second statement.
+pub(super) fn place(Position { line, statement }: Position) -> String {
+    if statement == 1 { line.to_string() } else { format!("{line}_{statement}") }
+}
+
+fn is_keyword(name: &str) -> bool {
+    name.len() > 1 && (name == "gen" || syn::parse_str::<Ident>(name).is_err())
+}
+
+/// A function is named after the remark above it if it has one, and otherwise after its line.
+pub(super) fn routines(program: &Program, plan: &Plan) -> HashMap<NodeId, Ident> {
+    let mut taken: HashSet<String> = RESERVED.map(String::from).into();
+    let mut remarks_at_calls = HashMap::new();
+    for id in plan.graph.reachable() {
+        if let Some((callee, title)) =
+            plan.graph.callee(id).zip(title(program, plan.graph.nodes[id].statement + 1))
+            && program.position(plan.graph.nodes[id].statement + 1).statement > 1
+        {
+            remarks_at_calls.entry(callee).or_insert(title);
+        }
+    }
+    let name = |head: NodeId| {
+        let statement = plan.graph.nodes[head].statement;
+        let position = program.position(statement);
+        let (title, place) = match head {
+            0 => (Some("start".to_owned()), place(position)),
+            _ if head != statement => (None, place(position.following())),
+            _ => (
+                heading(program, statement).or_else(|| remarks_at_calls.get(&head).cloned()),
+                place(position),
+            ),
+        };
+        let titled =
+            title.into_iter().flat_map(|title| [title.clone(), format!("{title}_{place}")]);
+        let numbered = std::iter::once(format!("line_{place}"))
+            .chain((2..).map(|copy| format!("line_{place}_copy_{copy}")));
+        let free =
+            titled.chain(numbered).find(|name| !is_keyword(name) && taken.insert(name.clone()));
+        (head, ident(&free.unwrap_or_default()))
+    };
+    plan.functions.iter().map(|function| function.head).map(name).collect()
+}
+
+/// The words of the remark at a statement, just above it, or at the end of its line.
+fn heading(program: &Program, id: StatementId) -> Option<String> {
+    if program.position(id).statement > 1 {
+        return None;
+    }
+    let is_remark_line = |&id: &StatementId| {
+        *program.command(id) == Command::Rem && program.position(id).statement == 1
+    };
+    let (own, above) = (
+        (id..program.statements.len()).take_while(is_remark_line),
+        (0..id).rev().take_while(is_remark_line),
+    );
+    let above: Vec<_> = above.collect();
+    own.chain(above.into_iter().rev())
+        .chain([program.line_of(id).statements.end - 1])
+        .find_map(|id| title(program, id))
+}
+
+/// The first words of a remark, as a name.
+fn title(program: &Program, id: StatementId) -> Option<String> {
+    let placed =
+        program.statements.get(id).filter(|placed| placed.statement.command == Command::Rem)?;
+    let bytes = &program.image.lines[placed.line_index].bytes[placed.statement.span.clone()];
+    let text = charset::decode(program.machine(), bytes).to_ascii_lowercase().replace('\'', "");
+    let words = text
+        .split(|character: char| !character.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty());
+    let mut name = String::new();
+    for word in
+        words.skip_while(|word| word.starts_with(|first: char| first.is_ascii_digit())).take(4)
+    {
+        if name.len() + word.len() >= LONGEST_TITLE {
+            break;
+        }
+        name += &format!("{}{word}", if name.is_empty() { "" } else { "_" });
+    }
+    // The other prefixes belong to DEF FN and to the flat copy.
+    (name.len() > 2 && !name.starts_with("fn_") && !name.starts_with("resume_")).then_some(name)
+}

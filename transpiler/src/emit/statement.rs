@@ -1,0 +1,407 @@
+//! Statements as Rust, apart from where they send control.
+
+use super::expression::{Expressions, Form, Rust};
+use super::{Context, names};
+use crate::analyse::variables::Variable;
+use crate::program::StatementId;
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use zx2rs_language::syntax::*;
+
+/// The Rust for a statement that goes on to the next.
+pub(super) struct Work {
+    /// Whole Rust statements.
+    pub before: TokenStream,
+    /// The call that ends the BASIC statement. It gives a `Result`.
+    pub call: TokenStream,
+    /// Whole Rust statements.
+    pub after: TokenStream,
+}
+
+impl Work {
+    fn of(call: TokenStream) -> Self {
+        Self { before: TokenStream::new(), call, after: TokenStream::new() }
+    }
+
+    /// Calls in a row, of which the last ends the statement.
+    fn of_all(mut calls: Vec<TokenStream>) -> Option<Self> {
+        let last = calls.pop()?;
+        Some(Self { before: quote!(#(#calls?;)*), ..Self::of(last) })
+    }
+
+    pub fn statements(self) -> TokenStream {
+        let Self { before, call, after } = self;
+        quote!(#before #call?; #after)
+    }
+}
+
+/// Whether an assignment is the last thing that its statement does.
+#[derive(Clone, Copy, PartialEq)]
+enum Turn {
+    Last,
+    Earlier,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn expressions(&'a self) -> Expressions<'a> {
+        Expressions { context: self, parameters: &[] }
+    }
+
+    /// `None` for a statement that does nothing, or nothing but jump.
+    pub(super) fn work(&'a self, id: StatementId) -> Option<Work> {
+        let mut work = self.expressions().work(self.program.command(id))?;
+        let is_usr =
+            |node: Node<'_>| matches!(node, Node::Number(NumberExpr::Unary(Unary::Usr, _)));
+        if self
+            .program
+            .command(id)
+            .operands()
+            .into_iter()
+            .any(|node| self.program.involves(node, is_usr))
+        {
+            work.after = quote!(zx.write_back(v););
+        }
+        Some(work)
+    }
+
+    /// The `Flow` of a statement that leaves it to the runtime to find where it goes.
+    pub(super) fn own_exit(&'a self, id: StatementId) -> TokenStream {
+        let emit = self.expressions();
+        let or = |line: &Option<NumberExpr>, default| {
+            line.as_ref().map_or(default, |line| emit.number(line).tokens)
+        };
+        match self.program.command(id) {
+            Command::GoTo(line) => emit.method("jump", [line]),
+            Command::GoSub(line) => emit.method("call", [line]),
+            Command::Run(line) => {
+                let line = or(line, quote!(0));
+                quote!(zx.run(#line))
+            }
+            Command::Delete(first, last) => {
+                let (first, last) = (or(first, quote!(0)), or(last, quote!(9999)));
+                quote!(zx.delete(#first, #last))
+            }
+            Command::Tape(tape) => emit.tape(tape),
+            Command::Return => quote!(Ok(Next::Return)),
+            Command::New => quote!(zx.new_program()),
+            Command::Continue => quote!(zx.continue_program()),
+            Command::OnErr(_) => quote!(zx.on_error_continue()),
+            Command::Microdrive => quote!(zx.microdrive()),
+            _ => quote!(zx.fail(Report::Nonsense)),
+        }
+    }
+}
+
+pub(super) fn counter(variable: Letter) -> TokenStream {
+    let field = names::field(&Variable::Number(variable.to_string()));
+    quote!(v.#field)
+}
+
+impl Expressions<'_> {
+    fn work(self, command: &Command) -> Option<Work> {
+        Some(Work::of(match command {
+            Command::LetNumber(target, value) => {
+                self.assign_number(target, self.number(value).tokens, Turn::Last)
+            }
+            Command::LetText(target, value) => self.let_text(target, value),
+            Command::Dim(name, sizes) => return Some(self.dim(*name, sizes)),
+            Command::Read(targets) => return Work::of_all(self.read(targets)),
+            Command::Input(items) => return Work::of_all(self.input(items)),
+            Command::Restore(None) => quote!(zx.restore(0)),
+            Command::Restore(Some(line)) => self.method("restore", [line]),
+            Command::For(ForHeader { variable, first, limit, step }) => {
+                let (counter, method) = (
+                    counter(*variable),
+                    if step.is_some() { quote!(start_for_step) } else { quote!(start_for) },
+                );
+                let operands =
+                    [first, limit].into_iter().chain(step).map(|operand| self.number(operand));
+                quote!(#counter.#method(zx #(, #operands)*))
+            }
+            Command::Stop => quote!(zx.stop()),
+            Command::Clear(None) => quote!(zx.clear(v)),
+            Command::Clear(Some(ramtop)) => {
+                let ramtop = self.number(ramtop);
+                quote!(zx.clear_to(v, #ramtop))
+            }
+            Command::OnErr(OnErr::GoTo(line)) => self.method("on_error_go_to", [line]),
+            Command::OnErr(OnErr::Reset) => quote!(zx.on_error_reset()),
+            Command::Print(device, items) => self.print(*device, items),
+            Command::List { device, stream, from } => {
+                let from = from.as_ref().map_or(quote!(0), |from| self.number(from).tokens);
+                match (stream.as_ref().map(|stream| self.number(stream)), device) {
+                    (Some(stream), _) => quote!(zx.list_to(#stream, #from)),
+                    (None, Device::Screen) => quote!(zx.list(#from)),
+                    (None, Device::Printer) => quote!(zx.llist(#from)),
+                }
+            }
+            Command::Draw(shape, colours, operands) => self.drawing(*shape, colours, operands),
+            Command::Simple(simple, operands) => self.simple(*simple, operands)?,
+            Command::Open(stream, channel) => {
+                let (stream, channel) = (self.number(stream), self.text_argument(channel));
+                quote!(zx.open(#stream, #channel))
+            }
+            Command::Play(channels) => {
+                let channels = channels.iter().map(|channel| self.owned_text(channel));
+                quote!(zx.play(&[#(#channels),*]))
+            }
+            Command::Tape(tape) if tape.action != TapeAction::Merge => self.tape(tape),
+            Command::ListRamDisk => quote!(zx.list_ram_disk()),
+            Command::EraseFromRamDisk(name) => {
+                let name = self.text_argument(name);
+                quote!(zx.erase_from_ram_disk(#name))
+            }
+            _ => return None,
+        }))
+    }
+
+    fn method<'e>(
+        self,
+        name: &str,
+        operands: impl IntoIterator<Item = &'e NumberExpr>,
+    ) -> TokenStream {
+        let call = self.link(name, operands);
+        quote!(zx #call)
+    }
+
+    /// One call in a chain of them.
+    fn link<'e>(
+        self,
+        name: &str,
+        operands: impl IntoIterator<Item = &'e NumberExpr>,
+    ) -> TokenStream {
+        let (name, operands) =
+            (names::ident(name), operands.into_iter().map(|operand| self.number(operand)));
+        quote!(.#name(#(#operands),*))
+    }
+
+    fn simple(self, simple: Simple, operands: &[NumberExpr]) -> Option<TokenStream> {
+        let numbers = || operands.iter().map(|operand| self.number(operand));
+        let name = match simple {
+            Simple::Reset | Simple::Spectrum => return None,
+            Simple::Randomize if operands.is_empty() => return Some(quote!(zx.randomize(0))),
+            Simple::Poke => {
+                let operands = numbers();
+                return Some(quote!(zx.poke(v #(, #operands)*)));
+            }
+            Simple::Sound => {
+                let numbers: Vec<_> = numbers().map(Rust::into_number).collect();
+                let settings = numbers.chunks(2).map(|pair| quote!((#(#pair),*)));
+                return Some(quote!(zx.sound(&[#(#settings),*])));
+            }
+            Simple::Colour(colour) => colour_name(colour),
+            Simple::Beep => "beep",
+            Simple::Border => "border",
+            Simple::Close => "close",
+            Simple::Cls => "cls",
+            Simple::Copy => "copy",
+            Simple::Fast => "fast",
+            Simple::Out => "out",
+            Simple::Pause => "pause",
+            Simple::Randomize => "randomize",
+            Simple::Scroll => "scroll",
+            Simple::Slow => "slow",
+        };
+        Some(self.method(name, operands))
+    }
+
+    fn drawing(
+        self,
+        shape: Shape,
+        colours: &[(Colour, NumberExpr)],
+        operands: &[NumberExpr],
+    ) -> TokenStream {
+        let name = match shape {
+            Shape::Plot => "plot",
+            Shape::Unplot => "unplot",
+            Shape::Line => "draw",
+            Shape::Arc => "draw_arc",
+            Shape::Circle => "circle",
+        };
+        let pen = (!colours.is_empty()).then(|| quote!(.pen()));
+        let (colours, shape) = (
+            colours.iter().map(|(colour, value)| self.link(colour_name(*colour), [value])),
+            self.link(name, operands),
+        );
+        quote!(zx #pen #(#colours)* #shape)
+    }
+
+    fn assign_number(self, target: &NumberTarget, value: TokenStream, turn: Turn) -> TokenStream {
+        let field = names::field(&target.name().into());
+        let NumberTarget::Element(_, subscripts) = target else {
+            let method = setter(turn, "");
+            return quote!(v.#field.#method(zx, #value));
+        };
+        let subscripts = self.subscripts(subscripts);
+        match turn {
+            Turn::Last => quote!(v.#field.set(zx, #subscripts, #value)),
+            Turn::Earlier => quote!(v.#field.store(#subscripts, #value)),
+        }
+    }
+
+    fn assign_text(self, target: &TextTarget, value: TokenStream, turn: Turn) -> TokenStream {
+        let field = names::field(&Variable::Text(target.letter));
+        let (method, place) = match (target.selectors.as_slice(), turn) {
+            ([], _) => (setter(turn, ""), None),
+            ([Selector::At(subscripts)], Turn::Last) => {
+                (setter(turn, "_at"), Some(self.subscripts(subscripts)))
+            }
+            (selectors, _) => (setter(turn, "_part"), Some(self.part(selectors))),
+        };
+        let place = place.into_iter();
+        quote!(v.#field.#method(zx, #(#place,)* #value))
+    }
+
+    fn let_text(self, target: &TextTarget, value: &TextExpr) -> TokenStream {
+        let field = names::field(&Variable::Text(target.letter));
+        // A variable cannot be lent while it is being set.
+        let argument = |value: &TextExpr| match self.text(value) {
+            text if text.form == Form::Variable
+                && text.tokens.to_string() == quote!(v.#field).to_string() =>
+            {
+                quote!(#text.text())
+            }
+            _ => self.text_argument(value),
+        };
+        match value {
+            TextExpr::Join(left, right)
+                if target.selectors.is_empty()
+                    && matches!(&**left, TextExpr::Place(left) if left == target)
+                    && !self.can_displace((&**right).into()) =>
+            {
+                let addition = argument(right);
+                quote!(v.#field.append(zx, #addition))
+            }
+            _ => self.assign_text(target, argument(value), Turn::Last),
+        }
+    }
+
+    fn dim(self, name: TypedLetter, sizes: &[NumberExpr]) -> Work {
+        let (variable, program) = (Variable::array(name), self.context.program);
+        let is_itself = |node: Node<'_>| Variable::read_by(node).as_ref() == Some(&variable);
+        let is_circular = sizes.iter().any(|size| program.involves(size.into(), is_itself));
+        let (field, sizes) = (names::field(&variable), self.subscripts(sizes));
+        let before = if is_circular { quote!(v.#field.forget(zx);) } else { TokenStream::new() };
+        Work { before, ..Work::of(quote!(v.#field.dim(zx, #sizes))) }
+    }
+
+    fn read(self, targets: &[Target]) -> Vec<TokenStream> {
+        let read = |(index, target): (usize, &Target)| {
+            let turn = if index + 1 == targets.len() { Turn::Last } else { Turn::Earlier };
+            match target {
+                Target::Number(target) => {
+                    self.assign_number(target, quote!(zx.read_number(v)), turn)
+                }
+                Target::Text(target) => self.assign_text(target, quote!(zx.read_text(v)), turn),
+            }
+        };
+        targets.iter().enumerate().map(read).collect()
+    }
+
+    fn print(self, device: Device, items: &[PrintItem]) -> TokenStream {
+        if let (Device::Screen, [PrintItem::Value(value)]) = (device, items) {
+            let value = self.argument(value);
+            return quote!(zx.print_line(#value));
+        }
+        let start = if device == Device::Screen { quote!(zx.print()) } else { quote!(zx.lprint()) };
+        let end = if items.last().is_some_and(PrintItem::is_separator) {
+            quote!(end)
+        } else {
+            quote!(end_line)
+        };
+        let items = items.iter().map(|item| self.print_item(item));
+        quote!(#start #(#items)* .#end())
+    }
+
+    fn print_item(self, item: &PrintItem) -> TokenStream {
+        match item {
+            PrintItem::Value(value) => {
+                let value = self.argument(value);
+                quote!(.item(#value))
+            }
+            PrintItem::At(row, column) => self.link("at", [row, column]),
+            PrintItem::Tab(column) => self.link("tab", [column]),
+            PrintItem::Colour(colour, value) => self.link(colour_name(*colour), [value]),
+            PrintItem::Stream(stream) => self.link("stream", [stream]),
+            PrintItem::Semicolon => TokenStream::new(),
+            PrintItem::Comma => quote!(.comma()),
+            PrintItem::Apostrophe => quote!(.newline()),
+        }
+    }
+
+    /// One call for each variable, with the prompt before it, and one more for anything after the last.
+    fn input(self, items: &[InputItem]) -> Vec<TokenStream> {
+        let is_silent = |item: &InputItem| *item == InputItem::Print(PrintItem::Semicolon);
+        let (mut calls, mut chain) = (Vec::new(), Some(quote!(zx.input())));
+        for (index, item) in items.iter().enumerate().filter(|(_, item)| !is_silent(item)) {
+            let so_far = chain.take().unwrap_or_else(|| quote!(zx.resume_input()));
+            let turn =
+                if items[index + 1..].iter().all(is_silent) { Turn::Last } else { Turn::Earlier };
+            let asking =
+                if turn == Turn::Last { so_far.clone() } else { quote!(#so_far.and_more()) };
+            match item {
+                InputItem::Print(item) => {
+                    chain = Some([so_far, self.print_item(item)].into_iter().collect())
+                }
+                InputItem::Variable(Target::Number(target)) => {
+                    calls.push(self.assign_number(target, quote!(#asking.ask_number(v)), turn))
+                }
+                InputItem::Variable(Target::Text(target)) => {
+                    calls.push(self.assign_text(target, quote!(#asking.ask_text(v)), turn))
+                }
+                InputItem::Line(target) => {
+                    calls.push(self.assign_text(target, quote!(#asking.ask_line()), turn))
+                }
+            }
+        }
+        calls.extend(chain.map(|chain| quote!(#chain.end())));
+        calls
+    }
+
+    fn tape(self, tape: &TapeCommand) -> TokenStream {
+        let (name, medium) = (
+            self.text_argument(&tape.name),
+            (tape.medium == Medium::RamDisk).then(|| quote!(.in_ram())),
+        );
+        let content = match &tape.content {
+            TapeContent::Program { autostart } => {
+                autostart.as_ref().map(|line| self.link("line", [line]))
+            }
+            TapeContent::Code { start, length } => {
+                let [start, length] = [start, length].map(|operand| {
+                    operand.as_ref().map_or(quote!(0), |operand| self.number(operand).tokens)
+                });
+                Some(quote!(.code(#start, #length)))
+            }
+            TapeContent::Screen => Some(quote!(.screen())),
+            TapeContent::Array(TypedLetter { letter: Letter(letter), kind: Type::Number }) => {
+                Some(quote!(.array(#letter)))
+            }
+            TapeContent::Array(TypedLetter { letter: Letter(letter), kind: Type::Text }) => {
+                Some(quote!(.text_array(#letter)))
+            }
+        };
+        let action = match tape.action {
+            TapeAction::Save => quote!(save),
+            TapeAction::Load => quote!(load),
+            TapeAction::Verify => quote!(verify),
+            TapeAction::Merge => quote!(merge),
+        };
+        quote!(zx.file(#name) #medium #content .#action(v))
+    }
+}
+
+fn setter(turn: Turn, suffix: &str) -> Ident {
+    names::ident(&format!("{}{suffix}", if turn == Turn::Last { "set" } else { "store" }))
+}
+
+fn colour_name(colour: Colour) -> &'static str {
+    match colour {
+        Colour::Ink => "ink",
+        Colour::Paper => "paper",
+        Colour::Flash => "flash",
+        Colour::Bright => "bright",
+        Colour::Inverse => "inverse",
+        Colour::Over => "over",
+    }
+}

@@ -1,0 +1,88 @@
+//! The struct of variables, and the tables of entries and DATA.
+
+use super::expression::Binding;
+use super::layout::{comment, fill};
+use super::{Context, literal, names};
+use crate::analyse::Plan;
+use crate::analyse::constants::constant;
+use crate::analyse::graph::NodeId;
+use crate::analyse::variables::Variable;
+use proc_macro2::Ident;
+use quote::quote;
+use std::collections::{BTreeSet, HashMap};
+use zx2rs_language::syntax::*;
+
+pub(super) fn variables(variables: &BTreeSet<Variable>) -> String {
+    let field = |variable: &Variable| {
+        let kind = match variable {
+            Variable::Number(_) => "Variable",
+            Variable::Array(_) => "ArrayVariable",
+            Variable::Text(_) => "TextVariable",
+        };
+        format!("        {}: {kind},\n", names::field(variable))
+    };
+    let fields: String = variables.iter().map(field).collect();
+    let fields = if fields.is_empty() { fields } else { format!("\n{fields}    ") };
+    format!("variables! {{\n    struct Vars {{{fields}}}\n}}\n")
+}
+
+pub(super) fn entries(plan: &Plan, names: &HashMap<NodeId, Ident>) -> String {
+    let entry = |(position, head): (&crate::program::Position, _)| {
+        format!("({}, {}, {})", position.line, position.statement, names[head])
+    };
+    format!(
+        "    const ENTRIES: &[(u16, u8, Routine<Self>)] = &[{}];\n",
+        list(4, plan.entries.iter().map(entry).collect())
+    )
+}
+
+/// The inside of an array: on the same line if it is short.
+pub(super) fn list(indent: usize, entries: Vec<String>) -> String {
+    let joined = entries.join(", ");
+    if joined.len() < 40 && !joined.contains('\n') {
+        joined
+    } else {
+        format!("\n{}{:indent$}", fill(indent + 4, entries), "")
+    }
+}
+
+pub(super) fn data<'a>(context: &'a Context<'a>) -> Option<String> {
+    let (program, mut rows) = (context.program, String::new());
+    for (index, line) in program.lines.iter().enumerate() {
+        let statements = line.statements.clone().filter_map(|id| match program.command(id) {
+            Command::Data(items) => Some(items),
+            _ => None,
+        });
+        let items: Vec<_> = statements.flatten().map(|item| datum(context, item)).collect();
+        if !items.is_empty() {
+            rows += &comment(8, &context.show_line(index));
+            rows += &format!("        ({}, &[{}]),\n", line.number, list(8, items));
+        }
+    }
+    (!rows.is_empty())
+        .then(|| format!("    const DATA: &[(u16, &[Datum<Self>])] = &[\n{rows}    ];\n"))
+}
+
+fn datum<'a>(context: &'a Context<'a>, item: &Expression) -> String {
+    let (program, emit) = (context.program, context.expressions());
+    let tokens = match item {
+        Expression::Text(TextExpr::Literal(codes)) => {
+            return format!("Str({})", literal::string(program.machine(), codes));
+        }
+        Expression::Number(number)
+            if constant(program, number).and_then(literal::as_integer).is_some() =>
+        {
+            return format!("Int({})", emit.number(number).tokens.to_string().replace(' ', ""));
+        }
+        Expression::Number(number @ NumberExpr::Literal(_)) => {
+            let number = emit.number(number);
+            quote!(Num(#number))
+        }
+        _ => {
+            let value = emit.owned(item).bound(Binding::Atom);
+            let (zx, v) = (names::parameter("zx", &value), names::parameter("v", &value));
+            quote!(Formula(|#zx, #v| #value.into()))
+        }
+    };
+    context.comments.format_expression(tokens)
+}

@@ -1,0 +1,198 @@
+//! A parsed program: its lines, and its statements in one row.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+use zx2rs_language::Machine;
+use zx2rs_language::image::Image;
+use zx2rs_language::syntax::*;
+
+/// An index into [`Program::statements`].
+pub(crate) type StatementId = usize;
+
+/// A line number, and a statement within that line counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Position {
+    pub line: u16,
+    pub statement: u8,
+}
+
+impl Position {
+    pub fn following(self) -> Self {
+        Self { statement: self.statement.saturating_add(1), ..self }
+    }
+}
+
+pub(crate) struct Program {
+    pub name: String,
+    pub image: Image,
+    /// In memory order, as in the image.
+    pub lines: Vec<Line>,
+    pub statements: Vec<Placed>,
+    /// The first definition of each function, which is the one that FN finds.
+    definitions: BTreeMap<TypedLetter, StatementId>,
+    /// The literal strings after VAL and VAL$ that can be compiled like any expression.
+    val_literals: HashMap<Vec<u8>, Expression>,
+}
+
+pub(crate) struct Line {
+    pub number: u16,
+    /// The highest number so far. On a tape the numbers need not rise.
+    highest: u16,
+    pub statements: Range<StatementId>,
+    /// The bytes of the program before this line.
+    pub offset: usize,
+    pub error: Option<SyntaxError>,
+}
+
+pub(crate) struct Placed {
+    pub statement: Statement,
+    pub position: Position,
+    pub line_index: usize,
+}
+
+impl Program {
+    pub fn parse(name: String, image: Image) -> Self {
+        let (mut lines, mut statements, mut offset, mut highest) = (Vec::new(), Vec::new(), 0, 0);
+        for (line_index, line) in image.lines.iter().enumerate() {
+            let (parsed, first) = (parse_line(image.machine, &line.bytes), statements.len());
+            for (statement, number) in parsed.statements.into_iter().zip(1_usize..) {
+                let position =
+                    Position { line: line.number, statement: number.try_into().unwrap_or(u8::MAX) };
+                statements.push(Placed { statement, position, line_index });
+            }
+            highest = line.number.max(highest);
+            lines.push(Line {
+                number: line.number,
+                highest,
+                statements: first..statements.len(),
+                offset,
+                error: parsed.error,
+            });
+            offset += 4 + line.bytes.len();
+        }
+        let mut definitions = BTreeMap::new();
+        let mut val_literals = HashMap::new();
+        for (id, placed) in statements.iter().enumerate() {
+            if let Command::DefFn(definition) = &placed.statement.command {
+                definitions.entry(definition.name).or_insert(id);
+            }
+            for node in placed.statement.command.descendants() {
+                parse_val_literal(image.machine, node, &mut val_literals);
+            }
+        }
+        Self { name, image, lines, statements, definitions, val_literals }
+    }
+
+    pub fn machine(&self) -> Machine {
+        self.image.machine
+    }
+
+    pub fn command(&self, id: StatementId) -> &Command {
+        &self.statements[id].statement.command
+    }
+
+    pub fn commands(&self) -> impl Iterator<Item = (StatementId, &Command)> {
+        self.statements.iter().map(|placed| &placed.statement.command).enumerate()
+    }
+
+    pub fn position(&self, id: StatementId) -> Position {
+        self.statements[id].position
+    }
+
+    pub fn line_of(&self, id: StatementId) -> &Line {
+        &self.lines[self.statements[id].line_index]
+    }
+
+    /// The place in memory order of the line that GO TO `number` reaches; the count of lines if none.
+    pub fn line_index_from(&self, number: u16) -> usize {
+        self.lines.partition_point(|line| line.highest < number)
+    }
+
+    /// The statement that GO TO `number` reaches.
+    pub fn landing(&self, number: u16) -> Option<StatementId> {
+        self.lines.get(self.line_index_from(number)).map(|line| line.statements.start)
+    }
+
+    pub fn definition(&self, name: TypedLetter) -> Option<(StatementId, &Definition)> {
+        let id = *self.definitions.get(&name)?;
+        match self.command(id) {
+            Command::DefFn(definition) => Some((id, definition)),
+            _ => None,
+        }
+    }
+
+    /// What a VAL or VAL$ of a literal string stands for.
+    pub fn val_literal(&self, node: Node<'_>) -> Option<&Expression> {
+        let (codes, kind) = literal_after_val(node)?;
+        self.val_literals.get(codes).filter(|expression| expression.kind() == kind)
+    }
+
+    /// An expression and all inside it, including what literal strings after VAL stand for.
+    pub fn descendants<'a>(&'a self, node: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+        let mut pending = vec![node];
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            pending.extend(node.operands().into_iter().rev());
+            pending.extend(self.val_literal(node).map(Node::from));
+            Some(node)
+        })
+    }
+
+    pub fn nodes_of(&self, id: StatementId) -> impl Iterator<Item = Node<'_>> {
+        self.command(id).operands().into_iter().flat_map(|node| self.descendants(node))
+    }
+
+    /// Every expression of the program.
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        (0..self.statements.len()).flat_map(|id| self.nodes_of(id))
+    }
+
+    /// Whether working an expression out can involve one for which `test` holds, in a DEF FN too.
+    pub fn involves(&self, node: Node<'_>, test: impl Fn(Node<'_>) -> bool) -> bool {
+        let (mut pending, mut seen) = (vec![node], Vec::new());
+        while let Some(next) = pending.pop() {
+            for node in self.descendants(next) {
+                if test(node) {
+                    return true;
+                }
+                if let Some((id, definition)) = node.callee().and_then(|name| self.definition(name))
+                    && !seen.contains(&id)
+                {
+                    seen.push(id);
+                    pending.push((&definition.body).into());
+                }
+            }
+        }
+        false
+    }
+}
+
+fn literal_after_val(node: Node<'_>) -> Option<(&[u8], Type)> {
+    let (operand, kind) = match node {
+        Node::Number(NumberExpr::OfText(OfText::Val, operand)) => (operand, Type::Number),
+        Node::Text(TextExpr::Val(operand)) => (operand, Type::Text),
+        _ => return None,
+    };
+    match &**operand {
+        TextExpr::Literal(codes) => Some((codes, kind)),
+        _ => None,
+    }
+}
+
+fn parse_val_literal(
+    machine: Machine,
+    node: Node<'_>,
+    literals: &mut HashMap<Vec<u8>, Expression>,
+) {
+    // What spelled-out keywords mean depends on which variables exist, so they wait for the run.
+    if let Some((codes, _)) = literal_after_val(node)
+        && !literals.contains_key(codes)
+        && tokenise_spelled_keywords(machine, codes) == codes
+        && let Ok(expression) = parse_expression(machine, codes)
+    {
+        Node::from(&expression)
+            .descendants()
+            .for_each(|inner| parse_val_literal(machine, inner, literals));
+        literals.insert(codes.to_vec(), expression);
+    }
+}
