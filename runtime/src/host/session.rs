@@ -84,8 +84,6 @@ impl Host for Session {
     fn sync(&mut self, view: &dyn View) -> Result<Cycles, Halt> {
         let due = self.observe(view, view.now());
         if view.now() >= self.limit {
-            // One long BEEP can pass the limit, and is heard up to there.
-            self.console.pause(view, self.limit)?;
             return Err(Halt::OutOfTime);
         }
         Ok(self.console.sync(view)?.min(due))

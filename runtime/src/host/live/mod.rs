@@ -38,6 +38,10 @@ pub struct Live<D> {
     full_speed: bool,
     muted: bool,
     closed: bool,
+    /// BREAK has cut a wait short, so machine time goes on from wherever the machine has it.
+    interrupted: bool,
+    /// The machine time up to which the sound is known, because a note lasts until then.
+    note_ends: Cycles,
     /// The wall time at the last look.
     wall: Duration,
     next_picture: Duration,
@@ -65,6 +69,8 @@ impl<D: Device> Live<D> {
             full_speed: speed == Speed::Max,
             muted: false,
             closed: false,
+            interrupted: false,
+            note_ends: 0,
             wall,
             next_picture: wall,
             passing_caption: None,
@@ -80,7 +86,7 @@ impl<D: Device> Live<D> {
         mut take: impl FnMut(&mut Keyboard, Cycles, Duration) -> Option<T>,
     ) -> Result<Waited<Option<T>>, Halt> {
         self.wall = self.device.clock();
-        if self.full_speed {
+        if std::mem::take(&mut self.interrupted) || self.full_speed {
             self.restart(view.now());
         }
         self.pace.forgive_lag(view.now(), self.wall);
@@ -91,14 +97,9 @@ impl<D: Device> Live<D> {
             if value.is_some() || has_looked && self.pace.due(self.wall) >= until {
                 return Ok(Waited { value, until: now });
             }
-            let known = view.now().min(self.pace.due(self.wall + SOUND_LEAD));
+            let known = view.now().max(self.note_ends).min(self.pace.due(self.wall + SOUND_LEAD));
             self.play_to(known.max(self.pace.due(self.wall + FRAME).min(until)));
-            let was_full_speed = self.full_speed;
             self.attend(view, self.pace.time_until(until, self.wall).min(FRAME))?;
-            if self.full_speed && !was_full_speed {
-                // What is left of a long BEEP is skipped.
-                self.restart(now);
-            }
             has_looked = true;
         }
     }
@@ -123,16 +124,12 @@ impl<D: Device> Live<D> {
         }
         let events = self.device.wait(deadline.saturating_sub(self.device.clock()));
         self.wall = self.device.clock();
-        let mut interrupted = false;
-        for event in events {
-            interrupted |= event == Event::Break;
-            self.handle(view, event);
-        }
+        let has_break = events.contains(&Event::Break);
+        self.interrupted |= has_break;
+        events.into_iter().for_each(|event| self.handle(view, event));
         if self.closed {
             Err(Halt::Closed)
-        } else if interrupted {
-            // The machine does not hear how long it waited, so its time goes on from where it was.
-            self.restart(view.now());
+        } else if has_break {
             Err(Report::Break.into())
         } else {
             Ok(())
@@ -235,6 +232,9 @@ impl<D: Device> Console for Live<D> {
     }
 
     fn sound(&mut self, at: Cycles, sound: Sound) {
+        if let Sound::Tone { length, .. } = sound {
+            self.note_ends = at + length;
+        }
         if let Some(audio) = &mut self.audio {
             audio.push(at, sound);
         }

@@ -82,14 +82,11 @@ fn machine_time_passes_during_a_wait_for_a_key() {
 }
 
 #[test]
-fn break_and_full_speed_cut_a_long_beep_short() {
-    let outcomes = [(Event::Break, Some(Report::Break.into())), (Event::ToggleFullSpeed, None)];
-    for (event, halt) in outcomes {
-        let mut live = live(Speed::ORIGINAL, [(100, event)]);
-        assert_eq!(live.sync(&Still::at(10 * SECOND)).err(), halt);
-        live.sync(&Still::at(10 * SECOND)).unwrap();
-        assert_eq!(milliseconds(&live), 100);
-    }
+fn break_cuts_a_long_wait_short() {
+    let mut live = live(Speed::ORIGINAL, [(100, Event::Break)]);
+    assert_eq!(live.sync(&Still::at(10 * SECOND)), Err(Report::Break.into()));
+    live.sync(&Still::at(10 * SECOND)).unwrap();
+    assert_eq!(milliseconds(&live), 100);
 }
 
 #[test]
