@@ -20,6 +20,10 @@ pub trait Console {
         Keys::default()
     }
 
+    fn has_joystick(&self) -> bool {
+        false
+    }
+
     fn take_typed(&mut self) -> Option<char> {
         None
     }

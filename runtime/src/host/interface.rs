@@ -21,6 +21,9 @@ pub trait Host {
     /// The keys that a person is holding now, for machine code and joysticks. No scripted key shows.
     fn held_keys(&mut self) -> Keys;
 
+    /// Whether a person is there to work the joystick. Otherwise none is attached.
+    fn has_joystick(&self) -> bool;
+
     /// The key that a person has typed since the last call, for LAST K. No scripted key shows.
     fn take_typed(&mut self) -> Option<char>;
 
@@ -33,6 +36,20 @@ pub trait Host {
 
     /// Waits for the next step of an answer to INPUT.
     fn edit(&mut self, view: &dyn View) -> Result<Waited<Edit>, Halt>;
+
+    /// Waits for a key that the program cannot go on without, but for a person only until `deadline`.
+    fn key_before(
+        &mut self,
+        view: &dyn View,
+        deadline: Cycles,
+    ) -> Result<Waited<Option<char>>, Halt>;
+
+    /// Like [`Host::edit`], but waits for a person only until `deadline`.
+    fn edit_before(
+        &mut self,
+        view: &dyn View,
+        deadline: Cycles,
+    ) -> Result<Waited<Option<Edit>>, Halt>;
 
     /// Takes what the sound hardware does from machine time `at`. Times never go back.
     fn sound(&mut self, at: Cycles, sound: Sound);
@@ -69,9 +86,7 @@ pub trait Host {
     fn seed(&mut self) -> u16;
 
     /// Completes the files that record the run, and returns what went wrong with them.
-    fn finish(&mut self, _view: &dyn View) -> Vec<io::Error> {
-        Vec::new()
-    }
+    fn finish(&mut self, view: &dyn View) -> Vec<io::Error>;
 }
 
 /// What a host can see of the machine.

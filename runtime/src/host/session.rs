@@ -102,6 +102,10 @@ impl Host for Session {
         self.console.held_keys()
     }
 
+    fn has_joystick(&self) -> bool {
+        self.script.is_none() && self.console.has_joystick()
+    }
+
     fn take_typed(&mut self) -> Option<char> {
         self.console.take_typed()
     }
@@ -111,22 +115,38 @@ impl Host for Session {
         view: &dyn View,
         until: Option<Cycles>,
     ) -> Result<Waited<Option<char>>, Halt> {
-        let waited = match until {
-            Some(until) => self.console.pause(view, until.min(self.limit)),
-            None => self
-                .scripted(view, Script::next_key)
-                .unwrap_or_else(|| self.console.key(view, self.limit)),
-        };
-        let Waited { value, until } = self.in_time(view, waited?)?;
+        let Some(until) = until else { return self.key_before(view, Cycles::MAX) };
+        let waited = self.console.pause(view, until.min(self.limit))?;
+        let Waited { value, until } = self.in_time(view, waited)?;
         Ok(Waited { value: value.and_then(Key::character), until })
     }
 
     fn edit(&mut self, view: &dyn View) -> Result<Waited<Edit>, Halt> {
+        let Waited { value, until } = self.edit_before(view, Cycles::MAX)?;
+        Ok(Waited { value: value.ok_or(Halt::OutOfTime)?, until })
+    }
+
+    fn key_before(
+        &mut self,
+        view: &dyn View,
+        deadline: Cycles,
+    ) -> Result<Waited<Option<char>>, Halt> {
+        let waited = self
+            .scripted(view, Script::next_key)
+            .unwrap_or_else(|| self.console.key(view, deadline.min(self.limit)));
+        let Waited { value, until } = self.in_time(view, waited?)?;
+        Ok(Waited { value: value.and_then(Key::character), until })
+    }
+
+    fn edit_before(
+        &mut self,
+        view: &dyn View,
+        deadline: Cycles,
+    ) -> Result<Waited<Option<Edit>>, Halt> {
         let waited = self
             .scripted(view, |script| Ok(Some(Edit::Answer(script.answer()?))))
-            .unwrap_or_else(|| self.console.edit(view, self.limit));
-        let Waited { value, until } = self.in_time(view, waited?)?;
-        Ok(Waited { value: value.ok_or(Halt::OutOfTime)?, until })
+            .unwrap_or_else(|| self.console.edit(view, deadline.min(self.limit)));
+        self.in_time(view, waited?)
     }
 
     fn sound(&mut self, at: Cycles, sound: Sound) {

@@ -17,6 +17,7 @@ pub struct Headless {
     script: Script,
     max_seconds: f64,
     has_printer: bool,
+    rom: Option<Vec<u8>>,
 }
 
 impl Program {
@@ -27,6 +28,7 @@ impl Program {
             script: Script::default(),
             max_seconds: f64::INFINITY,
             has_printer: false,
+            rom: None,
         }
     }
 }
@@ -80,6 +82,12 @@ impl Headless {
         self
     }
 
+    /// Uses a ROM image for machine code and PEEK, as `--rom` does.
+    pub fn rom(mut self, image: &[u8]) -> Self {
+        self.rom = Some(image.to_vec());
+        self
+    }
+
     /// Runs the program.
     pub fn run(self) -> Outcome {
         let messages = Rc::new(RefCell::new(Vec::new()));
@@ -98,7 +106,7 @@ impl Headless {
         if self.has_printer {
             session.recorders.push(Box::new(paper.clone()));
         }
-        let finished = self.program.execute(Box::new(session), None);
+        let finished = self.program.execute(Box::new(session), self.rom.as_deref());
         Outcome {
             messages: messages.take(),
             printout: paper.0.take(),

@@ -211,6 +211,10 @@ impl<D: Device> Console for Live<D> {
         self.keyboard.held(self.wall)
     }
 
+    fn has_joystick(&self) -> bool {
+        true
+    }
+
     fn take_typed(&mut self) -> Option<char> {
         self.keyboard.take_typed()
     }

@@ -60,7 +60,7 @@ impl Board {
                 !timex_joystick(keys)
             }
             (Machine::Ts2068, TIMEX_AY_VALUE) => sound_chip().unwrap_or(UNUSED),
-            (_, KEMPSTON) if keys.joystick != 0 => keys.joystick,
+            (_, KEMPSTON) if self.host.has_joystick() => keys.joystick,
             (Machine::Ts2068, _) => UNUSED,
             _ if low & 1 == 0 => keyboard(),
             (Machine::Spectrum128, _) if port & AY_LINES == AY_REGISTER => {
