@@ -11,7 +11,7 @@ use zx2rs_language::number::Number;
 use zx2rs_language::{Halt, Machine, Report};
 
 pub(crate) struct Computer {
-    pub(super) board: Board,
+    pub board: Board,
     /// A program that is too large for the machine's memory.
     oversized: Option<Vec<u8>>,
     has_warned_of_rom: bool,

@@ -3,19 +3,19 @@
 //! [`Computer`] is all that the rest of the runtime sees. Beneath it, a `Board` is the hardware, a
 //! `Firmware` does what the ROM's routines do, and a `Model` tables the machines' differences.
 
-mod arguments;
-mod board;
+pub(crate) mod arguments;
+pub(crate) mod board;
 mod computer;
 mod editor;
-mod firmware;
+pub(crate) mod firmware;
 mod font;
-mod model;
-mod screen;
-mod spectrum;
+pub(crate) mod model;
+pub(crate) mod screen;
+pub(crate) mod spectrum;
 mod statements;
 #[cfg(test)]
 mod tests;
-mod zx81;
+pub(crate) mod zx81;
 
 pub(crate) use computer::Computer;
 

@@ -1,9 +1,113 @@
-//! USR.
+//! USR: a Z80 on the machine's own memory, ports and clock.
+//!
+//! The runtime has no ROM. When the processor reaches an address that a [`Rom`] lists, the runtime
+//! does that routine's work itself.
 
+mod bus;
+mod calculator_stack;
+mod processor;
+mod program_area;
+mod registers;
+mod rom;
+mod spectrum;
+mod tape;
+mod zx81;
+
+use crate::machine::board::{Board, Errand, Word};
 use crate::zx::Zx;
-use zx2rs_language::Halt;
+use processor::{Processor, Stop};
+use rom::Rom;
+use rustzx_z80::Z80;
+use zx2rs_language::{Halt, Keyword, Report};
+
+/// More than the ROM has on the stack when it prints or is interrupted.
+const ERRAND_STACK: u16 = 64;
+/// A channel's routine that prints to its own channel would never stop.
+const DEEPEST_ERRAND: u8 = 8;
 
 /// Runs the code at `address`, and gives BC.
 pub(crate) fn call(zx: &Zx, address: u16) -> Result<u16, Halt> {
-    Err(zx.unsupported(&format!("USR {address} needs machine code, which is not supported")))
+    let rom = Rom::of(zx.machine());
+    let site = zx.expose_call_site(Keyword::Usr, address);
+    let mut cpu = Z80::default();
+    let mut computer = zx.computer();
+    computer.board.resident.run = Some(run_errand);
+    let stack_base = rom.stack_base(&computer.board);
+    let error_return = stack_base.wrapping_sub(rom.gosub_size * zx.ledger.depth() as u16);
+    let mut processor = Processor::new(&mut cpu, &mut computer.board);
+    processor.start(error_return, site.stack_depth);
+    processor.enter_from_usr(address);
+    drop(computer);
+
+    let outcome = attend(zx, &mut cpu);
+
+    let board = &mut zx.computer().board;
+    Processor::new(&mut cpu, board).finish();
+    if board.get(rom.error_stack) == error_return {
+        board.set(rom.error_stack, stack_base);
+    }
+    outcome
+}
+
+/// Runs the processor, and does for it whatever needs more than the board.
+fn attend(zx: &Zx, cpu: &mut Z80) -> Result<u16, Halt> {
+    let mut header = None;
+    loop {
+        let stop = Processor::new(cpu, &mut zx.computer().board).run();
+        match stop {
+            Stop::Returned => {
+                return Processor::new(cpu, &mut zx.computer().board).pop_number().to_u16();
+            }
+            Stop::Halt(halt) => return Err(halt),
+            Stop::Break => zx.interrupted(Report::Break.into())?,
+            Stop::Unsupported(cause) => return Err(zx.unsupported(&cause)),
+            Stop::Interpret => return Err(zx.leave_statement()),
+            Stop::LoadBlock => tape::load_block(zx, cpu)?,
+            Stop::SaveBlock => tape::save_block(zx, cpu, &mut header)?,
+        }
+    }
+}
+
+/// Runs an interrupt routine or a channel's routine, in the middle of BASIC or of other machine code.
+fn run_errand(board: &mut Board, errand: Errand) -> Result<(), Halt> {
+    if board.resident.depth == DEEPEST_ERRAND {
+        board.host.notify("a channel's routine in machine code calls itself without end");
+        return Err(Halt::Unsupported);
+    }
+    board.resident.depth += 1;
+    let mut cpu = Z80::default();
+    let (outer_stack, rom) = (board.resident.stack, Rom::of(board.hardware.model.machine));
+    let stack_base = rom.stack_base(board);
+    let mut processor = Processor::new(&mut cpu, board);
+    match outer_stack {
+        Some(stack) => processor.start_at(stack),
+        None => processor.start(stack_base, ERRAND_STACK),
+    }
+    match errand {
+        Errand::Interrupt => {
+            let vector = u16::from_le_bytes([0xFF, processor.cpu.regs.get_i()]);
+            let routine = processor.read_word(Word(vector));
+            processor.enable_interrupts(false);
+            processor.cpu.regs.set_pc(routine);
+        }
+        Errand::Output { routine, code } => {
+            processor.cpu.regs.set_acc(code);
+            processor.cpu.regs.set_pc(routine);
+        }
+    }
+    let stop = processor.run();
+    processor.finish();
+    board.resident.stack = outer_stack;
+    board.resident.depth -= 1;
+    let cause = match stop {
+        Stop::Returned => return Ok(()),
+        Stop::Halt(halt) => return Err(halt),
+        Stop::Break => return Err(Report::Break.into()),
+        Stop::Unsupported(cause) => cause,
+        Stop::Interpret | Stop::LoadBlock | Stop::SaveBlock => {
+            "machine code that USR did not start cannot use the tape or jump into BASIC".to_owned()
+        }
+    };
+    board.host.notify(&cause);
+    Err(Halt::Unsupported)
 }

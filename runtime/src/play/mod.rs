@@ -1,12 +1,36 @@
 //! The 128K's PLAY.
 
-use crate::value::Text;
+mod band;
+mod voice;
+
+use crate::machine::board::Board;
+use crate::value::{Text, Textual};
 use crate::zx::Zx;
+use band::{Band, Stage};
 use zx2rs_language::Halt;
 
 impl Zx {
     /// PLAY, with a string for each channel.
-    pub fn play(&self, _channels: &[Text]) -> Result<(), Halt> {
-        Err(self.unsupported("PLAY is not supported"))
+    pub fn play(&self, channels: &[Text]) -> Result<(), Halt> {
+        let strings = channels.iter().map(Textual::codes).collect::<Result<Vec<_>, _>>()?;
+        let strings = Vec::from_iter(strings.iter().map(AsRef::as_ref));
+        self.act(|computer| {
+            computer.board.with_frames_stopped(|board| Band::new(board).perform(&strings))
+        })
+    }
+}
+
+impl Stage for Board {
+    fn write(&mut self, register: u8, value: u8) {
+        self.write_ay(register, value);
+    }
+
+    fn work(&mut self, cycles: u64) {
+        self.spend(cycles);
+    }
+
+    fn wait(&mut self, cycles: u64) -> Result<(), Halt> {
+        self.idle(cycles)?;
+        self.sync()
     }
 }

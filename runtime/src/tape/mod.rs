@@ -1,5 +1,6 @@
 //! LOAD, SAVE, VERIFY and MERGE.
 
+mod blocks;
 mod deck;
 mod load;
 mod save;

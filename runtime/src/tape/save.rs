@@ -133,7 +133,7 @@ impl Zx {
     }
 
     /// Report R, with its cause told to the user.
-    pub(super) fn tape_error(&self, cause: &str) -> Halt {
+    pub(crate) fn tape_error(&self, cause: &str) -> Halt {
         self.computer().host().notify(&format!("line {}: {cause}", self.position().line));
         Report::TapeError.into()
     }

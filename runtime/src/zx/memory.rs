@@ -24,6 +24,7 @@ enum Region {
 /// NEWPPC and NSPPC: the line and the statement of a jump that is about to happen.
 const NEWPPC: u16 = 23_618;
 const NSPPC: u16 = 23_620;
+const ZX81_NXTLIN: u16 = 16_425;
 /// The ledger does not count the further letters of long names.
 const NAME_ALLOWANCE: usize = 1024;
 /// The room for variables in a program that is too large for the machine.
@@ -90,6 +91,22 @@ impl Zx {
             })));
         }
         Ok(())
+    }
+
+    /// Gives the halt that takes up the program where the system variables say that it goes on.
+    pub(crate) fn leave_statement(&self) -> Halt {
+        let next = self.requested_jump().unwrap_or(self.position().following());
+        self.transfer(Transfer::Step(next))
+    }
+
+    fn requested_jump(&self) -> Option<Position> {
+        if self.machine() == Machine::Zx81 {
+            let line = self.read_word(self.read_word(ZX81_NXTLIN)).swap_bytes();
+            return Some(Position::start_of(line));
+        }
+        let statement = self.computer().peek(NSPPC);
+        self.computer().poke(NSPPC, u8::MAX);
+        (statement < 0x80).then(|| Position { line: self.read_word(NEWPPC), statement })
     }
 
     /// Memory as SAVE sees it.

@@ -1,5 +1,6 @@
 //! [`Zx`], the machine as generated code sees it.
 
+mod call_site;
 mod clock;
 mod data;
 mod drawing;

@@ -2,13 +2,14 @@
 
 use super::Board;
 use crate::host::{Cycles, Edit, Host, View, Waited};
+use crate::machine::spectrum::keyboard::count_frames;
 use zx2rs_language::Halt;
 
 /// What the board keeps of the processor between two runs of machine code.
 #[derive(Default)]
 pub struct Resident {
     /// Set by the first USR, so that a program with none links no Z80.
-    pub run: Option<fn(&mut Board, Errand) -> Result<(), Halt>>,
+    pub run: Option<RunErrand>,
     /// The I register, while interrupts are in mode 2.
     pub vector_page: Option<u8>,
     /// The stack pointer of the machine code that is waiting for a routine of the ROM, if any is.
@@ -17,6 +18,8 @@ pub struct Resident {
     pub depth: u8,
     pub has_read_missing_rom: bool,
 }
+
+type RunErrand = fn(&mut Board, Errand) -> Result<(), Halt>;
 
 /// What the ROM would run machine code for.
 #[derive(Clone, Copy)]
@@ -33,7 +36,7 @@ impl Board {
     }
 
     /// Runs the program's interrupt routine for each frame that has begun, and says when it is next due.
-    pub(super) fn serve_interrupts(&mut self) -> Result<Cycles, Halt> {
+    pub fn serve_interrupts(&mut self) -> Result<Cycles, Halt> {
         if self.resident.vector_page.is_none() {
             return Ok(Cycles::MAX);
         }
@@ -41,6 +44,14 @@ impl Board {
             self.send(Errand::Interrupt)?;
         }
         Ok(self.hardware.clock.after_frames(1))
+    }
+
+    /// Does `work` with interrupts off, so that FRAMES stands still.
+    pub fn with_frames_stopped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        count_frames(self);
+        let outcome = self.without_interrupts(work);
+        self.hardware.clock.take_frames();
+        outcome
     }
 
     pub(super) fn without_interrupts<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {

@@ -22,7 +22,7 @@ const FIRST_STREAMS: [u16; 7] = [KEYBOARD, SCREEN, EDIT_LINE, KEYBOARD, KEYBOARD
 
 impl Spectrum<'_> {
     /// Builds the channels and streams of a fresh machine, and returns the address after them.
-    pub(super) fn set_up_channels(&mut self) -> u16 {
+    pub fn set_up_channels(&mut self) -> u16 {
         let routines = &self.variant.routines;
         let mut address = self.variant.channels;
         self.set(CHANS, address);
@@ -83,7 +83,7 @@ impl Spectrum<'_> {
         Ok(None)
     }
 
-    pub(super) fn select(&mut self, stream: i8) -> Result<(), Halt> {
+    pub fn select(&mut self, stream: i8) -> Result<(), Halt> {
         let offset = self.get(entry(stream)).checked_sub(1).ok_or(Report::InvalidStream)?;
         self.select_channel(self.get(CHANS).wrapping_add(offset));
         Ok(())
@@ -96,7 +96,7 @@ impl Spectrum<'_> {
         }
     }
 
-    pub(super) fn require_keyboard(&self) -> Result<(), Halt> {
+    pub fn require_keyboard(&self) -> Result<(), Halt> {
         if self.get(self.input_routine()) == self.variant.routines.refuse_input {
             return Err(Report::InvalidDevice.into());
         }
@@ -112,7 +112,7 @@ impl Spectrum<'_> {
         Word(self.get(CURCHL).wrapping_add(2))
     }
 
-    fn select_channel(&mut self, address: u16) {
+    pub fn select_channel(&mut self, address: u16) {
         self.spend(cost::OPEN_CHANNEL);
         self.set(CURCHL, address);
         let name = self.memory().read(address.wrapping_add(4));

@@ -101,12 +101,12 @@ impl Spectrum<'_> {
     }
 
     #[inline]
-    pub(super) fn pen(&self) -> Pen {
+    pub fn pen(&self) -> Pen {
         Pen { attribute: self.get(ATTR_T), kept: self.get(MASK_T), flags: self.get(P_FLAG) }
     }
 
     #[inline]
-    pub(super) fn set_pen(&mut self, pen: Pen) {
+    pub fn set_pen(&mut self, pen: Pen) {
         self.set(ATTR_T, pen.attribute);
         self.set(MASK_T, pen.kept);
         self.set(P_FLAG, pen.flags);
@@ -114,7 +114,7 @@ impl Spectrum<'_> {
 
     /// The upper screen starts from the permanent colours, and the lower from the border's.
     #[inline]
-    pub(super) fn reset_temporary_colours(&mut self) {
+    pub fn reset_temporary_colours(&mut self) {
         let (attribute, kept, flags) = if self.get(TO_LOWER_SCREEN) {
             (self.get(BORDCR), 0, 0)
         } else {

@@ -62,7 +62,7 @@ impl Spectrum<'_> {
     }
 
     /// Draws from the last point, which is left out, as far as the edge of the screen.
-    pub(super) fn draw_line(&mut self, distance: (i32, i32)) -> Result<(), Halt> {
+    pub fn draw_line(&mut self, distance: (i32, i32)) -> Result<(), Halt> {
         let (x, y) = self.coordinates();
         // A line that has failed one pixel below the screen can be continued from there.
         let line = Line::new((x.into(), if y == u8::MAX { -1 } else { y.into() }), distance);

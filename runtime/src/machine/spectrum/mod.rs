@@ -7,15 +7,15 @@ mod cost;
 mod display;
 mod drawing;
 mod input;
-mod keyboard;
+pub mod keyboard;
 mod layout;
 mod line;
 mod list;
-mod position;
+pub mod position;
 mod print;
 mod scrolling;
 mod sound;
-mod variables;
+pub mod variables;
 mod variant;
 
 pub use display::{reader, screen};

@@ -39,7 +39,7 @@ impl Position {
 impl Spectrum<'_> {
     /// The print position, and the address at which the next character goes.
     #[inline]
-    pub(super) fn position(&self) -> (Position, u16) {
+    pub fn position(&self) -> (Position, u16) {
         if self.get(TO_PRINTER) {
             (Position { line: 0, column: self.get(P_POSN) }, self.get(PR_CC))
         } else if self.get(TO_LOWER_SCREEN) {
@@ -55,7 +55,7 @@ impl Spectrum<'_> {
     }
 
     #[inline]
-    pub(super) fn store_position(&mut self, position: Position, address: u16) {
+    pub fn store_position(&mut self, position: Position, address: u16) {
         if self.get(TO_PRINTER) {
             self.set(P_POSN, position.column);
             self.set(PR_CC, address);
@@ -69,7 +69,7 @@ impl Spectrum<'_> {
         }
     }
 
-    pub(super) fn move_to(&mut self, position: Position) {
+    pub fn move_to(&mut self, position: Position) {
         let start = if self.get(TO_PRINTER) {
             PRINTER_BUFFER
         } else if self.get(TO_LOWER_SCREEN) {

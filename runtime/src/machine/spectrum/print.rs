@@ -34,7 +34,7 @@ const COLOURS: [Colour; 6] =
 impl Spectrum<'_> {
     /// Sends a code to the current channel.
     #[inline]
-    pub(super) fn put(&mut self, code: u8) -> Result<(), Halt> {
+    pub fn put(&mut self, code: u8) -> Result<(), Halt> {
         let routines = &self.variant.routines;
         let routine = self.get(self.output_routine());
         if routine == routines.print {
@@ -54,12 +54,12 @@ impl Spectrum<'_> {
         Ok(())
     }
 
-    pub(super) fn put_all(&mut self, codes: &[u8]) -> Result<(), Halt> {
+    pub fn put_all(&mut self, codes: &[u8]) -> Result<(), Halt> {
         codes.iter().try_for_each(|&code| self.put(code))
     }
 
     /// Prints a code that is no operand of another.
-    pub(super) fn print(&mut self, code: u8) -> Result<(), Halt> {
+    pub fn print(&mut self, code: u8) -> Result<(), Halt> {
         match code {
             b' '..=b'z' => self.print_character(code),
             FIRST_KEYWORD.. => self.print_keyword(code),

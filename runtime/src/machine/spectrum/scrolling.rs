@@ -33,7 +33,7 @@ impl Spectrum<'_> {
         self.set(SCR_CT, (TOP_LINE + 1).wrapping_sub(self.upper_position().line));
     }
 
-    pub(super) fn clear_upper_screen(&mut self) {
+    pub fn clear_upper_screen(&mut self) {
         self.set(COORDS, 0);
         self.select_keyboard_afresh();
         self.select_afresh(OWN_SCREEN);
@@ -44,7 +44,7 @@ impl Spectrum<'_> {
     }
 
     /// Clears the lower screen, shrinks it to two lines, and selects it.
-    pub(super) fn clear_lower_screen(&mut self) {
+    pub fn clear_lower_screen(&mut self) {
         let size = self.get(DF_SZ);
         self.set(CLEAR_ON_KEY, false);
         self.set(TO_LOWER_SCREEN, true);
@@ -79,7 +79,7 @@ impl Spectrum<'_> {
     }
 
     /// Scrolls the whole screen, and returns the start of the last line of its upper part.
-    fn scroll_upper_screen(&mut self) -> Position {
+    pub fn scroll_upper_screen(&mut self) -> Position {
         self.scroll_bottom_lines(TOP_LINE - 1);
         // That line came from the lower screen, and the bottom one was cleared in the upper's colours.
         let line = self.get(DF_SZ).wrapping_add(1);
@@ -118,7 +118,7 @@ impl Spectrum<'_> {
     }
 
     /// Moves each of the bottom `count` lines up by one, and clears the last.
-    fn scroll_bottom_lines(&mut self, count: u8) {
+    pub fn scroll_bottom_lines(&mut self, count: u8) {
         let count = count.min(TOP_LINE - 1);
         self.spend(cost::SCROLL_ROW * u64::from(count));
         let memory = self.memory();
@@ -132,7 +132,7 @@ impl Spectrum<'_> {
         self.clear_bottom_lines(1);
     }
 
-    fn clear_bottom_lines(&mut self, count: u8) {
+    pub fn clear_bottom_lines(&mut self, count: u8) {
         let count = count.min(TOP_LINE);
         self.spend(cost::CLEAR_ROW * u64::from(count));
         let attribute = self.get(if self.get(TO_LOWER_SCREEN) { BORDCR } else { ATTR_P });

@@ -43,7 +43,7 @@ pub fn shape(hardware: &Hardware, code: u8) -> Shape {
 
 impl Zx81<'_> {
     /// Sets the print position, padding its line with spaces if that is too short to reach it.
-    pub(super) fn locate(&mut self, line: u8, column: u8) -> Result<(), Halt> {
+    pub fn locate(&mut self, line: u8, column: u8) -> Result<(), Halt> {
         self.set(S_POSN_LINE, line);
         self.set(S_POSN_COLUMN, column);
         let start = self.start_of_line(line);
@@ -64,7 +64,7 @@ impl Zx81<'_> {
     }
 
     /// Clears the bottom `count` lines, and moves to the first of them.
-    pub(super) fn clear_bottom_lines(&mut self, count: u8) {
+    pub fn clear_bottom_lines(&mut self, count: u8) {
         self.set(TO_PRINTER, false);
         let count = count.min(TOP_LINE);
         let (start, end) = (self.start_of_line(count), self.get(VARS));

@@ -6,7 +6,7 @@ mod input;
 mod keyboard;
 mod layout;
 mod print;
-mod variables;
+pub mod variables;
 
 pub use display::{reader, screen};
 pub use keyboard::catch_up;

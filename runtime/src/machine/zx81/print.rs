@@ -29,12 +29,12 @@ impl Zx81<'_> {
     }
 
     /// Prints a character or spells a keyword.
-    pub(super) fn print_code(&mut self, code: u8) -> Result<(), Halt> {
+    pub fn print_code(&mut self, code: u8) -> Result<(), Halt> {
         if code & NOT_A_CHARACTER == 0 { self.put(code) } else { self.print_keyword(code) }
     }
 
     /// Prints a character or a newline.
-    pub(super) fn put(&mut self, code: u8) -> Result<(), Halt> {
+    pub fn put(&mut self, code: u8) -> Result<(), Halt> {
         self.board.spend(cost::CHARACTER);
         if code != SPACE {
             self.set(AFTER_SPACE, false);
@@ -52,7 +52,7 @@ impl Zx81<'_> {
         Ok(())
     }
 
-    pub(super) fn go_to(&mut self, row: u8, column: u8) -> Result<(), Halt> {
+    pub fn go_to(&mut self, row: u8, column: u8) -> Result<(), Halt> {
         let line = TOP_LINE.checked_sub(row).filter(|&line| line > 0);
         let line = line.ok_or(Report::IntegerOutOfRange)?;
         if line <= self.get(DF_SZ) {
