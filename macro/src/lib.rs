@@ -1,1 +1,88 @@
-//! The `spectrum_basic!` macro.
+//! The procedural half of `zx2rs::spectrum_basic!`. Use it through the `zx2rs` crate.
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod source;
+
+use arguments::Arguments;
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use source::Source;
+use zx2rs_transpiler::{Diagnostic, Diagnostics, Location, Options, Severity};
+
+/// Takes the facade's `$crate`, and then the arguments of `spectrum_basic!`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let body =
+        syn::parse(input).and_then(expand_body).unwrap_or_else(syn::Error::into_compile_error);
+    quote!({ #body }).into()
+}
+
+fn expand_body(arguments: Arguments) -> syn::Result<TokenStream> {
+    let Arguments { facade, program, machine, notation, tape } = arguments;
+    let program = Source::read(&program)?;
+    let tape = tape.as_ref().map(Source::read_file).transpose()?;
+    let mut options = Options::new();
+    if let Some(machine) = machine {
+        options = options.machine(machine);
+    }
+    if let Some(notation) = notation {
+        options = options.notation(notation);
+    }
+    if let Some(tape) = &tape {
+        options = options.tape(&tape.name, tape.bytes.clone());
+    }
+
+    let transpiled = zx2rs_transpiler::transpile(&program.name, &program.bytes, &options)
+        .map_err(|diagnostics| errors(&program, &diagnostics))?;
+    let items: TokenStream = transpiled.module("runtime").parse()?;
+    let warnings = transpiled.warnings().iter().map(|found| warning(&program, found));
+    let paths = [&program].into_iter().chain(&tape).filter_map(|source| source.path.as_deref());
+    Ok(quote! {
+        // Including a file makes Cargo build again when it changes.
+        #(const _: &[u8] = ::core::include_bytes!(#paths);)*
+        #(#warnings)*
+        mod program {
+            #items
+            use #facade as runtime;
+        }
+        program::PROGRAM
+    })
+}
+
+fn errors(source: &Source, diagnostics: &Diagnostics) -> syn::Error {
+    let errors = diagnostics.iter().filter(|found| found.severity() == Severity::Error);
+    let errors = errors.map(|error| syn::Error::new(source.span, describe(source, error)));
+    let combined = errors.reduce(|mut all, next| {
+        all.combine(next);
+        all
+    });
+    combined.unwrap_or_else(|| syn::Error::new(source.span, diagnostics))
+}
+
+/// Using a deprecated item is the only way for a macro to warn on stable Rust.
+fn warning(source: &Source, diagnostic: &Diagnostic) -> TokenStream {
+    let note = describe(source, diagnostic);
+    quote_spanned! {source.span=>
+        const _: () = {
+            #[deprecated(note = #note)]
+            struct BasicWarning;
+            let _ = BasicWarning;
+        };
+    }
+}
+
+/// Stable Rust cannot point inside a string, so the message says where.
+fn describe(source: &Source, diagnostic: &Diagnostic) -> String {
+    let mut text = source.name.clone();
+    if let Some(Location { line, column, .. }) = diagnostic.location() {
+        text += &format!(", line {line}, column {column}");
+    }
+    text += &format!(": {}", diagnostic.message());
+    if let Some(help) = diagnostic.help() {
+        text += &format!("\nhelp: {help}");
+    }
+    text
+}

@@ -1,0 +1,155 @@
+//! The command line.
+
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use std::ffi::OsString;
+use std::path::PathBuf;
+use zx2rs_transpiler::{Machine, Notation};
+
+/// Turns Sinclair BASIC into Rust. With no command, writes PROGRAM as one Rust file.
+#[derive(Parser)]
+#[command(
+    name = "zx2rs",
+    bin_name = "zx2rs",
+    version,
+    arg_required_else_help = true,
+    subcommand_negates_reqs = true,
+    override_usage = "zx2rs [OPTIONS] <PROGRAM>\n       zx2rs <COMMAND> ..."
+)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[arg(required = true, help = PROGRAM)]
+    program: Option<PathBuf>,
+    /// Write the Rust here instead of to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+const PROGRAM: &str = "A listing, tape or snapshot, or - for standard input";
+
+#[derive(Subcommand)]
+pub enum Command {
+    #[command(skip)]
+    Transpile { program: PathBuf, output: Option<PathBuf> },
+    /// Compile a program and run it
+    Run(Run),
+    /// Make one optimised executable, or one web page
+    Build(Build),
+    /// Make a Cargo project from a program
+    New {
+        #[arg(help = PROGRAM)]
+        program: PathBuf,
+        /// The project's folder
+        dir: PathBuf,
+    },
+    /// Write out the runtime and macro crates, for use as path dependencies
+    Vendor {
+        /// The folder to put the crates in
+        dir: PathBuf,
+        /// Replace files that differ, such as an older version's
+        #[arg(long)]
+        force: bool,
+    },
+    /// Show errors and warnings only
+    Check {
+        #[arg(required = true, value_name = "PROGRAM", help = PROGRAM)]
+        programs: Vec<PathBuf>,
+    },
+    /// Turn a listing into a tape, or a tape into a listing
+    Convert {
+        #[arg(help = PROGRAM)]
+        program: PathBuf,
+        /// The file to write; its extension chooses the format
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+    },
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[arg(help = PROGRAM)]
+    pub program: PathBuf,
+    /// Optimise fully: slower to start, faster to run
+    #[arg(long)]
+    pub release: bool,
+    /// The options that belong to the compiled program.
+    #[arg(skip)]
+    pub passed_on: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub struct Build {
+    #[arg(help = PROGRAM)]
+    pub program: PathBuf,
+    /// The file to write [default: the program's name, in this folder]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Build for another platform
+    #[arg(long, value_name = "TRIPLE")]
+    pub target: Option<String>,
+    /// Make one self-contained HTML file
+    #[arg(long, conflicts_with = "target")]
+    pub web: bool,
+}
+
+/// How to read a program.
+#[derive(Args)]
+#[command(next_help_heading = "Reading the program")]
+pub struct Reading {
+    /// 48k, 128k, ts2068 or zx81 [default: recognised from the file]
+    #[arg(long, global = true)]
+    pub machine: Option<Machine>,
+    /// zmakebas, bas2tap, basin, listbasic, zxtext2p or plain [default: recognised from the file]
+    #[arg(long, global = true)]
+    pub notation: Option<Notation>,
+    /// A tape for the program's LOAD statements to read
+    #[arg(long, global = true, value_name = "FILE")]
+    pub tape: Option<PathBuf>,
+}
+
+/// Reads the command line, or exits with help or a complaint.
+pub fn parse() -> (Command, Reading) {
+    let run_options = zx2rs_runtime::run_options();
+    let mut definition = CommandLine::command().mut_subcommand("run", |run| {
+        let keys = run_options.get_after_help().cloned().unwrap_or_default();
+        run.args(run_options.get_arguments()).after_help(keys)
+    });
+    let matches = definition.get_matches_mut();
+    let line = CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let mut command = match (line.command, line.program, line.output) {
+        (Some(command), None, None) => command,
+        (None, Some(program), output) => Command::Transpile { program, output },
+        _ => definition.error(ErrorKind::ArgumentConflict, "the command must come first").exit(),
+    };
+    if let (Command::Run(run), Some((_, matches))) = (&mut command, matches.subcommand()) {
+        run.passed_on = given(&run_options, matches);
+    }
+    (command, line.reading)
+}
+
+/// Spells out again those of `options` that the user gave.
+fn given(options: &clap::Command, matches: &ArgMatches) -> Vec<OsString> {
+    let mut words = Vec::new();
+    for option in options.get_arguments() {
+        let id = option.get_id().as_str();
+        let (Some(name), Some(ValueSource::CommandLine)) =
+            (option.get_long(), matches.value_source(id))
+        else {
+            continue;
+        };
+        if option.get_action().takes_values() {
+            for value in matches.get_raw(id).into_iter().flatten() {
+                let mut word = OsString::from(format!("--{name}="));
+                word.push(value);
+                words.push(word);
+            }
+        } else {
+            words.push(format!("--{name}").into());
+        }
+    }
+    words
+}

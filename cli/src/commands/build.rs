@@ -1,0 +1,63 @@
+//! `zx2rs build`.
+
+use crate::args::Build;
+use crate::compile::{Profile, compile, executable_suffix};
+use crate::console;
+use crate::input::Input;
+use crate::output::{Content, Output};
+use anyhow::{Context, Result, ensure};
+use std::fs;
+use std::path::{Path, PathBuf};
+use zx2rs_transpiler::Transpiled;
+
+const WEB_TARGET: &str = "wasm32-unknown-unknown";
+
+pub fn build(input: &Input, options: &Build) -> Result<()> {
+    let target = options.target.as_deref();
+    let (content, suffix) = if options.web {
+        (Content::Text, ".html")
+    } else {
+        (Content::Executable, executable_suffix(target))
+    };
+    let path = match &options.output {
+        Some(path) => path.clone(),
+        None => default_path(input, suffix)?,
+    };
+    let output = Output::choose(Some(&path), content, input)?;
+    let program = input.transpile()?;
+    let bytes =
+        if options.web { web(&program)? } else { binary(&program, Profile::Release, target)? };
+    output.write(&bytes)?;
+    console::note(format_args!("wrote {} ({} KB)", path.display(), bytes.len().div_ceil(1000)));
+    Ok(())
+}
+
+fn web(program: &Transpiled) -> Result<Vec<u8>> {
+    let wasm = binary(program, Profile::Web, Some(WEB_TARGET))?;
+    Ok(crate::web::page(program.name(), program.machine(), &wasm).into_bytes())
+}
+
+fn binary(program: &Transpiled, profile: Profile, target: Option<&str>) -> Result<Vec<u8>> {
+    let path = compile(&program.rust(), profile, target)?;
+    fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// The user did not name this file, so it may replace only an earlier build.
+fn default_path(input: &Input, suffix: &str) -> Result<PathBuf> {
+    let stem = input.program.path.as_deref().and_then(Path::file_stem);
+    let mut name = stem.context("name the output with -o FILE")?.to_owned();
+    name.push(suffix);
+    let path = PathBuf::from(name);
+    ensure!(
+        !path.exists() || fs::read(&path).is_ok_and(|bytes| is_earlier_build(&bytes)),
+        "{} exists, and zx2rs did not build it; name the output with -o FILE",
+        path.display()
+    );
+    Ok(path)
+}
+
+/// Looks for text that every executable has, or every page.
+fn is_earlier_build(bytes: &[u8]) -> bool {
+    let holds = |text: &[u8]| bytes.windows(text.len()).any(|window| window == text);
+    holds(b"ZX2RS_INPUT") && holds(b"\0") || holds(br#"<meta name="generator" content="zx2rs"#)
+}

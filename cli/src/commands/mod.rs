@@ -1,0 +1,81 @@
+//! What each command does.
+
+mod build;
+mod new;
+mod run;
+
+use crate::args::{Command, Reading};
+use crate::input::{Input, InputFile};
+use crate::output::{Content, Output};
+use crate::tree::Tree;
+use crate::{REFUSED, carried, console};
+use anyhow::{Result, bail};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+pub fn execute(command: Command, reading: &Reading) -> Result<ExitCode> {
+    let read = |program: &Path| Input::read(program, reading);
+    match command {
+        Command::Run(options) => return run::run(&read(&options.program)?, &options),
+        Command::Check { programs } => return Ok(check(&programs, reading)),
+        Command::Transpile { program, output } => transpile(&read(&program)?, output.as_deref())?,
+        Command::Build(options) => build::build(&read(&options.program)?, &options)?,
+        Command::New { program, dir } => new::new(&read(&program)?, &dir)?,
+        Command::Vendor { dir, force } => vendor(&dir, force)?,
+        Command::Convert { program, output } => convert(&read(&program)?, &output)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn transpile(input: &Input, output: Option<&Path>) -> Result<()> {
+    let output = Output::choose(output, Content::Text, input)?;
+    output.write(input.transpile()?.rust().as_bytes())
+}
+
+/// Goes on past a bad file, so that one call reports everything.
+fn check(programs: &[PathBuf], reading: &Reading) -> ExitCode {
+    let mut refused = false;
+    for program in programs {
+        match Input::read(program, reading) {
+            Ok(Input { program, options, .. }) => {
+                let diagnostics = zx2rs_transpiler::check(&program.name, &program.bytes, &options);
+                console::diagnostics(&diagnostics);
+                refused |= diagnostics.has_errors();
+            }
+            Err(error) => {
+                console::error(&error);
+                refused = true;
+            }
+        }
+    }
+    if refused { ExitCode::from(REFUSED) } else { ExitCode::SUCCESS }
+}
+
+fn convert(input: &Input, path: &Path) -> Result<()> {
+    let output = Output::choose(Some(path), Content::Basic, input)?;
+    let InputFile { name, bytes, .. } = &input.program;
+    let converted =
+        zx2rs_transpiler::convert(name, bytes, &input.options, &path.to_string_lossy())?;
+    console::diagnostics(converted.warnings());
+    output.write(converted.bytes())
+}
+
+fn vendor(folder: &Path, force: bool) -> Result<()> {
+    let mut tree = Tree::default();
+    for source in carried::ALL_CRATES {
+        source.add_to(&mut tree, "");
+    }
+    if !force && let Some(path) = tree.conflict(folder) {
+        bail!("{} differs from this version's; pass --force to replace it", path.display());
+    }
+    tree.write(folder)?;
+    let path = |source: &carried::Source| folder.join(source.folder);
+    console::note(format_args!(
+        "add one of these to [dependencies] in Cargo.toml\n  \
+         zx2rs-runtime = {{ path = {:?} }}  # for generated Rust\n  \
+         zx2rs = {{ path = {:?} }}           # for spectrum_basic!",
+        path(&carried::RUNTIME),
+        path(&carried::FACADE),
+    ));
+    Ok(())
+}

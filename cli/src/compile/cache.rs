@@ -1,0 +1,191 @@
+//! A folder of things built earlier, shared by any number of processes.
+//!
+//! An entry is a folder named by a hash. It appears whole, by a rename, so reading needs no lock.
+
+use super::cannot_use;
+use anyhow::{Context, Result};
+use std::cmp::Reverse;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{self, Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{env, fs, io};
+use tempfile::TempDir;
+
+/// Marks an entry as ours. Its time is that of the entry's last use.
+const LAST_USED: &str = ".zx2rs-last-used";
+
+/// An entry used this recently may still be in use, so it is never pruned.
+const GRACE: Duration = Duration::from_secs(20 * 60);
+
+pub struct Cache {
+    root: PathBuf,
+}
+
+/// A kind of entry.
+#[derive(Clone, Copy)]
+pub enum Shelf {
+    /// Where the real rustc is.
+    Toolchains,
+    /// A Cargo project for each compiler, which keeps the runtime's dependencies compiled.
+    Workshops,
+    /// The libraries that a program links.
+    Runtimes,
+    Programs,
+}
+
+pub struct Entry {
+    shelf: Shelf,
+    folder: PathBuf,
+    key: u64,
+}
+
+impl Cache {
+    pub fn open() -> Result<Self> {
+        let root = variable("ZX2RS_CACHE").or_else(|| Some(user_caches()?.join("zx2rs")));
+        let root = root.context("there is no home folder; name a cache folder with ZX2RS_CACHE")?;
+        fs::create_dir_all(&root).with_context(|| cannot_use(&root))?;
+        Ok(Self { root: path::absolute(root)? })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn entry(&self, shelf: Shelf, key: impl Hash) -> Entry {
+        let mut hasher = DefaultHasher::new();
+        key.hash(&mut hasher);
+        Entry { shelf, folder: self.root.join(shelf.name()), key: hasher.finish() }
+    }
+}
+
+impl Shelf {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Toolchains => "toolchains",
+            Self::Workshops => "workshops",
+            Self::Runtimes => "runtimes",
+            Self::Programs => "programs",
+        }
+    }
+
+    fn capacity(self) -> usize {
+        match self {
+            Self::Workshops => 2,
+            Self::Runtimes => 4,
+            Self::Toolchains | Self::Programs => 50,
+        }
+    }
+}
+
+impl Entry {
+    pub fn key(&self) -> u64 {
+        self.key
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.folder.join(format!("{:016x}", self.key))
+    }
+
+    /// Whether the entry exists. Asking counts as a use.
+    pub fn is_ready(&self) -> bool {
+        let marker = self.path().join(LAST_USED);
+        let file = fs::File::options().write(true).open(&marker);
+        file.and_then(|file| file.set_modified(SystemTime::now())).is_ok() || marker.exists()
+    }
+
+    /// Has `work` fill a scratch folder, and makes that the entry unless another process was first.
+    pub fn fill(&self, work: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+        let scratch = scratch(&self.folder).with_context(|| cannot_use(&self.folder))?;
+        work(scratch.path())?;
+        if let Err(error) = fs::rename(scratch.path(), self.path())
+            && !self.is_ready()
+        {
+            return Err(error).with_context(|| cannot_use(&self.path()));
+        }
+        prune(&self.folder, self.shelf.capacity());
+        Ok(())
+    }
+}
+
+fn scratch(parent: &Path) -> io::Result<TempDir> {
+    fs::create_dir_all(parent)?;
+    let scratch = TempDir::with_prefix_in("scratch-", parent)?;
+    fs::write(scratch.path().join(LAST_USED), "")?;
+    Ok(scratch)
+}
+
+/// Removes the entries that were used longest ago, and what interrupted runs left behind.
+fn prune(folder: &Path, capacity: usize) {
+    let last_used = |path: &Path| path.join(LAST_USED).metadata().ok()?.modified().ok();
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut entries: Vec<_> = paths.filter_map(|path| Some((last_used(&path)?, path))).collect();
+    entries.sort_by_key(|&(used, _)| Reverse(used));
+    for (used, path) in entries.into_iter().skip(capacity) {
+        // Moved first, so that nobody finds half an entry.
+        if used.elapsed().is_ok_and(|age| age > GRACE)
+            && let Ok(bin) = scratch(folder)
+        {
+            let _ = fs::rename(path, bin.path().join("entry"));
+        }
+    }
+}
+
+fn user_caches() -> Option<PathBuf> {
+    if cfg!(windows) {
+        variable("LOCALAPPDATA")
+    } else if cfg!(target_os = "macos") {
+        Some(env::home_dir()?.join("Library/Caches"))
+    } else {
+        variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")))
+    }
+}
+
+/// A path from the environment. An empty one counts as unset.
+pub fn variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use anyhow::bail;
+
+    fn age(entry: &Entry, hours: u64) {
+        let marker = fs::File::options().write(true).open(entry.path().join(LAST_USED)).unwrap();
+        marker.set_modified(SystemTime::now() - Duration::from_secs(hours * 3600)).unwrap();
+    }
+
+    #[test]
+    fn pruning_takes_only_old_entries_beyond_the_capacity() {
+        let root = TempDir::new().unwrap();
+        let cache = Cache { root: root.path().to_owned() };
+        let entries = [0, 1, 2, 3].map(|key| cache.entry(Shelf::Workshops, key));
+        let not_ours = root.path().join("workshops/holiday");
+        fs::create_dir_all(&not_ours).unwrap();
+        for entry in &entries[..3] {
+            entry.fill(|_| Ok(())).unwrap();
+        }
+        assert!(entries[..3].iter().all(Entry::is_ready));
+
+        for (entry, hours) in entries.iter().zip([3, 1, 2]) {
+            age(entry, hours);
+        }
+        entries[3].fill(|_| Ok(())).unwrap();
+        assert_eq!(entries.map(|entry| entry.is_ready()), [false, true, false, true]);
+        assert!(not_ours.exists());
+    }
+
+    #[test]
+    fn failed_work_leaves_nothing_and_the_first_to_finish_wins() {
+        let root = TempDir::new().unwrap();
+        let entry = Cache { root: root.path().to_owned() }.entry(Shelf::Programs, "key");
+        assert!(entry.fill(|_| bail!("no luck")).is_err());
+        assert_eq!(fs::read_dir(&entry.folder).unwrap().count(), 0);
+
+        for text in ["first", "second"] {
+            entry.fill(|folder| Ok(fs::write(folder.join("file"), text)?)).unwrap();
+        }
+        assert_eq!(fs::read_to_string(entry.path().join("file")).unwrap(), "first");
+        assert_eq!(fs::read_dir(&entry.folder).unwrap().count(), 1);
+    }
+}

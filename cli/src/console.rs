@@ -1,0 +1,29 @@
+//! Messages on standard error. If nobody is reading it, they are dropped.
+
+use anstream::{AutoStream, ColorChoice};
+use std::fmt::Display;
+use std::io::{self, Write};
+use zx2rs_transpiler::{Colour, Diagnostics};
+
+pub fn note(message: impl Display) {
+    let _ = writeln!(io::stderr(), "zx2rs: {message}");
+}
+
+pub fn error(error: &anyhow::Error) {
+    match error.downcast_ref() {
+        Some(refusal) => diagnostics(refusal),
+        None => {
+            let style = *clap::builder::Styles::styled().get_error();
+            let _ = writeln!(anstream::stderr(), "{style}error{style:#}: {error:#}");
+        }
+    }
+}
+
+pub fn diagnostics(diagnostics: &Diagnostics) {
+    let plain = AutoStream::choice(&io::stderr()) == ColorChoice::Never;
+    let colour = if plain { Colour::Never } else { Colour::Always };
+    let text = diagnostics.render(colour);
+    if !text.is_empty() {
+        let _ = writeln!(anstream::stderr(), "{}", text.trim_end());
+    }
+}

@@ -1,0 +1,85 @@
+//! Reading the user's program.
+
+use crate::args::Reading;
+use crate::console;
+use anyhow::{Context, Result, bail, ensure};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use zx2rs_transpiler::{Options, Transpiled};
+
+const MEGABYTE_LIMIT: u64 = 8;
+
+/// A program, with all that the transpiler needs to read it.
+pub struct Input {
+    pub program: InputFile,
+    pub tape: Option<InputFile>,
+    pub options: Options,
+}
+
+pub struct InputFile {
+    /// `None` for standard input.
+    pub path: Option<PathBuf>,
+    /// What messages call it.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Input {
+    pub fn read(program: &Path, reading: &Reading) -> Result<Self> {
+        let program = InputFile::read(program)?;
+        let tape = reading.tape.as_deref().map(InputFile::read).transpose()?;
+        let mut options = Options::new();
+        if let Some(machine) = reading.machine {
+            options = options.machine(machine);
+        }
+        if let Some(notation) = reading.notation {
+            options = options.notation(notation);
+        }
+        if let Some(tape) = &tape {
+            options = options.tape(&tape.name, tape.bytes.clone());
+        }
+        Ok(Self { program, tape, options })
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &InputFile> {
+        [&self.program].into_iter().chain(&self.tape)
+    }
+
+    /// Transpiles the program and shows its warnings.
+    pub fn transpile(&self) -> Result<Transpiled> {
+        let InputFile { name, bytes, .. } = &self.program;
+        let transpiled = zx2rs_transpiler::transpile(name, bytes, &self.options)?;
+        console::diagnostics(transpiled.warnings());
+        Ok(transpiled)
+    }
+}
+
+impl InputFile {
+    fn read(path: &Path) -> Result<Self> {
+        if path == "-" {
+            let bytes = read_limited(io::stdin().lock()).context("cannot read standard input")?;
+            return Ok(Self { path: None, name: "stdin".to_owned(), bytes });
+        }
+        let name = path.to_string_lossy().replace(char::is_control, "\u{fffd}");
+        let bytes = read_file(path).with_context(|| format!("cannot read {name}"))?;
+        Ok(Self { path: Some(path.to_owned()), name, bytes })
+    }
+}
+
+fn read_file(path: &Path) -> Result<Vec<u8>> {
+    ensure!(!path.is_dir(), "it is a folder");
+    match File::open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => bail!("there is no such file"),
+        file => read_limited(file?),
+    }
+}
+
+/// Stops at the limit, because a pipe or a device may have no end.
+fn read_limited(source: impl Read) -> Result<Vec<u8>> {
+    let limit = MEGABYTE_LIMIT << 20;
+    let mut bytes = Vec::new();
+    let length = source.take(limit + 1).read_to_end(&mut bytes)?;
+    ensure!(length as u64 <= limit, "it is larger than the limit of {MEGABYTE_LIMIT} MB");
+    Ok(bytes)
+}

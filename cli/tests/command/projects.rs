@@ -1,0 +1,121 @@
+//! `new` and `vendor`.
+
+use crate::folder::{Finished, Folder, HELLO, finish};
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+
+/// Runs Cargo in a project. It builds like the workspace and beside it, to share dependencies.
+fn cargo(project: &Path, arguments: &str) -> Finished {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(arguments.split(' ')).current_dir(project);
+    cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join(".."));
+    finish(cargo.env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only"), "").succeeded()
+}
+
+fn assert_no_file_holds(folder: &Path, text: &str) {
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            assert_no_file_holds(&path, text);
+        } else {
+            let found = String::from_utf8_lossy(&fs::read(&path).unwrap()).contains(text);
+            assert!(!found, "{} holds {text}", path.display());
+        }
+    }
+}
+
+#[test]
+fn a_new_project_does_not_refer_to_this_computer() {
+    let folder = Folder::with(&[("3D {name} Maze.bas", HELLO)]);
+    let mut command = folder.command("new");
+    finish(command.arg(folder.path("3D {name} Maze.bas")).arg("maze"), "").succeeded();
+    assert!(folder.read("maze/Cargo.toml").contains("\nname = \"program-3d-name-maze\"\n"));
+    assert_eq!(folder.read("maze/basic/3D {name} Maze.bas"), HELLO);
+    assert!(
+        folder.read("maze/vendor/runtime/LICENSE-MIT").contains("Permission is hereby granted")
+    );
+    assert_no_file_holds(&folder.path("maze"), folder.unique_word());
+    assert_no_file_holds(&folder.path("maze"), env!("CARGO_MANIFEST_DIR"));
+}
+
+#[test]
+fn new_leaves_an_existing_project_alone() {
+    let folder = Folder::with(&[("a.bas", HELLO), ("mine/src/main.rs", "my work")]);
+    let taken = Path::new("mine").join("src/main.rs");
+    folder.zx2rs("new a.bas mine").refused(&format!(
+        "{} already exists; choose another folder for the project",
+        taken.display()
+    ));
+    assert_eq!(folder.read("mine/src/main.rs"), "my work");
+    assert!(!folder.path("mine/Cargo.toml").exists());
+}
+
+#[test]
+fn a_project_that_cannot_be_finished_is_taken_away() {
+    let folder = Folder::with(&[("a.bas", HELLO), ("vendor", "a file in the way")]);
+    folder.zx2rs("new a.bas .").with_status(2);
+    assert_eq!(folder.names(), ["a.bas", "vendor"]);
+}
+
+#[test]
+fn vendor_replaces_edited_files_only_by_force() {
+    let folder = Folder::with(&[]);
+    folder.zx2rs("vendor .").succeeded();
+    assert_eq!(folder.names(), ["facade", "language", "macro", "runtime", "transpiler"]);
+    folder.zx2rs("vendor .").succeeded();
+
+    let original = folder.read("runtime/src/lib.rs");
+    folder.write("runtime/src/lib.rs", "my edit");
+    let edited = Path::new(".").join("runtime").join("src/lib.rs");
+    folder.zx2rs("vendor .").refused(&format!(
+        "{} differs from this version's; pass --force to replace it",
+        edited.display()
+    ));
+    assert_eq!(folder.read("runtime/src/lib.rs"), "my edit");
+    folder.zx2rs("vendor . --force").succeeded();
+    assert_eq!(folder.read("runtime/src/lib.rs"), original);
+}
+
+#[test]
+#[ignore = "slow: builds a Cargo project"]
+fn a_new_project_builds_after_it_is_moved() {
+    let folder = Folder::with(&[("hello.bas", HELLO)]);
+    folder.zx2rs("new hello.bas here").succeeded();
+    fs::rename(folder.path("here"), folder.path("there")).unwrap();
+    assert_eq!(cargo(&folder.path("there"), "clippy --quiet --locked").stderr, "");
+}
+
+#[test]
+#[ignore = "slow: builds a Cargo project"]
+fn vendored_crates_serve_generated_rust_and_the_macro() {
+    let folder = Folder::with(&[("game.bas", HELLO)]);
+    let project = folder.path("");
+    cargo(&project, "init --quiet --vcs none --name vendored --edition 2021");
+    fs::copy(Path::new(WORKSPACE).join("Cargo.lock"), folder.path("Cargo.lock")).unwrap();
+    folder.zx2rs("vendor vendor").succeeded();
+    folder.zx2rs("game.bas -o src/main.rs").succeeded();
+    let dependencies = r#"
+        zx2rs-runtime = { path = "vendor/runtime" }
+        renamed = { package = "zx2rs", path = "vendor/facade" }"#;
+    folder.write("Cargo.toml", folder.read("Cargo.toml") + dependencies);
+    folder.write(
+        "src/bin/both.rs",
+        r##"use renamed::spectrum_basic;
+            fn main() {
+                spectrum_basic!(file = "game.bas").main();
+                spectrum_basic!(r#"10 PRINT "INLINE""#, machine = "zx81").main();
+            }"##,
+    );
+    let run = |binary| {
+        let finished = cargo(&project, &format!("run --quiet --bin {binary} -- --text"));
+        assert_eq!(finished.stderr, "");
+        finished.stdout
+    };
+    assert_eq!(run("vendored"), "HELLO\n");
+    assert_eq!(run("both"), "HELLO\nINLINE\n");
+    folder.write("game.bas", "10 PRINT \"EDITED\"\n");
+    assert_eq!(run("both"), "EDITED\nINLINE\n");
+}
