@@ -166,9 +166,13 @@ impl Nester<'_> {
             let around: HashSet<_> = self.surroundings(Slot::After(other)).collect();
             shared.retain(|slot| around.contains(slot));
         }
-        let innermost = shared[0];
-        let is_left = |slot: &Slot| matches!(*slot, Slot::AfterLoop(header) if self.belongs_after(id, header));
-        let slot = shared.iter().copied().rfind(is_left).unwrap_or(innermost);
+        let left_loop = |pair: &[Slot]| match *pair {
+            [Slot::After(inside), Slot::AfterLoop(header)] if inside == header => {
+                self.belongs_after(id, header).then_some(pair[1])
+            }
+            _ => None,
+        };
+        let slot = shared.windows(2).rev().find_map(left_loop).unwrap_or(shared[0]);
         self.parent.insert(id, slot);
         if ways_in.len() > 1 || slot != Slot::After(ways_in[0]) {
             self.followers.entry(slot).or_default().push(id);

@@ -7,7 +7,7 @@ use crate::analyse::graph::{Action, Case, Exit, NodeId, Test};
 use crate::analyse::structure::{Item, Jump};
 use crate::analyse::{CallKind, Function, Plan};
 use crate::program::Position;
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::quote;
 use std::collections::HashMap;
 use syn::Lifetime;
@@ -248,7 +248,7 @@ impl Writer<'_> {
             let (_, body) = arms.remove(last_with_code);
             arms.push((quote!(_), body));
         }
-        let arms = arms.into_iter().map(|(pattern, body)| quote!(#pattern => { #body }));
+        let arms = arms.into_iter().map(|(pattern, body)| arm(pattern, body));
         quote!(match zx.target(#line)? { #(#arms)* })
     }
 
@@ -327,4 +327,17 @@ fn pattern(case: &Case) -> TokenStream {
         if run.len() == 1 { quote!(#first) } else { quote!(#first..=#last) }
     });
     quote!(#(#runs)|*)
+}
+
+/// An arm of one statement needs no braces.
+fn arm(pattern: TokenStream, body: TokenStream) -> TokenStream {
+    let is_semicolon =
+        |token: &TokenTree| matches!(token, TokenTree::Punct(mark) if mark.as_char() == ';');
+    let tokens: Vec<_> = body.clone().into_iter().collect();
+    match tokens.split_last() {
+        Some((last, only)) if is_semicolon(last) && !only.iter().any(is_semicolon) => {
+            quote!(#pattern => #(#only)*,)
+        }
+        _ => quote!(#pattern => { #body }),
+    }
 }

@@ -1,10 +1,11 @@
 //! Formats Rust, and puts in the `//` comments that a token stream cannot hold.
 
+use super::wrap::Lifted;
 use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::quote;
 use std::cell::RefCell;
 
-const WIDTH: usize = 100;
+pub(super) const WIDTH: usize = 100;
 
 /// Comments that wait for formatting to end. In the tokens, each is a marker with its number.
 #[derive(Default)]
@@ -30,8 +31,9 @@ impl Comments {
 
     /// Items as text, with a blank line above each comment that follows code.
     pub fn format(&self, items: TokenStream) -> String {
+        let mut lifted = Lifted::default();
         let plain = match syn::parse2(items) {
-            Ok(file) => prettyplease::unparse(&file),
+            Ok(file) => prettyplease::unparse(&lifted.lift_from(file)),
             Err(error) => {
                 return format!("compile_error!({:?});\n", format!("a fault in zx2rs: {error}"));
             }
@@ -51,7 +53,7 @@ impl Comments {
                     wants_gap = false;
                 }
                 None => {
-                    text.extend([line, "\n"]);
+                    text.extend([&lifted.put_back(line), "\n"]);
                     wants_gap = !line.ends_with('{');
                 }
             }

@@ -12,6 +12,7 @@ mod statement;
 mod stretch;
 mod tables;
 mod text;
+mod wrap;
 
 pub(crate) use file::{header, module};
 
