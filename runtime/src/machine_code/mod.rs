@@ -43,6 +43,11 @@ pub(crate) fn call(zx: &Zx, address: u16) -> Result<u16, Halt> {
 
     let board = &mut zx.computer().board;
     Processor::new(&mut cpu, board).finish();
+    if outcome.is_ok() && board.get(Word(board.get(rom.error_stack))) != rom.error_return {
+        board
+            .host
+            .notify("machine code has set a handler for errors, which BASIC's will not reach");
+    }
     if board.get(rom.error_stack) == error_return {
         board.set(rom.error_stack, stack_base);
     }

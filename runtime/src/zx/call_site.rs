@@ -3,9 +3,9 @@
 //! Compiled code keeps none of it, so it is worked out from the text of the statement.
 
 use super::Zx;
+use super::tokens::{Placed, Token, command, statements, tokens};
 use crate::machine::Pointer;
-use zx2rs_language::number::Number;
-use zx2rs_language::{Keyword, Machine, charset};
+use zx2rs_language::{Keyword, Machine};
 
 /// A waiting operator and an open bracket take this much of the processor's stack.
 const OPERATOR_SIZE: u16 = 2;
@@ -25,16 +25,6 @@ pub(crate) struct CallSite {
     end: usize,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Token {
-    Keyword(Keyword),
-    Symbol(char),
-    /// A part of a name, a number or a string.
-    Operand,
-    /// The stored form that ends a number, and its value if that is an address.
-    Stored(Option<u16>),
-}
-
 /// Something that has been begun and not finished.
 #[derive(Clone, Copy)]
 enum Waiting {
@@ -49,16 +39,16 @@ impl Zx {
     /// Sets STKEND and CH ADD as they are at the running statement's `function` of `address`.
     pub(crate) fn expose_call_site(&self, function: Keyword, address: u16) -> CallSite {
         let (machine, position) = (self.machine(), self.position());
-        let text = self.lines.index_of(position.line).map(|index| &self.lines.all()[index].text);
-        let line = text.map_or(&[][..], |text| &self.program.lines[text.clone()]);
+        let index = self.lines.index_of(position.line);
+        let line = index.map_or(&[][..], |index| self.line_text(index));
         let site = CallSite::find(machine, line, position.statement, function, address);
         let (stack_bottom, character) =
             if machine == Machine::Zx81 { (16_410, 16_406) } else { (23_651, 23_645) };
-        let stack_end = self.read_word(stack_bottom).wrapping_add(OPERAND_SIZE * site.operands);
-        let program = self.computer().pointer(Pointer::Prog);
+        let stack_end =
+            self.read_word(stack_bottom).wrapping_add(OPERAND_SIZE.wrapping_mul(site.operands));
         self.computer().set_pointer(Pointer::StkEnd, stack_end);
-        let offset = text.map_or(0, |text| text.start) + site.end;
-        self.write_word(character, program.wrapping_add(offset as u16));
+        let line_start = index.map_or(0, |index| self.lines.all()[index].text.start);
+        self.write_word(character, self.program_address(line_start + site.end));
         site
     }
 }
@@ -66,19 +56,20 @@ impl Zx {
 impl CallSite {
     /// Of several calls in a statement, takes one that names the address, or else the first.
     fn find(machine: Machine, line: &[u8], statement: u8, function: Keyword, address: u16) -> Self {
-        let tokens = statement_tokens(machine, line, statement);
+        let tokens = tokens(machine, line);
+        let tokens =
+            statements(&tokens).nth(usize::from(statement).wrapping_sub(1)).unwrap_or_default();
         let calls = || (0..tokens.len()).filter(|&at| tokens[at].1 == Token::Keyword(function));
         let names_address = |&at: &usize| {
-            let operand = tokens[at + 1..].iter().find(|(_, token)| *token != Token::Operand);
+            let operand = tokens[at + 1..].iter().find(|(_, token)| *token != Token::Text);
             operand.is_some_and(|(_, token)| *token == Token::Stored(Some(address)))
         };
         let call = calls().find(names_address).or(calls().next()).unwrap_or(0);
         let (before, after) = tokens.split_at(call);
-        let command = tokens.first().map(|&(_, token)| token);
         let mut site = Self {
-            stack_depth: statement_depth(machine, command),
+            stack_depth: statement_depth(machine, command(tokens)),
             operands: 0,
-            end: operand_end(after).unwrap_or(line.len().saturating_sub(1)),
+            end: operand_end(after).unwrap_or(0),
         };
         for waiting in waiting_after(before) {
             let (stack, operands) = match waiting {
@@ -88,74 +79,33 @@ impl CallSite {
                 Waiting::Argument => (0, 1),
             };
             site.stack_depth = site.stack_depth.wrapping_add(stack);
-            site.operands += operands;
+            site.operands = site.operands.wrapping_add(operands);
         }
         site
     }
 }
 
 /// The stack in use at a USR that is the whole of a statement's expression.
-fn statement_depth(machine: Machine, command: Option<Token>) -> u16 {
+fn statement_depth(machine: Machine, command: Option<Keyword>) -> u16 {
     match (machine, command) {
-        (Machine::Zx81, Some(Token::Keyword(Keyword::Print | Keyword::Lprint))) => 10,
-        (Machine::Zx81, Some(Token::Keyword(Keyword::Let | Keyword::If))) => 12,
+        (Machine::Zx81, Some(Keyword::Print | Keyword::Lprint)) => 10,
+        (Machine::Zx81, Some(Keyword::Let | Keyword::If)) => 12,
         (Machine::Zx81, _) => 14,
-        (Machine::Ts2068, Some(Token::Keyword(Keyword::If))) => 18,
+        (Machine::Ts2068, Some(Keyword::If)) => 18,
         (Machine::Ts2068, _) => 20,
-        (_, Some(Token::Keyword(Keyword::If))) => 14,
+        (_, Some(Keyword::If)) => 14,
         _ => 16,
     }
 }
 
-/// The tokens of one statement with their offsets, and then whatever ends it.
-fn statement_tokens(machine: Machine, line: &[u8], wanted: u8) -> Vec<(usize, Token)> {
-    let stored_form = if machine == Machine::Zx81 { 126 } else { 14 };
-    let (mut tokens, mut statement, mut is_quoted, mut next) = (Vec::new(), 1, false, 0);
-    while let Some(&code) = line.get(next) {
-        let offset = next;
-        next += 1;
-        let token = match (Keyword::from_code(machine, code), charset::to_char(machine, code)) {
-            (None, '"') => {
-                is_quoted = !is_quoted;
-                Token::Operand
-            }
-            _ if is_quoted => continue,
-            _ if code == stored_form => {
-                next += 5;
-                let bytes = line[offset + 1..].first_chunk();
-                Token::Stored(bytes.and_then(|&bytes| Number::from_bytes(bytes).to_u16().ok()))
-            }
-            (Some(Keyword::Rnd | Keyword::Inkey | Keyword::Pi | Keyword::Free), _) => {
-                Token::Operand
-            }
-            (Some(keyword), _) => Token::Keyword(keyword),
-            (None, ' ') => continue,
-            (None, '0'..='9' | 'a'..='z' | 'A'..='Z' | '.' | '$') => Token::Operand,
-            (None, symbol) => Token::Symbol(symbol),
-        };
-        if statement == wanted {
-            tokens.push((offset, token));
-        }
-        if matches!(token, Token::Symbol(':') | Token::Keyword(Keyword::Then)) {
-            if statement == wanted {
-                break;
-            }
-            statement += 1;
-        }
-    }
-    tokens
-}
-
-fn waiting_after(tokens: &[(usize, Token)]) -> Vec<Waiting> {
-    let command = tokens.first().map(|&(_, token)| token);
-    let is_printing =
-        matches!(command, Some(Token::Keyword(Keyword::Print | Keyword::Lprint | Keyword::Input)));
-    let mut is_target = matches!(command, Some(Token::Keyword(Keyword::Let | Keyword::For)));
+fn waiting_after(tokens: &[Placed]) -> Vec<Waiting> {
+    let command = command(tokens);
+    let is_printing = matches!(command, Some(Keyword::Print | Keyword::Lprint | Keyword::Input));
+    let mut is_target = matches!(command, Some(Keyword::Let | Keyword::For));
     let (mut waiting, mut follows_operand) = (Vec::new(), false);
     for &(_, token) in tokens.iter().skip(1) {
         let is_bracketed = waiting.iter().any(|item| matches!(item, Waiting::Bracket));
         match (token, infix_priority(token)) {
-            (Token::Operand | Token::Stored(_), _) => {}
             (Token::Symbol('('), _) => waiting.push(Waiting::Bracket),
             (Token::Symbol(')'), _) => {
                 while waiting.pop().is_some_and(|item| !matches!(item, Waiting::Bracket)) {}
@@ -179,7 +129,7 @@ fn waiting_after(tokens: &[(usize, Token)]) -> Vec<Waiting> {
             }
             _ => {}
         }
-        follows_operand = matches!(token, Token::Operand | Token::Stored(_) | Token::Symbol(')'));
+        follows_operand = token.is_operand() || token == Token::Symbol(')');
     }
     waiting
 }
@@ -209,13 +159,14 @@ fn infix_priority(token: Token) -> Option<u8> {
 }
 
 /// The offset of the first token after a function and its operand.
-fn operand_end(call: &[(usize, Token)]) -> Option<usize> {
+fn operand_end(call: &[Placed]) -> Option<usize> {
     let (mut depth, mut has_operand) = (0_usize, false);
     let end = call.iter().find(|&&(_, token)| {
         match token {
-            Token::Operand | Token::Stored(_) => has_operand = true,
+            _ if token.is_operand() => has_operand = true,
             Token::Symbol('(') => depth += 1,
             Token::Symbol(')') if depth > 0 => depth -= 1,
+            Token::End => return true,
             _ => return has_operand && depth == 0,
         }
         false

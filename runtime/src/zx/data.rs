@@ -24,10 +24,10 @@ pub enum Datum<V> {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct DataPointer {
     /// Where the search for DATA goes on from, as a place among the program's lines.
-    line_index: usize,
+    pub line_index: usize,
     /// The place in the table of that line, once it has been found.
-    entry: Option<usize>,
-    item: usize,
+    pub entry: Option<usize>,
+    pub item: usize,
 }
 
 impl Zx {

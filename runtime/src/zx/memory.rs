@@ -1,30 +1,30 @@
-//! PEEK, POKE and USR. Variables live in Rust, and are laid out in memory only when these look.
+//! PEEK and POKE. Variables live in Rust, and are laid out in memory only when something looks.
 
 use super::Zx;
+use super::data_address::DATADD;
 use super::statements::signed_byte;
-use crate::control::{Position, Transfer};
+use super::usr::{NSPPC, ZX81_NXTLIN};
+use crate::control::Position;
 use crate::machine::Pointer;
 use crate::value::{Variables, number_or_fault, restore, stored};
 use zx2rs_language::number::Number;
 use zx2rs_language::tape::{StoredVariable, decode_variables, encode_variables};
-use zx2rs_language::{Halt, Machine};
+use zx2rs_language::{Halt, Keyword, Machine};
 
 /// What an address holds that memory alone does not keep up to date.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Region {
     Plain,
-    /// The line and statement being run.
+    /// The line and statement being run, or the next.
     Position,
+    /// The place in the DATA.
+    Data,
     /// A pointer above the variables.
     Pointer,
     Program,
     Variables,
 }
 
-/// NEWPPC and NSPPC: the line and the statement of a jump that is about to happen.
-const NEWPPC: u16 = 23_618;
-const NSPPC: u16 = 23_620;
-const ZX81_NXTLIN: u16 = 16_425;
 /// The ledger does not count the further letters of long names.
 const NAME_ALLOWANCE: usize = 1024;
 /// The room for variables in a program that is too large for the machine.
@@ -48,16 +48,6 @@ impl Zx {
         self.finish(self.poke_at(v, address.into(), value.into()))
     }
 
-    /// USR of a number: runs machine code.
-    pub fn usr(&self, v: &impl Variables, address: impl Into<Number>) -> Number {
-        self.call_machine_code(v, address.into())
-    }
-
-    /// Takes up the changes that the latest USR made to variables in memory.
-    pub fn write_back(&self, v: &mut impl Variables) {
-        self.changed_variables.take().iter().for_each(|variable| restore(self, v, variable));
-    }
-
     /// FREE.
     pub fn free(&self, v: &impl Variables) -> Number {
         self.free_bytes(v)
@@ -68,7 +58,12 @@ impl Zx {
             match self.region(address) {
                 Region::Plain | Region::Program => {}
                 Region::Position => self.expose_position(),
-                Region::Pointer | Region::Variables => drop(self.expose_variables(variables)),
+                Region::Data => self.expose_data_pointer(),
+                Region::Pointer => {
+                    self.expose_variables(variables);
+                    self.expose_call_site(Keyword::Peek, address);
+                }
+                Region::Variables => drop(self.expose_variables(variables)),
             }
             i32::from(self.computer().peek(address))
         }))
@@ -82,31 +77,21 @@ impl Zx {
     ) -> Result<(), Halt> {
         let (address, value) = (address.checked()?, signed_byte(value)?);
         let address = address.to_u16()?;
-        self.change_memory(variables, address, &[value]);
-        if address == NSPPC && value < 0x80 && self.machine() != Machine::Zx81 {
-            self.computer().poke(NSPPC, u8::MAX);
-            return Err(self.transfer(Transfer::Step(Position {
-                line: self.read_word(NEWPPC),
-                statement: value,
-            })));
+        match self.region(address) {
+            Region::Plain | Region::Pointer => self.computer().poke(address, value),
+            Region::Position => {
+                self.expose_position();
+                let next_line = self.read_word(ZX81_NXTLIN);
+                self.computer().poke(address, value);
+                return self.follow_jump(next_line);
+            }
+            Region::Data => {
+                self.computer().poke(address, value);
+                self.take_data_pointer();
+            }
+            Region::Program | Region::Variables => self.change_memory(variables, address, &[value]),
         }
         Ok(())
-    }
-
-    /// Gives the halt that takes up the program where the system variables say that it goes on.
-    pub(crate) fn leave_statement(&self) -> Halt {
-        let next = self.requested_jump().unwrap_or(self.position().following());
-        self.transfer(Transfer::Step(next))
-    }
-
-    fn requested_jump(&self) -> Option<Position> {
-        if self.machine() == Machine::Zx81 {
-            let line = self.read_word(self.read_word(ZX81_NXTLIN)).swap_bytes();
-            return Some(Position::start_of(line));
-        }
-        let statement = self.computer().peek(NSPPC);
-        self.computer().poke(NSPPC, u8::MAX);
-        (statement < 0x80).then(|| Position { line: self.read_word(NEWPPC), statement })
     }
 
     /// Memory as SAVE sees it.
@@ -143,25 +128,9 @@ impl Zx {
         }
     }
 
-    pub(super) fn call_machine_code(&self, variables: &dyn Variables, address: Number) -> Number {
-        number_or_fault(address.to_u16().and_then(|address| {
-            let Some(call) = self.program.machine_code else {
-                return Err(self.unsupported(
-                    "USR is not in the program's text, so it was built without a Z80",
-                ));
-            };
-            self.expose_position();
-            let before = self.expose_variables(variables);
-            let result = call(self, address);
-            self.changed_variables
-                .set(before.map(|before| self.changes_since(&before)).unwrap_or_default());
-            self.look_for_altered_lines();
-            result.map(i32::from)
-        }))
-    }
-
     pub(super) fn free_bytes(&self, variables: &dyn Variables) -> Number {
         self.expose_variables(variables);
+        self.expose_call_site(Keyword::Free, 0);
         let computer = self.computer();
         Number::whole(
             computer
@@ -193,13 +162,13 @@ impl Zx {
 
     pub(crate) fn read_word(&self, address: u16) -> u16 {
         let mut computer = self.computer();
-        u16::from_le_bytes([computer.peek(address), computer.peek(address + 1)])
+        u16::from_le_bytes([computer.peek(address), computer.peek(address.wrapping_add(1))])
     }
 
     pub(crate) fn write_word(&self, address: u16, value: u16) {
         let (mut computer, [low, high]) = (self.computer(), value.to_le_bytes());
         computer.poke(address, low);
-        computer.poke(address + 1, high);
+        computer.poke(address.wrapping_add(1), high);
     }
 
     #[inline]
@@ -210,7 +179,8 @@ impl Zx {
             (Machine::Zx81, 16_404..=16_413) => Region::Pointer,
             (Machine::Zx81, _) if address < program_start => Region::Plain,
             (Machine::Zx81, _) => self.region_above(address),
-            (_, 23_621..=23_623 | 23_637 | 23_638) => Region::Position,
+            (_, NSPPC..=23_623 | 23_637 | 23_638) => Region::Position,
+            (_, DATADD | 23_640) => Region::Data,
             (_, 23_641..=23_654) => Region::Pointer,
             _ if address < program_start => Region::Plain,
             _ => self.region_above(address),
@@ -218,23 +188,27 @@ impl Zx {
     }
 
     fn region_above(&self, address: u16) -> Region {
-        let variables = self.computer.borrow().pointer(Pointer::Vars);
+        let [program, variables] =
+            [Pointer::Prog, Pointer::Vars].map(|pointer| self.computer.borrow().pointer(pointer));
         match address.checked_sub(variables) {
             Some(offset) if usize::from(offset) < self.ledger.variables_size() + NAME_ALLOWANCE => {
                 Region::Variables
             }
-            None if usize::from(address - self.machine().program_start())
-                < self.program.lines.len() =>
-            {
+            None if usize::from(address.wrapping_sub(program)) < self.program.lines.len() => {
                 Region::Program
             }
             _ => Region::Plain,
         }
     }
 
-    fn expose_position(&self) {
+    pub(super) fn expose_position(&self) {
         let Position { line, statement } = self.position();
-        self.computer().set_position(line, statement);
+        let mut computer = self.computer();
+        computer.set_position(line, statement);
+        if self.machine() != Machine::Zx81 {
+            // A snapshot may have been taken in the middle of a jump.
+            computer.poke(NSPPC, u8::MAX);
+        }
     }
 
     /// Lays the variables out in memory, and gives their bytes if they fit.
@@ -244,7 +218,7 @@ impl Zx {
     }
 
     /// The variables in memory that differ from how they were laid out.
-    fn changes_since(&self, before: &[u8]) -> Vec<StoredVariable> {
+    pub(super) fn changes_since(&self, before: &[u8]) -> Vec<StoredVariable> {
         let computer = self.computer();
         if computer.read_variables() == before {
             return Vec::new();

@@ -3,6 +3,7 @@
 mod call_site;
 mod clock;
 mod data;
+mod data_address;
 mod drawing;
 mod evaluate;
 mod functions;
@@ -12,6 +13,8 @@ mod memory;
 mod print;
 mod program_area;
 mod statements;
+mod tokens;
+mod usr;
 
 pub use data::Datum;
 pub use drawing::Pen;
@@ -60,6 +63,7 @@ pub struct Zx {
     altered_lines: RefCell<Vec<u16>>,
     /// Variables that machine code has changed in memory.
     changed_variables: Cell<Vec<StoredVariable>>,
+    arguments: RefCell<Option<usr::Arguments>>,
     /// How deeply VAL and recursive FN are nested.
     nesting: Cell<evaluate::Nesting>,
 }
@@ -89,6 +93,7 @@ impl Zx {
             data_pointer: Cell::default(),
             altered_lines: RefCell::default(),
             changed_variables: Cell::default(),
+            arguments: RefCell::default(),
             nesting: Cell::default(),
         };
         zx.measure_room();

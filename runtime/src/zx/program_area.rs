@@ -1,12 +1,16 @@
 //! The program's own lines in memory, which POKE and DELETE can change under the compiled code.
 
 use super::Zx;
+use super::tokens::{STORED_SIZE, Token, command, statements, tokens};
 use crate::control::Flow;
 use crate::machine::Pointer;
+use std::cell::LazyCell;
 use zx2rs_language::image::{join_lines, split_lines};
 use zx2rs_language::number::Number;
-use zx2rs_language::syntax::{Command, parse_line};
-use zx2rs_language::{Halt, Report};
+use zx2rs_language::{Halt, Keyword, Machine, Report};
+
+/// The number and the length.
+pub(super) const LINE_HEADER: usize = 4;
 
 impl Zx {
     /// DELETE.
@@ -37,6 +41,16 @@ impl Zx {
         self.computer().program_from(0)
     }
 
+    /// The text of a compiled line.
+    pub(super) fn line_text(&self, index: usize) -> &'static [u8] {
+        &self.program.lines[self.lines.all()[index].text.clone()]
+    }
+
+    /// The address of a byte of the compiled program.
+    pub(super) fn program_address(&self, offset: usize) -> u16 {
+        self.computer.borrow().pointer(Pointer::Prog).wrapping_add(offset as u16)
+    }
+
     /// Notes the lines whose statements differ from those compiled. A remark may change freely.
     pub(super) fn look_for_altered_lines(&self) {
         if self.lines.has_deletions() || !self.is_in_memory() {
@@ -50,17 +64,15 @@ impl Zx {
         if now.starts_with(compiled) {
             return;
         }
+        // Machine code may have made room in the program, and so have moved its lines.
+        let moved = LazyCell::new(|| split_lines(now));
         for line in self.lines.all() {
-            let (before, after) =
-                (&compiled[line.text.clone()], now.get(line.text.clone()).unwrap_or_default());
-            let Some(changed) = before.iter().zip(after).position(|(old, new)| old != new) else {
-                continue;
-            };
-            let statements = parse_line(self.machine(), before).statements;
-            let is_in_remark = statements
-                .last()
-                .is_some_and(|last| last.command == Command::Rem && changed > last.span.start);
-            if !is_in_remark {
+            let before = &compiled[line.text.clone()];
+            let is_same =
+                |after: &[u8]| before == after || does_same(self.machine(), before, after);
+            let is_intact = now.get(line.text.clone()).is_some_and(is_same)
+                || moved.iter().any(|other| other.number == line.number && is_same(&other.bytes));
+            if !is_intact {
                 altered.push(line.number);
             }
         }
@@ -74,4 +86,20 @@ impl Zx {
         }
         Ok(())
     }
+}
+
+/// Whether two versions of a line differ only in a remark, or where DEF FN keeps its arguments.
+fn does_same(machine: Machine, before: &[u8], after: &[u8]) -> bool {
+    let tokens = tokens(machine, before);
+    let remark = tokens.iter().find(|(_, token)| *token == Token::Keyword(Keyword::Rem));
+    let end = remark.map_or(before.len(), |&(offset, _)| offset + 1);
+    let definitions = statements(&tokens).filter(|tokens| command(tokens) == Some(Keyword::DefFn));
+    let headings = definitions
+        .flat_map(|tokens| tokens.iter().take_while(|(_, token)| *token != Token::Symbol('=')));
+    let marks = headings.filter(|(_, token)| matches!(token, Token::Stored(_)));
+    let arguments = Vec::from_iter(marks.map(|&(mark, _)| mark + 1..=mark + STORED_SIZE));
+    (0..end).all(|offset| {
+        after.get(offset) == Some(&before[offset])
+            || arguments.iter().any(|argument| argument.contains(&offset))
+    })
 }

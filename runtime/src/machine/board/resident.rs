@@ -63,17 +63,23 @@ impl Board {
     }
 
     pub(super) fn await_key(&mut self, until: Option<Cycles>) -> Result<Option<char>, Halt> {
-        let key = match until {
-            Some(until) => self.wait_between_interrupts(until, |host, view, deadline| {
-                host.wait_for_key(view, Some(deadline))
-            })?,
-            None => None,
-        };
+        let key =
+            self.wait_between_interrupts(until.unwrap_or(Cycles::MAX), |host, view, deadline| {
+                match until {
+                    Some(_) => host.wait_for_key(view, Some(deadline)),
+                    None => host.key_before(view, deadline),
+                }
+            })?;
         if key.is_some() { Ok(key) } else { self.wait(|host, view| host.wait_for_key(view, until)) }
     }
 
     pub(super) fn await_edit(&mut self) -> Result<Edit, Halt> {
-        self.wait(|host, view| host.edit(view))
+        match self.wait_between_interrupts(Cycles::MAX, |host, view, deadline| {
+            host.edit_before(view, deadline)
+        })? {
+            Some(edit) => Ok(edit),
+            None => self.wait(|host, view| host.edit(view)),
+        }
     }
 
     /// Waits a frame at a time while there is an interrupt routine, until `ask` brings something
