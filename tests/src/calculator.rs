@@ -1,7 +1,7 @@
 //! Calls the arithmetic of a real ROM on an emulated Z80.
 
-mod board;
-mod image;
+pub(crate) mod board;
+pub(crate) mod image;
 mod layout;
 pub mod operands;
 

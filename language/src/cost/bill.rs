@@ -114,7 +114,7 @@ impl<'a> Bill<'a> {
                 }
             }
             NumberExpr::Probe(_, first, second) => {
-                self.rounded(Work::RoundForDevice, [&**first, second]);
+                self.rounded([&**first, second]);
                 (Work::Probe, 0.0)
             }
             NumberExpr::Call(letter, arguments) => {
@@ -168,7 +168,7 @@ impl<'a> Bill<'a> {
             }
             TextExpr::Inkey | TextExpr::InkeyFrom(_) => Work::Inkey,
             TextExpr::Screen(row, column) => {
-                self.rounded(Work::RoundForDevice, [&**row, column]);
+                self.rounded([&**row, column]);
                 Work::Probe
             }
             TextExpr::Call(letter, arguments) => {
@@ -181,14 +181,10 @@ impl<'a> Bill<'a> {
     }
 
     /// Operands that the ROM rounds to whole numbers.
-    pub(super) fn rounded<'e>(
-        &mut self,
-        rounding: Work,
-        operands: impl IntoIterator<Item = &'e NumberExpr>,
-    ) {
+    pub(super) fn rounded<'e>(&mut self, operands: impl IntoIterator<Item = &'e NumberExpr>) {
         for operand in operands {
             let float_chance = self.number(operand);
-            self.add(rounding, float_chance);
+            self.add(Work::Round, float_chance);
         }
     }
 
@@ -218,14 +214,13 @@ impl<'a> Bill<'a> {
 
     pub(super) fn subscripts(&mut self, subscripts: &[NumberExpr]) {
         self.add(Work::Subscript, subscripts.len() as f32);
-        self.rounded(Work::Round, subscripts);
+        self.rounded(subscripts);
     }
 
     fn selector(&mut self, selector: &Selector) {
         match selector {
             Selector::At(subscripts) | Selector::Row(subscripts) => self.subscripts(subscripts),
             Selector::Slice(first, last) => {
-                self.once(Work::Slice);
                 [first, last].into_iter().for_each(|end| self.subscripts(end.as_slice()));
             }
         }

@@ -27,7 +27,7 @@ pub fn printing_cycles(machine: Machine, number: Number) -> u32 {
     let magnitude = number.to_f64().abs();
     match machine {
         _ if magnitude == 0.0 => 3_000,
-        Machine::Zx81 => 320_000,
+        Machine::Zx81 => 345_000,
         _ if magnitude < 0.1 => 78_000,
         _ if magnitude < 1.0 => 56_000,
         _ if magnitude < 1e8 => 26_000,

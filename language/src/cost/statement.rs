@@ -41,7 +41,6 @@ impl Bill<'_> {
             }
             Command::For(ForHeader { variable, first, limit, step }) => {
                 self.search(Name::Number(&variable.to_string()));
-                self.add(Work::Step, f32::from(step.is_some()));
                 for operand in [first, limit].into_iter().chain(step) {
                     self.number(operand);
                 }
@@ -69,10 +68,7 @@ impl Bill<'_> {
             }
             Command::Draw(shape, colours, operands) => {
                 self.add(Work::ColourItem, colours.len() as f32);
-                self.rounded(
-                    Work::RoundForDevice,
-                    colours.iter().map(|(_, value)| value).chain(operands),
-                );
+                self.rounded(colours.iter().map(|(_, value)| value).chain(operands));
                 if matches!(shape, Shape::Plot | Shape::Unplot) { Work::Plot } else { Work::Draw }
             }
             Command::Simple(Simple::Beep, operands) => {
@@ -82,19 +78,17 @@ impl Bill<'_> {
                 Work::Beep
             }
             Command::Simple(Simple::Colour(_), operands) => {
-                self.with_operands(Work::Colour, Work::RoundForDevice, operands)
+                self.with_operands(Work::Colour, operands)
             }
             Command::Simple(Simple::Poke | Simple::Out, operands) => {
-                self.with_operands(Work::Poke, Work::Round, operands)
+                self.with_operands(Work::Poke, operands)
             }
-            Command::Simple(_, operands) => {
-                self.with_operands(Work::Other, Work::RoundForDevice, operands)
-            }
+            Command::Simple(_, operands) => self.with_operands(Work::Other, operands),
             Command::GoTo(line) | Command::OnErr(OnErr::GoTo(line)) => {
-                self.with_operands(Work::GoTo, Work::Round, [line])
+                self.with_operands(Work::GoTo, [line])
             }
-            Command::GoSub(line) => self.with_operands(Work::GoSub, Work::Round, [line]),
-            Command::Restore(line) => self.with_operands(Work::Restore, Work::Round, line),
+            Command::GoSub(line) => self.with_operands(Work::GoSub, [line]),
+            Command::Restore(line) => self.with_operands(Work::Restore, line),
             Command::Return => Work::Return,
             _ => Work::Other,
         };
@@ -104,10 +98,9 @@ impl Bill<'_> {
     fn with_operands<'e>(
         &mut self,
         work: Work,
-        rounding: Work,
         operands: impl IntoIterator<Item = &'e NumberExpr>,
     ) -> Work {
-        self.rounded(rounding, operands);
+        self.rounded(operands);
         work
     }
 
@@ -127,14 +120,10 @@ impl Bill<'_> {
                 self.expression(value);
                 Work::PrintItem
             }
-            PrintItem::At(row, column) => {
-                self.with_operands(Work::PrintAt, Work::RoundForDevice, [row, column])
-            }
-            PrintItem::Tab(column) => {
-                self.with_operands(Work::PrintTab, Work::RoundForDevice, [column])
-            }
+            PrintItem::At(row, column) => self.with_operands(Work::PrintAt, [row, column]),
+            PrintItem::Tab(column) => self.with_operands(Work::PrintTab, [column]),
             PrintItem::Colour(_, value) | PrintItem::Stream(value) => {
-                self.with_operands(Work::ColourItem, Work::RoundForDevice, [value])
+                self.with_operands(Work::ColourItem, [value])
             }
             PrintItem::Semicolon | PrintItem::Comma | PrintItem::Apostrophe => Work::Separator,
         };

@@ -14,166 +14,161 @@ macro_rules! prices {
     };
 }
 
-// Fitted to timings of small loops on each ROM, so they include interrupts and memory contention.
+// A least-squares fit to timings of 130 small loops on each ROM, so interrupts and memory contention
+// are included. Some pieces always come together, and for those only the sum means anything.
 prices! {
     /// Starting a line.
-    Line [250, 250, 250],
+    Line [384, 412, 318],
     /// REM, and an empty statement.
-    Remark [700, 700, 700],
+    Remark [710, 992, 881],
     /// LET of a number.
-    Let [2200, 2200, 2200],
+    Let [461, 0, 1_180],
     /// LET of a whole string.
-    LetText [6000, 6000, 6000],
+    LetText [7_240, 9_790, 7_450],
     /// LET of a part of a string.
-    LetPart [4000, 4000, 4000],
+    LetPart [4_460, 6_460, 3_910],
     /// IF.
-    If [1900, 1900, 1900],
+    If [2_680, 2_460, 1_580],
     /// FOR.
-    For [6500, 6500, 6500],
-    /// STEP.
-    Step [300, 300, 300],
+    For [16_000, 16_800, 15_300],
     /// NEXT, up to the search for its line.
-    Next [11000, 11000, 11000],
+    Next [14_000, 15_300, 13_000],
     /// The extra for a NEXT on floats.
-    NextFloat [2500, 2500, 2500],
+    NextFloat [3_410, 3_720, 328],
     /// GO TO, up to the search for its line.
-    GoTo [2500, 2500, 2500],
+    GoTo [2_470, 2_610, 2_000],
     /// GO SUB, up to the search for its line.
-    GoSub [3000, 3000, 3000],
+    GoSub [3_760, 3_920, 2_240],
     /// RETURN, up to the search for its line.
-    Return [1500, 1500, 1500],
+    Return [1_690, 1_730, 1_310],
     /// PRINT or INPUT.
-    Print [1200, 1200, 1200],
+    Print [1_450, 1_830, 896],
     /// A value in a PRINT.
-    PrintItem [600, 600, 600],
+    PrintItem [1_030, 1_540, 585],
     /// TAB.
-    PrintTab [1000, 1000, 1000],
+    PrintTab [1_400, 1_230, 1_550],
     /// AT.
-    PrintAt [1500, 1500, 1500],
+    PrintAt [2_570, 2_680, 3_440],
     /// A colour or a stream in a PRINT or a drawing.
-    ColourItem [1500, 1500, 1500],
+    ColourItem [1_770, 1_800, 1_500],
     /// A semicolon, a comma or an apostrophe.
-    Separator [300, 300, 300],
+    Separator [378, 372, 177],
     /// POKE or OUT.
-    Poke [4000, 4000, 4000],
+    Poke [3_950, 3_890, 3_280],
     /// PLOT or UNPLOT.
-    Plot [3000, 3000, 3000],
+    Plot [3_950, 3_530, 3_130],
     /// DRAW or CIRCLE.
-    Draw [3000, 3000, 3000],
+    Draw [4_350, 4_180, 3_000],
     /// BEEP.
-    Beep [1500, 1500, 1500],
+    Beep [5_460, 5_070, 1_500],
     /// A colour statement.
-    Colour [2000, 2000, 2000],
+    Colour [2_930, 2_700, 2_000],
     /// DIM.
-    Dim [5000, 5000, 5000],
+    Dim [9_300, 10_100, 6_750],
     /// An item of READ, with its DATA.
-    Read [5000, 5000, 5000],
+    Read [2_320, 2_200, 5_000],
     /// RESTORE, up to the search for its line.
-    Restore [2000, 2000, 2000],
+    Restore [2_480, 2_660, 2_000],
     /// Any other statement.
-    Other [1500, 1500, 1500],
+    Other [2_650, 2_600, 1_800],
     /// A number.
-    Literal [900, 900, 900],
+    Literal [2_560, 3_120, 1_100],
     /// Each character of a number.
-    Digit [60, 60, 60],
+    Digit [68, 44, 123],
     /// A numeric variable.
-    Variable [1300, 1300, 1300],
+    Variable [3_210, 3_920, 1_820],
     /// Each letter of a name after the first.
-    NameLetter [250, 250, 250],
+    NameLetter [321, 371, 224],
     /// An element of an array.
-    Element [2000, 2000, 2000],
+    Element [3_900, 4_890, 2_870],
     /// Each subscript.
-    Subscript [2500, 2500, 2500],
+    Subscript [3_370, 3_190, 2_570],
     /// A string variable.
-    TextVariable [1500, 1500, 1500],
-    /// A slice.
-    Slice [1500, 1500, 1500],
+    TextVariable [2_720, 2_900, 1_770],
     /// A string literal.
-    String [700, 700, 700],
+    String [1_520, 1_230, 899],
     /// Each character of it.
-    StringCharacter [100, 100, 100],
+    StringCharacter [152, 150, 154],
     /// A pair of brackets.
-    Bracket [900, 900, 900],
+    Bracket [1_070, 1_160, 1_040],
     /// `+` on small integers.
-    Add [1900, 1900, 1900],
+    Add [878, 635, 2_130],
     /// `+` on floats.
-    AddFloat [3200, 3200, 3200],
+    AddFloat [2_280, 2_130, 2_000],
     /// `-` on small integers.
-    Subtract [2400, 2400, 2400],
+    Subtract [1_610, 1_300, 2_340],
     /// `-` on floats.
-    SubtractFloat [4000, 4000, 4000],
+    SubtractFloat [3_090, 2_780, 2_440],
     /// `*` on small integers.
-    Multiply [3100, 3100, 3100],
+    Multiply [2_450, 2_050, 4_910],
     /// `*` on floats.
-    MultiplyFloat [7000, 7000, 7000],
+    MultiplyFloat [6_230, 6_000, 5_630],
     /// `/`.
-    Divide [9000, 9000, 9000],
+    Divide [8_080, 8_060, 7_160],
     /// `^`.
-    Power [382000, 382000, 382000],
+    Power [391_000, 418_000, 348_000],
     /// A comparison of small integers.
-    Compare [3000, 3000, 3000],
+    Compare [2_540, 2_360, 3_000],
     /// A comparison of floats.
-    CompareFloat [4600, 4600, 4600],
+    CompareFloat [3_990, 3_910, 2_950],
     /// A comparison of strings.
-    CompareText [3000, 3000, 3000],
+    CompareText [4_470, 5_680, 3_830],
     /// AND or OR.
-    Logic [1800, 1800, 1800],
+    Logic [1_670, 1_340, 965],
     /// `+` on strings.
-    Join [4000, 4000, 4000],
+    Join [5_110, 6_510, 3_910],
     /// Minus, NOT, ABS or SGN.
-    Light [1600, 1600, 1600],
+    Light [2_490, 2_740, 1_440],
     /// LEN or CODE.
-    Measure [1800, 1800, 1800],
+    Measure [3_480, 4_500, 3_190],
     /// INT.
-    Int [3500, 3500, 3500],
+    Int [4_870, 4_940, 3_530],
     /// SQR.
-    Sqr [385000, 385000, 385000],
+    Sqr [395_000, 422_000, 352_000],
     /// LN.
-    Ln [232000, 232000, 232000],
+    Ln [237_000, 254_000, 213_000],
     /// EXP.
-    Exp [148000, 148000, 148000],
+    Exp [146_000, 156_000, 128_000],
     /// SIN or COS.
-    Sin [147000, 147000, 147000],
+    Sin [152_000, 163_000, 133_000],
     /// TAN.
-    Tan [303000, 303000, 303000],
+    Tan [312_000, 333_000, 273_000],
     /// ATN.
-    Atn [212000, 212000, 212000],
+    Atn [225_000, 240_000, 201_000],
     /// ASN or ACS.
-    Asn [620000, 620000, 620000],
+    Asn [628_000, 672_000, 561_000],
     /// RND.
-    Rnd [48000, 48000, 48000],
+    Rnd [50_200, 53_700, 39_100],
     /// PI.
-    Pi [1500, 1500, 1500],
+    Pi [4_510, 5_280, 3_610],
     /// PEEK, IN or USR.
-    Peek [3000, 3000, 3000],
+    Peek [4_020, 4_650, 3_720],
     /// POINT, ATTR, STICK or SCREEN$.
-    Probe [4000, 4000, 4000],
+    Probe [5_930, 6_290, 4_000],
     /// CHR$.
-    Chr [4000, 4000, 4000],
+    Chr [6_060, 6_780, 4_550],
     /// STR$, apart from working out the digits.
-    Str [8000, 8000, 8000],
+    Str [10_800, 15_800, 8_000],
     /// INKEY$.
-    Inkey [1800, 1800, 1800],
+    Inkey [2_260, 2_260, 1_590],
     /// FN, up to the search for its definition.
-    Call [3000, 3000, 3000],
+    Call [0, 0, 3_000],
     /// Each argument of FN.
-    Argument [1000, 1000, 1000],
+    Argument [619, 606, 1_000],
     /// VAL or VAL$.
-    Val [5000, 5000, 5000],
+    Val [8_490, 10_400, 3_070],
     /// Each digit of a whole number that VAL reads.
-    ReadDigit [8000, 8000, 8000],
+    ReadDigit [8_380, 9_540, 12_000],
     /// Each digit after the point that VAL reads.
-    ReadFraction [21000, 21000, 21000],
-    /// The extra for rounding a float to a subscript or an address.
-    Round [6700, 6700, 6700],
-    /// The same for an operand of a device.
-    RoundForDevice [6700, 6700, 6700],
+    ReadFraction [24_100, 25_700, 21_200],
+    /// The extra for rounding a float to a whole number.
+    Round [7_060, 7_470, 0],
     /// Each line passed in the search for a line.
-    PassLine [330, 330, 330],
+    PassLine [260, 280, 252],
     /// Each variable passed in the search for a variable.
-    PassVariable [240, 240, 240],
+    PassVariable [307, 320, 286],
     /// Each byte passed in the search for DATA, DEF FN or NEXT.
-    SearchByte [110, 110, 110],
+    SearchByte [95, 102, 110],
     /// Each byte of a string that is copied.
     CopyByte [21, 21, 21],
     /// Each byte of a string that is cut or padded to fit.

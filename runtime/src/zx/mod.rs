@@ -65,7 +65,7 @@ pub struct Zx {
     changed_variables: Cell<Vec<StoredVariable>>,
     arguments: RefCell<Option<usr::Arguments>>,
     /// How deeply VAL and recursive FN are nested.
-    nesting: Cell<evaluate::Nesting>,
+    nesting: Cell<Option<evaluate::Nesting>>,
 }
 
 impl Zx {

@@ -25,7 +25,7 @@ pub fn available() -> Vec<(Machine, Vec<u8>)> {
 }
 
 /// RustZX gives up its ROM only through a whole emulator.
-fn spectrum() -> Vec<u8> {
+pub fn spectrum() -> Vec<u8> {
     let settings = RustzxSettings {
         machine: ZXMachine::Sinclair48K,
         emulation_mode: EmulationMode::Max,

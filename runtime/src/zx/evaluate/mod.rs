@@ -27,17 +27,18 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// How deep evaluation has gone.
-#[derive(Clone, Copy, Default)]
+/// An evaluation under way.
+#[derive(Clone, Copy)]
 pub(super) struct Nesting {
-    depth: usize,
+    /// Where the thread's stack stood when it began.
+    stack_base: usize,
     /// Once memory has run out, every other branch of the recursion must fail at once.
     is_exhausted: bool,
 }
 
-/// The deepest recursion through FN or VAL, counted in operations. The machine's memory runs out
-/// at about as many, and a thread's stack holds them with ease.
-const DEEPEST: usize = 1500;
+/// The stack that recursion through FN or VAL may take. It is good for a few hundred levels, about
+/// as many as the machine has memory for, and fits the smallest stack of a main thread.
+const STACK_ALLOWANCE: usize = 640 * 1024;
 
 impl Zx {
     /// VAL.
@@ -70,17 +71,17 @@ impl Zx {
         self.evaluate_codes(Scope { variables: v, parameters }, text.codes(), Type::Text).text()
     }
 
-    /// The body of a DEF FN that calls itself, which on the machine can only run out of memory.
+    /// The body of a DEF FN that may call itself. Recursion without end gives report 4.
     pub fn recurse<T: From<Halt>>(&self, body: impl FnOnce() -> T) -> T {
-        let Nesting { depth, is_exhausted } = self.nesting.get();
-        if is_exhausted || depth >= DEEPEST {
-            self.nesting.set(Nesting { depth, is_exhausted: true });
-            return OUT_OF_MEMORY.into();
+        let outer = self.nesting.get();
+        let stack = std::ptr::from_ref(&outer).addr();
+        let mut nesting = outer.unwrap_or(Nesting { stack_base: stack, is_exhausted: false });
+        nesting.is_exhausted |= stack.abs_diff(nesting.stack_base) > STACK_ALLOWANCE;
+        self.nesting.set(Some(nesting));
+        let value = if nesting.is_exhausted { OUT_OF_MEMORY.into() } else { body() };
+        if outer.is_none() {
+            self.nesting.set(None);
         }
-        self.nesting.set(Nesting { depth: depth + 1, is_exhausted });
-        let value = body();
-        self.nesting
-            .set(Nesting { depth, is_exhausted: depth > 0 && self.nesting.get().is_exhausted });
         value
     }
 

@@ -1,0 +1,64 @@
+//! Compiled programs must leave the screen and the variables that the real 48K ROM leaves.
+
+use zx2rs::{Outcome, Program};
+use zx2rs_language::number::Number;
+use zx2rs_language::tape::{StoredValue, StoredVariable};
+use zx2rs_language::{Machine, charset};
+use zx2rs_tests::spectrum::{Run, Spectrum};
+
+include!(concat!(env!("OUT_DIR"), "/programs.rs"));
+
+/// Some random programs never end.
+const MAX_SECONDS: f64 = 60.0;
+
+#[test]
+fn corners_of_the_language() {
+    assert_eq!(compare(WRITTEN), WRITTEN.len(), "every written program should end");
+}
+
+#[test]
+fn random_programs() {
+    let compared = compare(RANDOM);
+    println!("{compared} of {} programs ended, and were compared", RANDOM.len());
+    assert!(2 * compared > RANDOM.len());
+}
+
+/// Gives the number of programs that ended on the ROM, all of which must have matched.
+fn compare(programs: &[(&str, &str, &Program)]) -> usize {
+    let (spectrum, mut compared, mut failures) = (Spectrum::boot(), 0, Vec::new());
+    for (title, listing, program) in programs {
+        let Some(rom) = spectrum.run(listing, MAX_SECONDS) else { continue };
+        let ours = program.headless().max_seconds(10.0 * MAX_SECONDS).run();
+        failures.extend(
+            difference(&rom, &ours)
+                .map(|what| format!("{title}: {what}\n{listing}\n{}", ours.text())),
+        );
+        compared += 1;
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    compared
+}
+
+fn difference(rom: &Run, ours: &Outcome) -> Option<String> {
+    let pixel = rom.screen.iter().zip(ours.screen()).position(|(theirs, ours)| theirs != ours);
+    let variable = rom.variables.iter().find(|variable| !has_value(ours, variable));
+    let on_screen = pixel.map(|offset| format!("the screens differ at byte {offset}"));
+    on_screen.or(variable.map(|variable| format!("the ROM has {variable:?}")))
+}
+
+fn has_value(ours: &Outcome, StoredVariable { name, value }: &StoredVariable) -> bool {
+    let number = |bytes: &[u8; 5]| Number::from_bytes(*bytes).to_f64();
+    let text = |codes: &[u8]| charset::decode(Machine::Spectrum48, codes);
+    match value {
+        StoredValue::Number(value) | StoredValue::Loop { value, .. } => {
+            ours.number(name) == Some(number(value))
+        }
+        StoredValue::Text(codes) => ours.string(name) == Some(text(codes)),
+        StoredValue::NumberArray { values, .. } => ours
+            .numbers(name)
+            .is_some_and(|array| array.elements.iter().copied().eq(values.iter().map(number))),
+        StoredValue::TextArray { codes, .. } => {
+            ours.strings(name).is_some_and(|array| array.elements.concat() == text(codes))
+        }
+    }
+}
