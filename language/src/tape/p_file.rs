@@ -54,14 +54,12 @@ pub fn read_p(bytes: &[u8]) -> Result<Image, PFileError> {
     let saved = bytes.get(..offset(end - 1)).ok_or_else(|| truncated(offset(end)))?;
     let area = |from: u16, to: u16| &saved[offset(from)..offset(to)];
 
-    let next_line = word(system, NXTLIN);
-    let starts_itself = (SYSTEM_VARIABLES.end..display).contains(&next_line);
-    let to_run = if starts_itself { split_lines(area(next_line, display)) } else { Vec::new() };
+    let program = area(SYSTEM_VARIABLES.end, display);
     Ok(Image {
         machine: Machine::Zx81,
-        lines: split_lines(area(SYSTEM_VARIABLES.end, display)),
+        lines: split_lines(program),
         variables: area(variables, end - 1).to_vec(),
-        autostart: to_run.first().map(|line| line.number),
+        autostart: line_at(program, word(system, NXTLIN)),
         memory: vec![
             Segment { address: SYSTEM_VARIABLES.start, bytes: system.to_vec() },
             Segment { address: display, bytes: area(display, variables).to_vec() },
@@ -109,12 +107,14 @@ pub fn write_p_with_area(image: &Image, program: Vec<u8>) -> Option<Vec<u8>> {
         let moved = (word(&system, CH_ADD) - old_end).wrapping_add(end);
         set_word(&mut system, CH_ADD, moved);
     }
-    let next_line = match image.autostart {
-        Some(start) => {
+    // The saved address stays if it still means the same, as it may pick one of two equal numbers.
+    let next_line = match (word(&system, NXTLIN), image.autostart) {
+        (saved, start) if !image.memory.is_empty() && line_at(&program, saved) == start => saved,
+        (_, Some(start)) => {
             let skipped = image.lines.iter().take_while(|line| line.number < start);
             after(SYSTEM_VARIABLES.end, skipped.map(|line| 4 + line.bytes.len()).sum())?
         }
-        None => display,
+        (_, None) => display,
     };
     for (address, value) in
         [(D_FILE, display), (VARS, variables), (E_LINE, end), (NXTLIN, next_line)]
@@ -122,6 +122,12 @@ pub fn write_p_with_area(image: &Image, program: Vec<u8>) -> Option<Vec<u8>> {
         set_word(&mut system, address, value);
     }
     Some([system, program, display_file, image.variables.clone(), vec![END_OF_VARIABLES]].concat())
+}
+
+/// The number of the line at `address`, if that is in the program.
+fn line_at(program: &[u8], address: u16) -> Option<u16> {
+    let from_there = program.get(usize::from(address.checked_sub(SYSTEM_VARIABLES.end)?)..)?;
+    split_lines(from_there).first().map(|line| line.number)
 }
 
 /// As they are when SAVE is typed, but with every area at address 0.

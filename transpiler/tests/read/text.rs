@@ -24,10 +24,15 @@ fn encodings() {
 
 #[test]
 fn line_ends() {
-    for end in ["\r\n", "\r", "\r\r\n", "\n\n", "\u{2028}", "  \t\n"] {
+    for end in ["\r\n", "\r", "\r\r\n", "\n\n", "\u{2028}", "\0\n", "  \t\n"] {
         check(SOURCE.replace('\n', end), LINES);
     }
     check(format!("{SOURCE}\x1A\x1A\0\0"), LINES);
+}
+
+#[test]
+fn colours_from_a_terminal() {
+    check("10 \x1B[1;31mCLS\x1B[0m", "10 CLS");
 }
 
 #[test]

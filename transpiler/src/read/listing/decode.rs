@@ -1,5 +1,6 @@
 //! From bytes to text with plain line ends, quotes and spaces.
 
+use super::markup;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 pub(super) fn decode(bytes: &[u8]) -> String {
@@ -8,7 +9,7 @@ pub(super) fn decode(bytes: &[u8]) -> String {
         None => undo_double_encoding(decode_eight_bit(bytes)),
     };
     let text = unify_line_ends(text.trim_end_matches(['\0', '\x1A', '\r', '\n']));
-    let text = super::markup::strip(text);
+    let text = markup::strip(without_terminal_colours(text));
     if text.is_ascii() { text } else { text.split_inclusive('\n').map(plain_typography).collect() }
 }
 
@@ -51,7 +52,22 @@ fn undo_double_encoding(text: String) -> String {
 
 fn unify_line_ends(text: &str) -> String {
     let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
-    text.replace(['\r', '\x0B', '\x0C', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
+    let text = text.replace(['\r', '\x0B', '\x0C', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
+    if !text.contains('\0') {
+        return text;
+    }
+    // Rows of a fixed width are padded.
+    text.lines().flat_map(|row| [row.trim_end_matches('\0'), "\n"]).collect()
+}
+
+/// Removes each `ESC [ 1;31 m`, which a listing picks up when it is captured from a terminal.
+fn without_terminal_colours(text: String) -> String {
+    let Some((first, rest)) = text.split_once("\x1B[") else { return text };
+    let after_code = |piece| {
+        let after = str::trim_start_matches(piece, |c: char| c.is_ascii_digit() || c == ';');
+        after.strip_prefix(['m', 'K']).map_or(["\x1B[", piece], |after| ["", after])
+    };
+    [first].into_iter().chain(rest.split("\x1B[").flat_map(after_code)).collect()
 }
 
 /// Undoes what word processors and web pages do to a line.
