@@ -6,10 +6,9 @@ mod saved;
 
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::front::{self, Scrutiny};
 use crate::read::{self, Form, Reading, Rejection};
-use crate::syntax_help::habit_help;
 use std::path::Path;
-use zx2rs_language::syntax::parse_line;
 
 /// A program in its new format.
 #[derive(Clone, Debug)]
@@ -77,8 +76,12 @@ pub fn convert(
             blocks.map_err(|error| Diagnostics::new(tape_name, String::new(), vec![error]))?,
         );
     }
+    if reading.form == Form::Listing {
+        // A tape may hold any line, but the machine would not have let a bad one be typed in.
+        front::load(file_name, bytes, options, Scrutiny::Errors)?;
+    }
     let mut notes = std::mem::take(&mut reading.warnings);
-    notes.extend(syntax_errors(&reading));
+
     let written = match target {
         Target::Listing => listing::write(&reading),
         Target::Tap | Target::Tzx => saved::tape(&reading, target, &mut notes),
@@ -87,23 +90,4 @@ pub fn convert(
     let bytes = written.map_err(|error| notes.push(error)).unwrap_or_default();
     let notes = Diagnostics::new(file_name, reading.text, notes);
     if notes.has_errors() { Err(notes) } else { Ok(Converted { bytes, warnings: notes }) }
-}
-
-/// The lines that the machine would not have let anyone type in.
-fn syntax_errors(reading: &Reading) -> impl Iterator<Item = Diagnostic> {
-    let typed = reading.programs.iter().filter(|_| reading.form == Form::Listing);
-    typed.flat_map(|program| {
-        let machine = program.image.machine;
-        program.image.lines.iter().zip(&program.origins).filter_map(move |(line, origins)| {
-            let error = parse_line(machine, &line.bytes).error?;
-            let at = *origins.get(error.offset).or(origins.last())?;
-            let diagnostic = Diagnostic::error(format!("line {}: {}", line.number, error.problem))
-                .at(at..at + 1);
-            Some(
-                habit_help(machine, &line.bytes, error.offset)
-                    .into_iter()
-                    .fold(diagnostic, Diagnostic::with_help),
-            )
-        })
-    })
 }

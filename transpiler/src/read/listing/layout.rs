@@ -22,6 +22,17 @@ impl SourceLine {
         Self { number, outline: Outline::of(body.text()), body }
     }
 
+    /// Whether it is too long even if every byte is written as an escape.
+    pub fn cannot_fit(&self) -> bool {
+        self.body.text().len() > 8 * usize::from(u16::MAX)
+    }
+
+    pub fn too_long(&self) -> Diagnostic {
+        let message =
+            format!("line {} is longer than the limit of {} bytes", self.number, u16::MAX);
+        Diagnostic::error(message).at(self.body.locate(0..0))
+    }
+
     fn of(row: &Row, number: u32) -> Self {
         Self { number, body: row.body(), outline: row.outline.clone() }
     }

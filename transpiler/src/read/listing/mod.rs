@@ -78,8 +78,11 @@ pub(super) fn read(
             "a listing's lines start with a number and a keyword, as in `10 PRINT \"HELLO\"`";
         return Err(error.with_help(help).into());
     };
-    let names: Vec<Names> = sections.iter().map(Section::names).collect();
     let lines: Vec<_> = sections.iter().flat_map(|section| &section.lines).collect();
+    if let Some(line) = lines.iter().find(|line| line.cannot_fit()) {
+        return Err(Rejection { text, diagnostics: vec![line.too_long()] });
+    }
+    let names: Vec<Names> = sections.iter().map(Section::names).collect();
     let machine = settings
         .machine
         .unwrap_or_else(|| machine::recognise(file_name, &lines, &names[first], &mut notes));

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use zx2rs_language::Keyword;
 
 /// Longer names are still names, but are not looked for inside runs of letters.
-pub(super) const MAX_NAME_LENGTH: usize = 40;
+const MAX_NAME_LENGTH: usize = 40;
 const MAX_WORDS_IN_NAME: usize = 8;
 
 #[derive(Default)]
@@ -16,6 +16,7 @@ pub(super) struct Names {
     /// Names that are also keywords, exactly as they are written where they are set.
     like_keywords: HashSet<Vec<u8>>,
     has_spaced_names: bool,
+    longest: usize,
     /// Whether the listing leaves out the spaces after its keywords.
     pub is_crowded: bool,
 }
@@ -61,6 +62,7 @@ impl Names {
             }
             _ => {}
         }
+        self.longest = self.longest.max(joined.len());
         self.known.insert(joined);
     }
 
@@ -83,6 +85,11 @@ impl Names {
             }
             is_column = is_print_item && keyword.is_some_and(|found| found.keyword == Keyword::At);
         }
+    }
+
+    /// The longest name worth looking for inside a run of letters.
+    pub fn longest_in_run(&self) -> usize {
+        self.longest.clamp(1, MAX_NAME_LENGTH)
     }
 
     pub fn contains(&self, name: &[u8]) -> bool {

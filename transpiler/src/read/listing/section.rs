@@ -218,12 +218,7 @@ fn code(
         notes.add(topic, diagnostic);
     }
     if tokenised.bytes.len() > usize::from(u16::MAX) {
-        let error = Diagnostic::error(format!(
-            "line {} is longer than the limit of {} bytes",
-            line.number,
-            u16::MAX
-        ));
-        notes.fail(error.at(line.body.locate(0..0)));
+        notes.fail(line.too_long());
     }
     (Line { number: line.number as u16, bytes: tokenised.bytes }, tokenised.origins)
 }

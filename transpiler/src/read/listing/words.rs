@@ -1,6 +1,6 @@
 //! Decides whether letters in an expression are a keyword, a name, or several run together.
 
-use super::names::{MAX_NAME_LENGTH, Names};
+use super::names::Names;
 use super::vocabulary::{Role, Spelled, Vocabulary, digit_count, is_capitals, word_length};
 use zx2rs_language::Keyword;
 
@@ -65,6 +65,9 @@ pub(super) struct Words<'a> {
 /// Bounds the search, with one bit for each position.
 const MAX_RUN: usize = u128::BITS as usize - 1;
 
+/// A reading that holds for this many pieces is taken to be right.
+const LOOKAHEAD: usize = 6;
+
 impl Words<'_> {
     /// The first piece of `text`, which starts with a letter.
     pub fn first_piece(self, text: &[u8], expect: Expect) -> (Piece, Certainty) {
@@ -102,8 +105,9 @@ impl Words<'_> {
     fn split(self, text: &[u8], expect: Expect) -> Option<Piece> {
         let length = word_length(text);
         let end = length + usize::from(text.get(length) == Some(&b'$'));
-        (end <= MAX_RUN)
-            .then(|| Search { words: self, text, end, dead_ends: [0; 3] }.piece_at(0, expect))?
+        (end <= MAX_RUN).then(|| {
+            Search { words: self, text, end, dead_ends: [0; 3], depth: 0 }.piece_at(0, expect)
+        })?
     }
 
     /// Settles a word that is both a keyword and a variable of this program.
@@ -144,10 +148,13 @@ struct Search<'a> {
     end: usize,
     /// For each of name, operand and operator, the positions from which nothing works.
     dead_ends: [u128; 3],
+    /// How many pieces lead up to the position being tried.
+    depth: usize,
 }
 
 impl Search<'_> {
     fn piece_at(&mut self, at: usize, expect: Expect) -> Option<Piece> {
+        self.depth += 1;
         let found = self.candidates(at, expect).into_iter().find(|piece| match *piece {
             Piece::Operand(length) => self.succeeds_from(at + length, Expect::Operator),
             Piece::Keyword(Spelled { keyword, length }) => {
@@ -159,6 +166,7 @@ impl Search<'_> {
                 self.succeeds_from(at + length + bits, Expect::after(keyword))
             }
         });
+        self.depth -= 1;
         self.dead_ends[expect as usize] |= u128::from(found.is_none()) << at;
         found
     }
@@ -166,6 +174,7 @@ impl Search<'_> {
     fn succeeds_from(&mut self, at: usize, expect: Expect) -> bool {
         match expect {
             Expect::Command => true,
+            _ if self.depth == LOOKAHEAD => true,
             _ if at >= self.end => {
                 expect == Expect::Operator || may_start_operand(&self.text[at..])
             }
@@ -213,7 +222,10 @@ impl Search<'_> {
                 let is_name = |&length: &usize| {
                     names.contains(&rest[..length]) || length == 1 && spacing == Spacing::Desperate
                 };
-                (1..=word_length(rest).min(MAX_NAME_LENGTH)).rev().filter(is_name).collect()
+                (1..=word_length(&rest[..rest.len().min(names.longest_in_run())]))
+                    .rev()
+                    .filter(is_name)
+                    .collect()
             }
         }
     }
