@@ -86,10 +86,7 @@ impl Header {
 
     /// The name without padding or control codes, fit to show in a message.
     pub fn title(&self) -> String {
-        let shown = self.name.iter().filter(|code| (32..=164).contains(*code));
-        let title: String =
-            shown.map(|&code| charset::to_char(Machine::Spectrum48, code)).collect();
-        title.trim().to_owned()
+        title(&self.name)
     }
 
     /// The line at which a program starts itself.
@@ -105,6 +102,12 @@ impl Header {
         }
         Block { flag: Block::HEADER_FLAG, payload }
     }
+}
+
+/// A name's codes as text, without padding or control codes.
+pub fn title(name: &[u8]) -> String {
+    let shown: Vec<u8> = name.iter().copied().filter(|code| (32..=164).contains(code)).collect();
+    charset::decode(Machine::Spectrum48, &shown).trim().to_owned()
 }
 
 /// The two blocks that SAVE writes for a program and its variables, if they fit on a tape.

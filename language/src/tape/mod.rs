@@ -5,7 +5,7 @@ mod p_file;
 mod tap;
 mod variables;
 
-pub use block::{Block, Header, Kind, program_blocks, program_image};
+pub use block::{Block, Header, Kind, program_blocks, program_image, title};
 pub use p_file::{PFileError, SYSTEM_VARIABLES, p_file_extras, read_p, write_p, write_p_with_area};
 pub use tap::{Damage, read_tap, scan_tap, write_tap};
 pub use variables::{

@@ -7,7 +7,7 @@ mod saved;
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::front::{self, Scrutiny};
-use crate::read::{self, Form, Reading, Rejection};
+use crate::read::{self, Form, Rejection};
 use std::path::Path;
 
 /// A program in its new format.

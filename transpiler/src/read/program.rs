@@ -88,7 +88,7 @@ pub(super) fn file_stem(file_name: &str) -> String {
     stem.to_string_lossy().into_owned()
 }
 
-/// The name under which a program from this file goes on a tape.
+/// The name under which a program from this file goes on a tape, which keeps ten characters of it.
 pub(super) fn tape_name_for(file_name: &str) -> Vec<u8> {
-    file_stem(file_name).bytes().filter(|code| (b' '..=b'z').contains(code)).take(10).collect()
+    file_stem(file_name).bytes().filter(|code| (b' '..=b'z').contains(code)).collect()
 }

@@ -1,8 +1,7 @@
 use zx2rs_language::Machine;
 use zx2rs_language::image::{Image, Line};
 use zx2rs_language::tape::{Block, program_blocks, program_image, read_p, read_tap, write_tap};
-use zx2rs_transpiler::diagnostic::{Diagnostics, Severity};
-use zx2rs_transpiler::{Options, convert};
+use zx2rs_transpiler::{Diagnostic, Diagnostics, Options, Severity, convert};
 
 /// What a file is understood as.
 pub struct Understood {
@@ -76,11 +75,10 @@ pub fn errors(file_name: &str, bytes: impl AsRef<[u8]>) -> Vec<String> {
 
 fn messages(diagnostics: &Diagnostics, severity: Severity) -> Vec<String> {
     let wanted = diagnostics.iter().filter(|diagnostic| diagnostic.severity() == severity);
-    let describe =
-        |diagnostic: &zx2rs_transpiler::diagnostic::Diagnostic| match diagnostic.location() {
-            Some(location) => format!("{}: {}", location.line, diagnostic.message()),
-            None => diagnostic.message().to_owned(),
-        };
+    let describe = |diagnostic: &Diagnostic| match diagnostic.location() {
+        Some(location) => format!("{}: {}", location.line, diagnostic.message()),
+        None => diagnostic.message().to_owned(),
+    };
     wanted.map(describe).collect()
 }
 

@@ -15,7 +15,7 @@ use crate::read::program::{Overhang, file_stem, tape_name_for};
 use crate::read::{Form, Listed};
 use zx2rs_language::Machine;
 use zx2rs_language::image::{Image, Line, Segment};
-use zx2rs_language::tape::{Block, Header, encode_variables, read_p, write_p_with_area};
+use zx2rs_language::tape::{Block, encode_variables, read_p, title, write_p_with_area};
 
 /// A tape can hold lines that cannot be typed.
 const MAX_SAVED_LINE_NUMBER: u32 = 0x3FFF;
@@ -151,9 +151,9 @@ impl Section {
                 let spectrum = Dialect::new(Machine::Spectrum48, Notation::Zmakebas);
                 let codes = basin::quoted_codes(spectrum, name)
                     .ok_or_else(|| fail(name, "expected a name in quotes"))?;
-                let title = Header::code(&codes, 0, 0).title();
-                if !title.is_empty() {
-                    program.name = title;
+                let shown = title(&codes);
+                if !shown.is_empty() {
+                    program.name = shown;
                 }
                 program.tape_name = codes;
             }
