@@ -5,7 +5,7 @@ import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
-import { built, headless, note, sample, until } from "./support/common.js";
+import { PROBE_HERTZ, built, headless, note, sample, until } from "./support/common.js";
 import { GAME, playParty } from "./support/party.js";
 
 const PHONE = { viewport: { width: 390, height: 750 }, deviceScaleFactor: 3, isMobile: true, hasTouch: true };
@@ -94,7 +94,7 @@ test("an endless loop at full speed can be restarted", async test => {
 });
 
 test("the page works in a sandboxed frame", async test => {
-  const frame = '<iframe src="probe.html" sandbox="allow-scripts" width="700" height="600"></iframe>';
+  const frame = '<iframe src="probe.html" sandbox="allow-scripts" style="border: 0" width="700" height="600"></iframe>';
   writeFileSync(built("framed.html"), frame);
   const player = await open(test, "probe", { file: "framed.html" });
   await player.shows([]);
@@ -119,7 +119,7 @@ test("a BEEP reaches Web Audio at its pitch", async test => {
   await player.type(" ");
   await player.reads("played");
   const { hertz } = note(await player.page.evaluate(() => heard), 44_100);
-  assert.ok(Math.abs(hertz / 261.63 - 1) < 0.005, `${hertz} Hz`);
+  assert.ok(Math.abs(hertz / PROBE_HERTZ - 1) < 0.005, `${hertz} Hz`);
 });
 
 test("SAVE is a download that LOAD takes back in another browser", async test => {

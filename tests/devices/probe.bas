@@ -18,6 +18,6 @@
  540 IF STICK (1,1)<>4 THEN GO TO 540
  550 CLS : PRINT "done": STOP
  600 REM saving
- 610 DIM a(1): INPUT a(1): SAVE "score" DATA a(): STOP
+ 610 DIM a(1): INPUT a(1): SAVE "hi score" DATA a(): STOP
  700 REM loading
- 710 LOAD "score" DATA a(): CLS : PRINT a(1): STOP
+ 710 LOAD "hi score" DATA a(): CLS : PRINT a(1): STOP

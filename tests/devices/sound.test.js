@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { built, isolated, note, scratch, start, until } from "./support/common.js";
+import { PROBE_HERTZ, built, isolated, note, scratch, start, until } from "./support/common.js";
 
 const RATE = 44_100;
 
@@ -22,9 +22,9 @@ function samples(bytes) {
   return Array.from({ length: bytes.length >> 1 }, (_, index) => bytes.readInt16LE(2 * index));
 }
 
-function assertMiddleC(heard) {
+function assertIsTheBeep(heard) {
   const { hertz, seconds } = note(heard, RATE);
-  assert.ok(Math.abs(hertz / 261.63 - 1) < 0.005, `${hertz} Hz`);
+  assert.ok(Math.abs(hertz / PROBE_HERTZ - 1) < 0.005, `${hertz} Hz`);
   assert.ok(Math.abs(seconds - 1) < 0.1, `${seconds} s`);
 }
 
@@ -55,13 +55,13 @@ test("a BEEP reaches PulseAudio at its pitch", async test => {
   await until("the recording", () => chunks.length > 0);
   assert.equal(await beep(test, env), "");
   await until("the note's end", () => heard().some(Boolean) && !heard().slice(-RATE / 2).some(Boolean));
-  assertMiddleC(heard());
+  assertIsTheBeep(heard());
 });
 
 test("without a server, a BEEP reaches ALSA", async test => {
   const { env, heard } = alsa();
   assert.equal(await beep(test, env), "");
-  assertMiddleC(heard());
+  assertIsTheBeep(heard());
 });
 
 test("--mute plays nothing", async test => {

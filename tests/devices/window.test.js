@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, readdirSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { built, headless, isolated, sample, scratch, start, until } from "./support/common.js";
@@ -12,10 +12,10 @@ async function open(test, program, options = []) {
   const server = start(test, "Xvfb", ["-displayfd", "1", "-noreset", "-screen", "0", "1280x1024x24"]);
   const env = isolated({ DISPLAY: `:${(await once(server.stdout, "data"))[0]}`.trim() });
   const xdotool = (...args) => spawnSync("xdotool", args, { env, encoding: "utf8" }).stdout.trim();
-  start(test, "openbox", [], { env });
-  await until("the window manager", () => xdotool("get_num_desktops"));
-
   const cwd = scratch();
+  start(test, "openbox", ["--startup", "touch ready"], { env, cwd: env.HOME });
+  await until("the window manager", () => existsSync(join(env.HOME, "ready")));
+
   const process = start(test, built(program), ["--summary", "summary", ...options], { env, cwd });
   const id = await until("the window", () => xdotool("search", "--onlyvisible", "--name", `^${program}$`));
   await until("the focus", () => xdotool("getactivewindow") === id);

@@ -6,6 +6,9 @@ use crate::host::{Key, PrinterLine, Recorder, Script, ScriptError, Session, Unat
 use std::cell::RefCell;
 use std::rc::Rc;
 
+/// A program that traps its errors can cause messages without end.
+const MOST_MESSAGES: usize = 1000;
+
 /// The keys and answers for a run at full speed that gives the same result every time.
 ///
 /// Keyboard reads and answers to INPUT are two separate queues. The run ends at a report, or when
@@ -93,8 +96,12 @@ impl Headless {
         let messages = Rc::new(RefCell::new(Vec::new()));
         let paper = Paper::default();
         let notices = Rc::clone(&messages);
-        let console =
-            Unattended(move |message: &str| notices.borrow_mut().push(message.to_owned()));
+        let console = Unattended(move |message: &str| {
+            let mut notices = notices.borrow_mut();
+            if notices.len() < MOST_MESSAGES {
+                notices.push(message.to_owned());
+            }
+        });
         let seed = self.script.seed.unwrap_or(0);
         let limit = cycles(self.program.machine(), self.max_seconds);
         let mut session = Session {

@@ -189,7 +189,7 @@ impl Outcome {
         })
     }
 
-    /// What a headless run would have written to standard error.
+    /// What a headless run would have written to standard error, up to 1,000 lines.
     pub fn messages(&self) -> &[String] {
         &self.messages
     }

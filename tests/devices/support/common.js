@@ -8,6 +8,9 @@ import { PNG } from "pngjs";
 /** Generous, since only a failing test waits this long. */
 const PATIENCE = 60_000;
 
+/** The probe's BEEP 1,0. The TS2068's faster clock puts it a little above middle C. */
+export const PROBE_HERTZ = (261.63 * 3.528) / 3.5;
+
 export const built = name => join(process.env.BUILT, name);
 export const scratch = () => mkdtempSync(built("scratch-"));
 
@@ -73,7 +76,7 @@ export function sample(colourAt) {
 
 /** The pitch in hertz and the length in seconds of a note, leaving out any gaps in it. */
 export function note(samples, rate) {
-  const loud = Array.from(samples).filter(level => Math.abs(level) > 500);
+  const loud = samples.filter(level => level !== 0);
   const rises = loud.flatMap((level, index) => (level > 0 && loud[index - 1] < 0 ? [index] : []));
   const periods = rises.slice(1).map((rise, index) => rise - rises[index]);
   const median = periods.toSorted((a, b) => a - b)[periods.length >> 1];

@@ -82,9 +82,10 @@ impl Input {
     fn typed(&self, pc_key: Option<PcKey>, character: char) -> Vec<Event> {
         // macOS reports its function and arrow keys as private-use characters too.
         let is_text = !character.is_control() && !('\u{F700}'..='\u{F8FF}').contains(&character);
-        let key = Key::Character(character);
+        // Programs that type for the user send a line feed for ENTER.
+        let key = if character == '\n' { Key::Enter } else { Key::Character(character) };
         match pc_key {
-            _ if !is_text || self.is_shortcut() => Vec::new(),
+            _ if !is_text && key != Key::Enter || self.is_shortcut() => Vec::new(),
             Some(pc_key) => vec![Event::Press(Button(pc_key as u32), key)],
             None => vec![Event::Press(NAMELESS, key), Event::Release(NAMELESS)],
         }
