@@ -133,7 +133,14 @@ impl Computer {
     /// Lays these bytes at VARS with their end marker. If they do not fit, memory is left as it was
     /// and the result is false.
     pub fn write_variables(&mut self, variables: &[u8]) -> bool {
+        self.set_variables_size(variables.len());
         self.firmware(|firmware| firmware.write_variables(variables))
+    }
+
+    /// Says how large the variables are now. A ZX81 takes time to move them as its screen changes.
+    #[inline]
+    pub fn set_variables_size(&mut self, bytes: usize) {
+        self.board.variables_size = bytes;
     }
 
     /// The variables area, without its end marker.

@@ -20,6 +20,8 @@ pub struct Board {
     pub hardware: Hardware,
     pub host: Box<dyn Host>,
     pub resident: Resident,
+    /// The bytes that the variables would take, whether or not they have been laid out in memory.
+    pub variables_size: usize,
     /// The TS2068's second ROM, if the user's image has it.
     pub extension_rom: Box<[u8]>,
     /// For each page of 256 bytes, whether it is RAM that only the program changes.
@@ -58,6 +60,7 @@ impl Board {
             transcript: host.is_filter().then(Transcript::default),
             break_pending: false,
             resident: Resident::default(),
+            variables_size: 0,
             extension_rom: image[known..].into(),
             host,
         }

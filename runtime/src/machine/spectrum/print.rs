@@ -191,13 +191,15 @@ impl Spectrum<'_> {
     /// Prints spaces up to a column, on the next line if that is behind.
     fn pad_to(&mut self, column: u8) -> Result<(), Halt> {
         self.spend(cost::CONTROL_CODE);
-        let count = column.wrapping_add(self.position().0.column).wrapping_sub(1) % COLUMNS;
-        for _ in 0..count {
-            self.transcribe_wrap();
-            self.put(b' ')?;
+        let to_edge = self.position().0.column.wrapping_sub(RIGHT_EDGE);
+        let mut count = column.wrapping_add(to_edge) % COLUMNS;
+        let spaces = |spectrum: &mut Self, count| (0..count).try_for_each(|_| spectrum.put(b' '));
+        if count >= to_edge && self.is_transcribing() {
+            self.own_text(|spectrum| spaces(spectrum, to_edge))?;
+            self.board.transcribe_wrap();
+            count -= to_edge;
         }
-        self.transcribe_wrap();
-        Ok(())
+        spaces(self, count)
     }
 
     fn go_to(&mut self, row: u8, column: u8) -> Result<(), Halt> {
@@ -263,12 +265,6 @@ impl Spectrum<'_> {
         self.set(PRINTER_HAS_TEXT, false);
         self.set(PR_CC, self.get(PR_CC) & 0xFF00);
         self.move_to(Position::start_of(0));
-    }
-
-    fn transcribe_wrap(&mut self) {
-        if self.is_transcribing() && self.position().0.column == RIGHT_EDGE {
-            self.board.transcribe_wrap();
-        }
     }
 
     #[inline]

@@ -93,7 +93,7 @@ fn a_filter_gets_plain_text_and_never_a_full_screen() -> Result<(), Halt> {
         }
         zx.show_report(Report::Ok, 1, 1);
         let transcript = &zx.world.borrow().transcript;
-        let lines: Vec<&str> = transcript.lines().map(str::trim_end).collect();
+        let lines: Vec<&str> = transcript.lines().collect();
         assert_eq!(lines, ["A               B", "C  PRINT D"].repeat(50), "{machine}");
     }
     Ok(())

@@ -29,6 +29,21 @@ fn scroll_leaves_a_short_line_and_moves_the_variables() -> Result<(), Halt> {
 }
 
 #[test]
+fn printing_on_a_short_line_is_slower_with_more_variables() -> Result<(), Halt> {
+    for (size, rom_cycles) in [(0, 74_000), (1006, 497_000)] {
+        let mut zx = Rig::new(Zx81);
+        zx.fast();
+        zx.set_variables_size(size);
+        zx.scroll()?;
+        let start = zx.now();
+        zx.print(&"A".repeat(20))?;
+        zx.print_newline()?;
+        assert!((zx.now() - start).abs_diff(rom_cycles) < rom_cycles / 20, "{size}");
+    }
+    Ok(())
+}
+
+#[test]
 fn with_a_low_ramtop_a_clear_screen_is_25_newlines() {
     let mut zx = Rig::new(Zx81);
     zx.poke(16389, 68);

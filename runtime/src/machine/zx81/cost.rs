@@ -11,6 +11,8 @@ pub const BYTE_SEARCHED: u64 = 25;
 /// Inserting or deleting bytes, with the change to every pointer above them.
 pub const RESIZE: u64 = 1_775;
 pub const BYTE_MOVED: u64 = 21;
+/// How much of the display file follows a short line, on average, as CLS fills it out.
+pub const TYPICAL_TAIL: u16 = 75;
 pub const SQUARE_CLEARED: u64 = 294;
 pub const PLOT: u64 = 500;
 pub const EDITOR: u64 = 5_000;

@@ -150,8 +150,8 @@ impl Zx81<'_> {
     /// CLS is so slow after SCROLL.
     fn grow_display(&mut self, length: u16) -> bool {
         let last = self.get(VARS).wrapping_sub(1);
-        let above = u64::from(self.get(STKEND).saturating_sub(last)) + 2 * u64::from(COLUMNS + 1);
-        self.board.spend(u64::from(length) * (cost::RESIZE + cost::BYTE_MOVED * above));
+        let typical_place = last.wrapping_sub(cost::TYPICAL_TAIL);
+        self.board.spend(u64::from(length) * self.cost_of_shift(typical_place));
         length == 0 || self.insert(last, length).is_ok()
     }
 }

@@ -98,10 +98,16 @@ impl Zx81<'_> {
         self.shift(area.start, area.end, area.start);
     }
 
+    /// What the ROM spends to move everything from `address` up, variables included.
+    pub(super) fn cost_of_shift(&self, address: u16) -> u64 {
+        let display = u64::from(self.get(VARS).saturating_sub(address));
+        cost::RESIZE + cost::BYTE_MOVED * (display + self.board.variables_size as u64 + 2)
+    }
+
     /// Moves everything between `from` and STKEND to `to`, with the pointers that are above `fixed`.
     fn shift(&mut self, fixed: u16, from: u16, to: u16) {
         let length = self.get(STKEND).saturating_sub(from) as usize + 1;
-        self.board.spend(cost::RESIZE + cost::BYTE_MOVED * length as u64);
+        self.board.spend(self.cost_of_shift(from));
         self.memory().copy(from, to, length);
         for pointer in MOVING_POINTERS.step_by(2).map(Word) {
             let address = self.get(pointer);

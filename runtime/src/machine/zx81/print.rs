@@ -91,7 +91,12 @@ impl Zx81<'_> {
     /// Prints one space, and moves on to the middle or the end of the line.
     pub(super) fn comma(&mut self) -> Result<(), Halt> {
         self.set(AFTER_SPACE, true);
-        self.put(SPACE)?;
+        // A filter has no use for a space at the end of a line.
+        if self.is_transcribing && (2..=MIDDLE).contains(&self.get(S_POSN_COLUMN)) {
+            self.untranscribed(|zx81| zx81.put(SPACE))?;
+        } else {
+            self.put(SPACE)?;
+        }
         let from = if self.get(TO_PRINTER) {
             LEFT_EDGE.wrapping_sub(self.buffered())
         } else {
