@@ -6,10 +6,13 @@ mod arguments;
 mod source;
 
 use arguments::Arguments;
-use proc_macro2::TokenStream;
+use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use source::Source;
 use zx2rs_transpiler::{Diagnostic, Diagnostics, Location, Options, Severity};
+
+/// Stands for `$crate`, which cannot be written as text. No BASIC name becomes this.
+const RUNTIME: &str = "__zx2rs";
 
 /// Takes the facade's `$crate`, and then the arguments of `spectrum_basic!`.
 #[doc(hidden)]
@@ -37,7 +40,7 @@ fn expand_body(arguments: Arguments) -> syn::Result<TokenStream> {
 
     let transpiled = zx2rs_transpiler::transpile(&program.name, &program.bytes, &options)
         .map_err(|diagnostics| errors(&program, &diagnostics))?;
-    let items: TokenStream = transpiled.module("runtime").parse()?;
+    let items = with_runtime(transpiled.module(RUNTIME).parse()?, &facade);
     let warnings = transpiled.warnings().iter().map(|found| warning(&program, found));
     let paths = [&program].into_iter().chain(&tape).filter_map(|source| source.path.as_deref());
     Ok(quote! {
@@ -46,10 +49,20 @@ fn expand_body(arguments: Arguments) -> syn::Result<TokenStream> {
         #(#warnings)*
         mod program {
             #items
-            use #facade as runtime;
         }
         program::PROGRAM
     })
+}
+
+fn with_runtime(tokens: TokenStream, facade: &TokenTree) -> TokenStream {
+    let replace = |token| match token {
+        TokenTree::Ident(name) if name == RUNTIME => facade.clone(),
+        TokenTree::Group(group) => {
+            Group::new(group.delimiter(), with_runtime(group.stream(), facade)).into()
+        }
+        other => other,
+    };
+    tokens.into_iter().map(replace).collect()
 }
 
 fn errors(source: &Source, diagnostics: &Diagnostics) -> syn::Error {
@@ -76,11 +89,13 @@ fn warning(source: &Source, diagnostic: &Diagnostic) -> TokenStream {
 
 /// Stable Rust cannot point inside a string, so the message says where.
 fn describe(source: &Source, diagnostic: &Diagnostic) -> String {
-    let mut text = source.name.clone();
-    if let Some(Location { line, column, .. }) = diagnostic.location() {
-        text += &format!(", line {line}, column {column}");
-    }
-    text += &format!(": {}", diagnostic.message());
+    let (message, name) = (diagnostic.message(), &source.name);
+    let mut text = match diagnostic.location() {
+        Some(Location { line, column, .. }) => {
+            format!("{message}\nat line {line}, column {column} of {name}")
+        }
+        None => format!("{name}: {message}"),
+    };
     if let Some(help) = diagnostic.help() {
         text += &format!("\nhelp: {help}");
     }

@@ -1,0 +1,2 @@
+10 PRINT "FINE"
+20 PRINT (1

@@ -1,0 +1,2 @@
+10 INPUT "Name? ";n$
+20 PRINT "Hello, ";n$
