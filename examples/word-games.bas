@@ -16,7 +16,7 @@
  170 ON ERR RESET
  180 GO SUB 4000
  190 STOP
- 400 REM BREAK gives up the game and keeps the scores
+ 400 REM give up the game, on BREAK
  410 BEEP .3,-12: GO TO 100
  500 REM meet the players
  510 LET hue=6: LET w$="WORD": LET row=3: GO SUB 5400
