@@ -75,6 +75,14 @@ impl Synthesizer {
         self.position = now as f64;
     }
 
+    /// Passes over the samples up to machine time `until` if all are zero, and counts them.
+    pub fn skip_silence(&mut self, until: Cycles) -> u64 {
+        let count =
+            if self.is_silent() { ((until as f64 - self.position) / self.step) as u64 } else { 0 };
+        self.position += count as f64 * self.step;
+        count
+    }
+
     /// Whether every sample will be zero until the next [`Synthesizer::push`].
     pub fn is_silent(&self) -> bool {
         self.changes.is_empty()

@@ -1,4 +1,4 @@
-//! The run's sound as a WAV file, silences included.
+//! The run's sound as a WAV file, from the first sound to the last.
 
 use super::Stream;
 use crate::host::{Cycles, Recorder, SAMPLE_RATE, Sound, Synthesizer, View};
@@ -9,11 +9,13 @@ use std::path::Path;
 use zx2rs_language::Machine;
 
 /// At full speed an endless program would fill a disk within minutes.
-const LONGEST_SECONDS: u64 = 3 * 3600;
+const MOST_SAMPLES: u64 = 3 * 3600 * SAMPLE_RATE as u64;
 
 pub struct Wav {
     stream: Stream<WavWriter<BufWriter<File>>>,
     synthesizer: Synthesizer,
+    /// The samples of silence that are written if another sound follows.
+    gap: u64,
 }
 
 impl Wav {
@@ -26,23 +28,32 @@ impl Wav {
         };
         let stream =
             Stream::create(path, |file| WavWriter::new(file, format).map_err(io::Error::other))?;
-        Ok(Self { stream, synthesizer: Synthesizer::new(machine, 1.0) })
+        Ok(Self { stream, synthesizer: Synthesizer::new(machine, 1.0), gap: 0 })
     }
 }
 
 impl Recorder for Wav {
     fn observe(&mut self, view: &dyn View, until: Cycles) -> Cycles {
-        let second = view.machine().hertz();
-        let longest = LONGEST_SECONDS * second;
         self.stream.write(|writer| {
-            let mut samples = self.synthesizer.samples(until.min(longest));
-            samples.try_for_each(|sample| writer.write_sample(sample)).map_err(io::Error::other)?;
-            if until > longest {
-                return Err(io::Error::other("it holds only the first three hours of the run"));
+            self.gap += self.synthesizer.skip_silence(until);
+            for sample in self.synthesizer.samples(until) {
+                if sample == 0 {
+                    self.gap += 1;
+                    continue;
+                }
+                let gap = if writer.len() == 0 { 0 } else { self.gap };
+                self.gap = 0;
+                if u64::from(writer.len()) + gap >= MOST_SAMPLES {
+                    return Err(io::Error::other("it holds only the first three hours of sound"));
+                }
+                let mut samples = (0..gap).map(|_| 0).chain([sample]);
+                samples
+                    .try_for_each(|sample| writer.write_sample(sample))
+                    .map_err(io::Error::other)?;
             }
             Ok(())
         });
-        if self.stream.is_open() { until + second } else { Cycles::MAX }
+        if self.stream.is_open() { until + view.machine().hertz() } else { Cycles::MAX }
     }
 
     fn sound(&mut self, at: Cycles, sound: Sound) {
@@ -53,5 +64,27 @@ impl Recorder for Wav {
 
     fn finish(self: Box<Self>, _: &dyn View) -> io::Result<()> {
         self.stream.close(|writer| writer.finalize().map_err(io::Error::other))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::host::fixture::Still;
+
+    #[test]
+    fn silence_is_kept_only_between_sounds() {
+        const SECOND: Cycles = Machine::Spectrum48.hertz();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut wav = Box::new(Wav::create(file.path(), Machine::Spectrum48).unwrap());
+        for start in [5 * SECOND, 8 * SECOND] {
+            wav.observe(&Still::at(0), start);
+            wav.sound(start, Sound::Tone { half_period: 6686.0, length: SECOND });
+            wav.observe(&Still::at(0), start + 2 * SECOND);
+        }
+        wav.observe(&Still::at(0), 100_000 * SECOND);
+        wav.finish(&Still::at(0)).unwrap();
+        let length = hound::WavReader::open(file.path()).unwrap().len();
+        assert!(length.abs_diff(4 * SAMPLE_RATE) <= 2, "{length}");
     }
 }
