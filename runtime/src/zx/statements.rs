@@ -128,7 +128,10 @@ impl Zx {
         &self,
         work: impl FnOnce(&mut Computer) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
-        let result = work(&mut self.computer());
+        let mut computer = self.computer();
+        computer.set_variables_size(self.ledger.variables_size());
+        let result = work(&mut computer);
+        drop(computer);
         result.or_else(|halt| self.interrupted(halt))
     }
 }

@@ -44,6 +44,13 @@ fn printing_on_a_short_line_is_slower_with_more_variables() -> Result<(), Halt> 
 }
 
 #[test]
+fn starting_a_listing_takes_one_quick_cls() {
+    let mut zx = Rig::new(Zx81);
+    zx.load_program(&[0, 10, 2, 0, 234, 118], &[]);
+    assert!(zx.now().abs_diff(1_250_000) < 100_000, "{}", zx.now());
+}
+
+#[test]
 fn with_a_low_ramtop_a_clear_screen_is_25_newlines() {
     let mut zx = Rig::new(Zx81);
     zx.poke(16389, 68);

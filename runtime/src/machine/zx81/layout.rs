@@ -51,8 +51,8 @@ impl Zx81<'_> {
         let starts_itself = !saved.is_empty() && (PROGRAM..old_start).contains(&self.get(NXTLIN));
         let mut display = self.memory().slice(old_start..old_end).to_vec();
         let lines = display.iter().filter(|&&code| code == NEWLINE).count();
-        let keeps_screen = starts_itself && lines > usize::from(TOP_LINE);
-        if !keeps_screen {
+        let is_whole = lines > usize::from(TOP_LINE);
+        if !is_whole {
             display = vec![NEWLINE; usize::from(TOP_LINE) + 1];
         }
 
@@ -65,7 +65,7 @@ impl Zx81<'_> {
         self.set(VARS, end);
         self.lay_out_variables(&[]);
         self.set_slow(self.get(WANTS_SLOW));
-        if !keeps_screen {
+        if !(starts_itself && is_whole) {
             self.enter_command();
         }
         fits
