@@ -1,0 +1,29 @@
+//! The checked-in Rust is what the transpiler makes today.
+
+use std::path::Path;
+use std::{env, fs};
+use zx2rs_transpiler::{Options, check, transpile};
+
+#[test]
+fn every_example_is_free_of_warnings_and_its_rust_is_fresh() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let manifest = include_str!("../Cargo.toml");
+    let files = fs::read_dir(root.join("../examples")).unwrap().map(|entry| entry.unwrap().path());
+    let listings: Vec<_> = files.filter(|path| path.extension() == Some("bas".as_ref())).collect();
+    assert_eq!(listings.len(), manifest.matches("[[example]]").count());
+
+    for path in listings {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let listing = fs::read(&path).unwrap();
+        let rust = transpile(name, &listing, &Options::new()).unwrap().rust();
+        let checked_in = root.join("src").join(name).with_extension("rs");
+        if env::var_os("ZX2RS_REWRITE").is_some() {
+            fs::write(&checked_in, &rust).unwrap();
+        }
+        assert!(
+            fs::read_to_string(&checked_in).unwrap().lines().eq(rust.lines()),
+            "the Rust for {name} is stale: run `ZX2RS_REWRITE=1 cargo test --test fresh`"
+        );
+        assert_eq!(check(name, &listing, &Options::new()).to_string(), "");
+    }
+}
