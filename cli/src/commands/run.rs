@@ -12,9 +12,9 @@ pub fn run(input: &Input, options: &Run) -> Result<ExitCode> {
     let executable = compile(&input.transpile()?.rust(), profile, None)?;
     let mut command = Command::new(&executable);
     command.args(&options.passed_on);
-    if let Some(path) = &input.program.path {
-        // So that the program writes nothing over its own source.
-        command.env("ZX2RS_INPUT", path);
+    // So that the program writes nothing over the files that it came from.
+    for (variable, file) in ["ZX2RS_INPUT", "ZX2RS_TAPE"].into_iter().zip(input.files()) {
+        command.envs(file.path.as_ref().map(|path| (variable, path)));
     }
     hand_over(command).with_context(|| format!("cannot start {}", executable.display()))
 }

@@ -93,6 +93,19 @@ impl Entry {
         file.and_then(|file| file.set_modified(SystemTime::now())).is_ok() || marker.exists()
     }
 
+    /// Whether the entry exists and still has this file. If a disk cleaner took the file, the rest
+    /// goes too, to make room for a new entry.
+    pub fn holds(&self, file_name: &str) -> bool {
+        if !self.is_ready() {
+            return false;
+        }
+        let is_whole = self.path().join(file_name).exists();
+        if !is_whole {
+            discard(&self.folder, &self.path());
+        }
+        is_whole
+    }
+
     /// Has `work` fill a scratch folder, and makes that the entry unless another process was first.
     pub fn fill(&self, work: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
         let scratch = scratch(&self.folder).with_context(|| cannot_use(&self.folder))?;
@@ -121,12 +134,16 @@ fn prune(folder: &Path, capacity: usize) {
     let mut entries: Vec<_> = paths.filter_map(|path| Some((last_used(&path)?, path))).collect();
     entries.sort_by_key(|&(used, _)| Reverse(used));
     for (used, path) in entries.into_iter().skip(capacity) {
-        // Moved first, so that nobody finds half an entry.
-        if used.elapsed().is_ok_and(|age| age > GRACE)
-            && let Ok(bin) = scratch(folder)
-        {
-            let _ = fs::rename(path, bin.path().join("entry"));
+        if used.elapsed().is_ok_and(|age| age > GRACE) {
+            discard(folder, &path);
         }
+    }
+}
+
+/// Moves an entry away before deleting it, so that nobody finds half of it.
+fn discard(folder: &Path, entry: &Path) {
+    if let Ok(bin) = scratch(folder) {
+        let _ = fs::rename(entry, bin.path().join("entry"));
     }
 }
 
@@ -173,6 +190,18 @@ mod tests {
         entries[3].fill(|_| Ok(())).unwrap();
         assert_eq!(entries.map(|entry| entry.is_ready()), [false, true, false, true]);
         assert!(not_ours.exists());
+    }
+
+    #[test]
+    fn an_entry_that_lost_its_file_can_be_filled_again() {
+        let root = TempDir::new().unwrap();
+        let entry = Cache { root: root.path().to_owned() }.entry(Shelf::Programs, "key");
+        for _ in 0..2 {
+            assert!(!entry.holds("file"));
+            entry.fill(|folder| Ok(fs::write(folder.join("file"), "")?)).unwrap();
+            assert!(entry.holds("file"));
+            fs::remove_file(entry.path().join("file")).unwrap();
+        }
     }
 
     #[test]

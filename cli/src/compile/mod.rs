@@ -28,7 +28,7 @@ pub fn compile(rust: &str, profile: Profile, target: Option<&str>) -> Result<Pat
     let target = target.unwrap_or(&toolchain.host);
     let runtime = Runtime::new(&cache, &toolchain, target, profile);
     let entry = cache.entry(Shelf::Programs, (runtime.key(), profile, rust));
-    if !entry.is_ready() {
+    if !entry.holds(&file_name) {
         let runtime_arguments = runtime.rustc_arguments()?;
         if profile != Profile::Quick {
             console::note("optimising the program");

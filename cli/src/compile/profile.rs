@@ -11,10 +11,11 @@ pub enum Profile {
 }
 
 impl Profile {
-    /// How Cargo builds the runtime. The profiles are in `templates/workshop/manifest.toml`.
+    /// How Cargo builds the runtime. See also `templates/workshop/manifest.toml`.
     pub(super) fn cargo_arguments(self) -> &'static [&'static str] {
         match self {
-            Self::Quick | Self::Release => &["--profile=release"],
+            // Said here because the user's Cargo settings would override the manifest.
+            Self::Quick | Self::Release => &["--release", "--config=profile.release.lto=true"],
             Self::Web => &["--profile=web", "--no-default-features"],
         }
     }

@@ -48,7 +48,7 @@ impl<'a> Runtime<'a> {
 
     /// What rustc needs to link a program with this runtime, which is built now if need be.
     pub fn rustc_arguments(&self) -> Result<Vec<OsString>> {
-        if !self.libraries.is_ready() {
+        if !self.libraries.holds(LIBRARY) {
             self.build()?;
         }
         let folder = self.libraries.path();
@@ -68,7 +68,7 @@ impl<'a> Runtime<'a> {
         }
         let workshop = self.workshop.path();
         let _lock = lock(&workshop).with_context(|| cannot_use(&workshop))?;
-        if self.libraries.is_ready() {
+        if self.libraries.holds(LIBRARY) {
             return Ok(());
         }
         console::note("building the runtime; this happens once, and takes a minute or two");

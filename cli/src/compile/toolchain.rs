@@ -13,6 +13,9 @@ use std::time::SystemTime;
 pub const HOW_TO_GET_RUST: &str =
     "install Rust from https://rustup.rs, then open a new terminal and try again";
 
+/// The file that keeps what rustc said of itself.
+const ANSWER: &str = "answer";
+
 #[derive(Hash)]
 pub struct Toolchain {
     /// The compiler itself, not rustup's stand-in.
@@ -35,15 +38,15 @@ impl Toolchain {
             tool_home("RUSTUP_HOME", ".rustup").map(|home| stamp(&home.join("settings.toml"))),
         );
         let entry = cache.entry(Shelf::Toolchains, (&launcher, stamp(&launcher), rustup_choice));
-        if !entry.is_ready() {
+        if !entry.holds(ANSWER) {
             entry.fill(|folder| {
                 // Asked from the cache, where a project's rust-toolchain.toml has no say.
                 let mut rustc = Command::new(&launcher);
                 rustc.args(["--print=sysroot", "--print=host-tuple"]).current_dir(cache.root());
-                Ok(fs::write(folder.join("answer"), ask(rustc)?)?)
+                Ok(fs::write(folder.join(ANSWER), ask(rustc)?)?)
             })?;
         }
-        let answer = fs::read_to_string(entry.path().join("answer"))?;
+        let answer = fs::read_to_string(entry.path().join(ANSWER))?;
         let (sysroot, host) = answer.split_once('\n').context("rustc did not name its host")?;
         let real = Path::new(sysroot.trim_end()).join(format!("bin/rustc{EXE_SUFFIX}"));
         let rustc = if real.is_file() { real } else { launcher };
