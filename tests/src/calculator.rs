@@ -1,7 +1,7 @@
 //! Calls the arithmetic of a real ROM on an emulated Z80.
 
 pub(crate) mod board;
-pub(crate) mod image;
+pub mod image;
 mod layout;
 pub mod operands;
 

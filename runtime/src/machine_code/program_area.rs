@@ -56,10 +56,14 @@ impl Processor<'_> {
     /// How far BC more bytes would leave the calculator's stack from the processor's, as a negative
     /// number in HL.
     pub fn test_room(&mut self) -> Result<(), Stop> {
-        let (stack_end, regs) = (self.get(self.rom().stack_end), &mut self.cpu.regs);
+        let rom = self.rom();
+        // Where the processor's stack is below the program, memory is free up to RAMTOP.
+        let top =
+            if rom.fixed_stack.is_some() { self.get(rom.ramtop) } else { self.regs().get_sp() };
+        let (stack_end, regs) = (self.get(rom.stack_end), self.regs());
         let end = stack_end.checked_add(regs.get_bc()).ok_or(Report::OutOfMemory)?;
-        let needed = end.checked_add(LEAST_FREE).filter(|&needed| needed < regs.get_sp());
-        regs.set_hl(needed.ok_or(Report::OutOfMemory)?.wrapping_sub(regs.get_sp()));
+        let needed = end.checked_add(LEAST_FREE).filter(|&needed| needed < top);
+        regs.set_hl(needed.ok_or(Report::OutOfMemory)?.wrapping_sub(top));
         regs.set_de(end);
         self.set_carry(true);
         Ok(())

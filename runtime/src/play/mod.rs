@@ -1,6 +1,8 @@
 //! The 128K's PLAY.
 
 mod band;
+#[cfg(test)]
+mod tests;
 mod voice;
 
 use crate::machine::board::Board;

@@ -6,6 +6,7 @@ use crate::machine::spectrum::variables::*;
 use crate::machine_code::processor::{Processor, Stop};
 use zx2rs_language::Halt;
 
+const ENTER: u8 = 13;
 const CH_ADD: Word = Word(23645);
 const NMIADD: Word = Word(23728);
 const BLACK_ON_WHITE: u8 = 0x38;
@@ -43,15 +44,15 @@ pub fn load_after_preamble(z80: &mut Processor) -> Result<(), Stop> {
     Err(Stop::LoadBlock)
 }
 
-/// The character at CH ADD, past any spaces and colours.
+/// The character at CH ADD, past any spaces and control codes.
 pub fn current_character(z80: &mut Processor) -> Result<(), Stop> {
     let mut address = z80.get(CH_ADD);
     // The program's ENTER ends the search, unless CH ADD has been pointed elsewhere.
     while let Some(next) = match z80.read(Byte(address)) {
-        0..16 | 33.. => None,
+        ENTER | 33.. => None,
         16..22 => address.checked_add(2),
         22 | 23 => address.checked_add(3),
-        24..=b' ' => address.checked_add(1),
+        _ => address.checked_add(1),
     } {
         address = next;
     }
