@@ -25,8 +25,8 @@ pub use launch::{Interface, run_options};
 pub use program::Program;
 pub use tape::File;
 pub use value::{
-    ArrayVariable, HeldNumber, HeldText, Part, Slot, SlotMut, Subscripts, Text, TextVariable,
-    Textual, Value, Variable, Variables, Waiting,
+    ArrayVariable, Count, HeldNumber, HeldText, Part, Slot, SlotMut, Subscripts, Text,
+    TextVariable, Textual, Value, Variable, Variables, Waiting,
 };
 pub use zx::{Datum, Pen, Print, Printable, Zx};
 pub use zx2rs_language::number::Number;

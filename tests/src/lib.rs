@@ -1,5 +1,5 @@
 //! What the tests share.
 
 pub mod calculator;
-pub mod spectrum;
 pub mod measure;
+pub mod spectrum;

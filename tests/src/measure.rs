@@ -16,7 +16,10 @@ pub fn best_of(rounds: usize, mut work: impl FnMut()) -> f64 {
 
 /// Runs a command to its end, which must be a success.
 pub fn succeed(command: &mut Command) {
-    let output = command.stdin(Stdio::null()).output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let output = command
+        .stdin(Stdio::null())
+        .output()
+        .unwrap_or_else(|error| panic!("{command:?}: {error}"));
     assert!(output.status.success(), "{command:?}\n{}", String::from_utf8_lossy(&output.stderr));
 }
 
@@ -24,6 +27,13 @@ pub fn succeed(command: &mut Command) {
 pub fn optimised_command() -> PathBuf {
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let mut cargo = Command::new(env!("CARGO"));
-    succeed(cargo.current_dir(&workspace).args(["build", "--release", "-p", "zx2rs-cli", "--target-dir", "target"]));
+    succeed(cargo.current_dir(&workspace).args([
+        "build",
+        "--release",
+        "-p",
+        "zx2rs-cli",
+        "--target-dir",
+        "target",
+    ]));
     workspace.join("target/release").join(format!("zx2rs{}", std::env::consts::EXE_SUFFIX))
 }

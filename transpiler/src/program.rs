@@ -147,6 +147,11 @@ impl Program {
         (0..self.statements.len()).flat_map(|id| self.nodes_of(id))
     }
 
+    /// Whether a statement can run machine code.
+    pub fn calls_machine_code(&self, id: StatementId) -> bool {
+        self.command(id).operands().into_iter().any(|node| self.involves(node, is_usr))
+    }
+
     /// Whether working an expression out can involve one for which `test` holds, in a DEF FN too.
     pub fn involves(&self, node: Node<'_>, test: impl Fn(Node<'_>) -> bool) -> bool {
         let (mut pending, mut seen) = (vec![node], Vec::new());
@@ -165,6 +170,11 @@ impl Program {
         }
         false
     }
+}
+
+/// USR of a number.
+pub(crate) fn is_usr(node: Node<'_>) -> bool {
+    matches!(node, Node::Number(NumberExpr::Unary(Unary::Usr, _)))
 }
 
 fn literal_after_val(node: Node<'_>) -> Option<(&[u8], Type)> {

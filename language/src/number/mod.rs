@@ -63,6 +63,20 @@ impl Number {
         if is_small(value as i64) { Self(value as i64) } else { Self::float(value as f64) }
     }
 
+    /// [`whole`](Self::whole), for a value that the caller knows to be within ±65535.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn small(value: i32) -> Self {
+        Self(value as i64)
+    }
+
+    /// The value of a number that the caller knows to be a small integer.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn assume_small(self) -> i32 {
+        self.0 as i32
+    }
+
     /// The nearest float. NaN and values beyond the range give report 6.
     pub const fn nearest(value: f64) -> Self {
         exact::nearest(value)

@@ -101,6 +101,7 @@ impl Zx {
 
     /// The end of the program, reached after this statement.
     pub fn end<V>(&self, line: u16, statement: u8) -> Flow<V> {
+        self.raise_deferred()?;
         self.set_position(Position { line, statement });
         Err(Report::Ok.into())
     }

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use zx2rs_language::cost::Work;
 use zx2rs_language::number::Number;
 use zx2rs_language::tape::StoredValue;
-use zx2rs_language::{Halt, Report};
+use zx2rs_language::{Halt, Machine, Report};
 
 /// A numeric array, indexed from 1: `a[i]` or `a[(i, j)]`. A wrong subscript reads as a fault.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,11 @@ pub struct ArrayVariable {
     grid: Vec<Number>,
     dimensions: Vec<u16>,
     pub(super) age: Age,
+}
+
+enum Shape {
+    Row,
+    Grid,
 }
 
 const ELEMENT_SIZE: usize = 5;
@@ -47,7 +52,11 @@ impl ArrayVariable {
         subscripts: impl Subscripts,
         value: impl Into<Number>,
     ) -> Result<(), Halt> {
-        zx.finish(self.store(subscripts, value))
+        // The compiler cannot tell that an element is not the position, so that is read first.
+        let following = zx.position().following();
+        self.store(subscripts, value)?;
+        zx.set_position(following);
+        Ok(())
     }
 
     /// Like [`set`](Self::set), in the middle of a READ or an INPUT that has more to do.
@@ -58,21 +67,34 @@ impl ArrayVariable {
         value: impl Into<Number>,
     ) -> Result<(), Halt> {
         let subscripts = subscripts.list();
-        let element = match self.row_offset(subscripts.as_ref()) {
-            Some(offset) => &mut self.row[offset],
+        let element = match self.quick_offset(subscripts.as_ref()) {
+            Some((Shape::Row, offset)) => &mut self.row[offset],
+            Some((Shape::Grid, offset)) => &mut self.grid[offset],
             None => self.element_mut(subscripts)?,
         };
         *element = value.into().checked()?;
         Ok(())
     }
 
+    /// The place of an element with one or two subscripts, if they are small integers in range.
     #[inline(always)]
-    fn row_offset(&self, subscripts: &[Number]) -> Option<usize> {
-        let [only] = subscripts else { return None };
-        Some(only.index()?.wrapping_sub(1)).filter(|&offset| offset < self.row.len())
+    fn quick_offset(&self, subscripts: &[Number]) -> Option<(Shape, usize)> {
+        let offset = |subscript: Number, size: usize| {
+            Some(subscript.index()?.wrapping_sub(1)).filter(|&offset| offset < size)
+        };
+        match (subscripts, self.dimensions.as_slice()) {
+            (&[only], _) => Some((Shape::Row, offset(only, self.row.len())?)),
+            (&[row, column], &[rows, columns]) => {
+                let place = offset(row, rows.into())? * usize::from(columns)
+                    + offset(column, columns.into())?;
+                (place < self.grid.len()).then_some((Shape::Grid, place))
+            }
+            _ => None,
+        }
     }
 
     // These take their subscripts by value, so that the callers' stay in registers.
+    #[cold]
     #[inline(never)]
     fn element(&self, subscripts: impl AsRef<[Number]>) -> &Number {
         match self.place(subscripts.as_ref()) {
@@ -81,6 +103,7 @@ impl ArrayVariable {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn element_mut(&mut self, subscripts: impl AsRef<[Number]>) -> Result<&mut Number, Halt> {
         let place = self.place(subscripts.as_ref())?;
@@ -122,7 +145,12 @@ impl ArrayVariable {
             if count > values.len() {
                 self.dimensions = vec![0];
             } else {
-                self.storage().extend(values[..count].iter().copied().map(Number::from_bytes));
+                self.storage().extend(
+                    values[..count]
+                        .iter()
+                        .copied()
+                        .map(|bytes| Number::from_bytes_on(Machine::current(), bytes)),
+                );
             }
         }
     }
@@ -134,8 +162,9 @@ impl<S: Subscripts> Index<S> for ArrayVariable {
     #[inline(always)]
     fn index(&self, subscripts: S) -> &Number {
         let subscripts = subscripts.list();
-        match self.row_offset(subscripts.as_ref()) {
-            Some(offset) => &self.row[offset],
+        match self.quick_offset(subscripts.as_ref()) {
+            Some((Shape::Row, offset)) => &self.row[offset],
+            Some((Shape::Grid, offset)) => &self.grid[offset],
             None => self.element(subscripts),
         }
     }

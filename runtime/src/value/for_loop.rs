@@ -3,7 +3,7 @@
 use super::Variable;
 use crate::control::{Flow, Next, Position};
 use crate::zx::Zx;
-use std::mem;
+use std::hint::cold_path;
 use zx2rs_language::number::{Number, passes_limit};
 use zx2rs_language::tape::StoredValue;
 use zx2rs_language::{Halt, Machine, Report};
@@ -12,11 +12,8 @@ use zx2rs_language::{Halt, Machine, Report};
 pub(super) struct ForLoop {
     limit: Number,
     step: Number,
-    /// What the next turn adds: nothing at first, and then the step.
-    increment: Number,
-    /// The whole numbers that are known to be within the limit.
-    lowest: i32,
-    highest: i32,
+    /// Until the first turn has been asked for, the variable is not to be stepped.
+    is_starting: bool,
     /// The cycles that the ROM takes to find the loop's line again.
     jump_cycles: u32,
     /// The FOR statement, if the variable has had one.
@@ -25,32 +22,13 @@ pub(super) struct ForLoop {
 
 /// What a loop adds to a variable in memory: limit, step, line and statement.
 const STORED_SIZE: usize = 13;
-const LARGEST_WHOLE: i32 = 65_535;
 
 impl ForLoop {
     pub const NONE: Self = {
-        let zero = Number::whole(0);
-        Self {
-            limit: zero,
-            step: zero,
-            increment: zero,
-            lowest: 1,
-            highest: 0,
-            jump_cycles: 0,
-            origin: None,
-        }
+        // No comparison gets past these, so the quick ways need not ask whether there is a loop.
+        let missing = Number::fault(Halt::Report(Report::NextWithoutFor));
+        Self { limit: missing, step: missing, is_starting: false, jump_cycles: 0, origin: None }
     };
-
-    #[inline(always)]
-    fn new(zx: &Zx, limit: Number, step: Number, origin: Position) -> Self {
-        let (lowest, highest) = match (limit.as_whole(), step.is_negative()) {
-            (Some(limit), false) => (-LARGEST_WHOLE, limit),
-            (Some(limit), true) => (limit, LARGEST_WHOLE),
-            (None, _) => (Self::NONE.lowest, Self::NONE.highest),
-        };
-        let jump_cycles = zx.lines.search_cycles(origin.line);
-        Self { limit, step, lowest, highest, jump_cycles, origin: Some(origin), ..Self::NONE }
-    }
 
     /// The ZX81 keeps the number of the line after the FOR; the others its next statement.
     pub fn stored(&self, value: Number) -> Option<StoredValue> {
@@ -68,11 +46,18 @@ impl ForLoop {
             return Self::NONE;
         };
         let origin = match Machine::current() {
-            Machine::Zx81 => Position { line: line.wrapping_sub(1), statement: 1 },
+            Machine::Zx81 => Position::start_of(line.wrapping_sub(1)),
             _ => Position { line, statement: statement.wrapping_sub(1) },
         };
-        let step = Number::from_bytes(step);
-        Self { increment: step, ..Self::new(zx, Number::from_bytes(limit), step, origin) }
+        let [limit, step] =
+            [limit, step].map(|bytes| Number::from_bytes_on(Machine::current(), bytes));
+        Self {
+            limit,
+            step,
+            is_starting: false,
+            jump_cycles: zx.lines.search_cycles(origin.line),
+            origin: Some(origin),
+        }
     }
 }
 
@@ -85,7 +70,7 @@ impl Variable {
         first: impl Into<Number>,
         limit: impl Into<Number>,
     ) -> Result<(), Halt> {
-        self.start_for_step(zx, first, limit, 1)
+        self.start(zx, first.into(), limit.into(), Number::whole(1))
     }
 
     /// FOR with STEP.
@@ -100,32 +85,43 @@ impl Variable {
         self.start(zx, first.into(), limit.into(), step.into())
     }
 
-    #[inline]
-    fn start(&mut self, zx: &Zx, first: Number, limit: Number, step: Number) -> Result<(), Halt> {
-        let (first, limit, step) = (first.checked()?, limit.checked()?, step.checked()?);
-        if self.for_loop.origin.is_none() {
-            self.store(zx, first)?;
-            zx.ledger.reserve(STORED_SIZE)?;
-        }
-        self.value = first;
-        self.for_loop = ForLoop::new(zx, limit, step, zx.position());
-        // `next` charges for a jump each time that it says yes, but the first turn needs none.
-        if self.is_within_limit(first)? {
-            zx.refund(self.for_loop.jump_cycles);
-        }
-        Ok(())
-    }
-
     /// NEXT: steps the variable, except straight after FOR, and says whether the loop goes on.
     #[inline(always)]
     pub fn next(&mut self, zx: &Zx) -> Result<bool, Halt> {
-        let value = self.value + mem::replace(&mut self.for_loop.increment, self.for_loop.step);
-        let repeats = self.is_within_limit(value)?;
-        self.value = value;
+        let ForLoop { limit, step, is_starting, jump_cycles, .. } = self.for_loop;
+        if is_starting {
+            self.for_loop.is_starting = false;
+            return Ok(!passes_limit(self.value, limit, step)?);
+        }
+        self.value = (self.value + step).checked()?;
+        let repeats = !passes_limit(self.value, limit, step)?;
         if repeats {
-            zx.spend(self.for_loop.jump_cycles);
+            zx.spend(jump_cycles);
         }
         Ok(repeats)
+    }
+
+    /// FOR and NEXT as an iterator, for a loop whose body leaves the variable alone.
+    #[inline(always)]
+    pub fn count<'a>(
+        &'a mut self,
+        zx: &'a Zx,
+        first: impl Into<Number>,
+        limit: impl Into<Number>,
+    ) -> Result<Count<'a>, Halt> {
+        Count::new(self, zx, first.into(), limit.into(), Number::whole(1))
+    }
+
+    /// Like [`count`](Self::count), with STEP.
+    #[inline(always)]
+    pub fn count_by<'a>(
+        &'a mut self,
+        zx: &'a Zx,
+        first: impl Into<Number>,
+        limit: impl Into<Number>,
+        step: impl Into<Number>,
+    ) -> Result<Count<'a>, Halt> {
+        Count::new(self, zx, first.into(), limit.into(), step.into())
     }
 
     /// Goes to the statement after this variable's latest FOR, wherever that was.
@@ -139,27 +135,113 @@ impl Variable {
     }
 
     #[inline(always)]
-    fn is_within_limit(&self, value: Number) -> Result<bool, Halt> {
-        let ForLoop { lowest, highest, limit, step, origin, .. } = self.for_loop;
-        match value.as_whole() {
-            Some(whole) if lowest <= whole && whole <= highest => Ok(true),
-            Some(_) if lowest <= highest => Ok(false),
-            _ => compare_with_limit(value, limit, step, origin.is_some()),
+    fn start(&mut self, zx: &Zx, first: Number, limit: Number, step: Number) -> Result<(), Halt> {
+        let (first, limit, step, origin) =
+            (first.checked()?, limit.checked()?, step.checked()?, zx.position());
+        if self.for_loop.origin.is_none() {
+            self.make_room_for_loop(zx)?;
         }
+        self.value = first;
+        let jump_cycles = zx.lines.search_cycles(origin.line);
+        self.for_loop =
+            ForLoop { limit, step, is_starting: true, jump_cycles, origin: Some(origin) };
+        Ok(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn make_room_for_loop(&mut self, zx: &Zx) -> Result<(), Halt> {
+        self.store(zx, 0)?;
+        zx.ledger.reserve(STORED_SIZE)
     }
 }
 
-#[inline(never)]
-fn compare_with_limit(
-    value: Number,
+/// The turns of a FOR loop. It keeps the variable up to date, and leaves it past the limit.
+///
+/// The loop's state is here, out of the variable, so that it can stay in registers.
+#[must_use]
+pub struct Count<'a> {
+    variable: &'a mut Number,
+    zx: &'a Zx,
     limit: Number,
     step: Number,
-    has_loop: bool,
-) -> Result<bool, Halt> {
-    let value = value.checked()?;
-    if has_loop {
-        Ok(!passes_limit(value, limit, step)?)
-    } else {
-        Err(Report::NextWithoutFor.into())
+    /// The coming value, if everything about the loop is a small integer.
+    whole: Option<i32>,
+    /// What the coming turn adds and costs: nothing, for the first.
+    increment: Number,
+    cycles: u32,
+    jump_cycles: u32,
+}
+
+/// Below this, a value and a step add up to a small integer.
+const SAFE_MAGNITUDE: u32 = 32_768;
+
+impl<'a> Count<'a> {
+    #[inline(always)]
+    fn new(
+        variable: &'a mut Variable,
+        zx: &'a Zx,
+        first: Number,
+        limit: Number,
+        step: Number,
+    ) -> Result<Self, Halt> {
+        variable.start(zx, first, limit, step)?;
+        variable.for_loop.is_starting = false;
+        let is_safe = |number: Number| {
+            number.as_whole().is_some_and(|whole| whole.unsigned_abs() < SAFE_MAGNITUDE)
+        };
+        let whole = first.as_whole().filter(|_| is_safe(limit) && is_safe(step));
+        let (increment, jump_cycles) = (Number::whole(0), variable.for_loop.jump_cycles);
+        Ok(Self {
+            variable: &mut variable.value,
+            zx,
+            limit,
+            step,
+            whole,
+            increment,
+            cycles: 0,
+            jump_cycles,
+        })
     }
+}
+
+impl Iterator for Count<'_> {
+    type Item = Number;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Number> {
+        let value = if let Some(whole) = &mut self.whole {
+            let (value, limit, step) =
+                (Number::small(*whole), self.limit.assume_small(), self.step.assume_small());
+            *self.variable = value;
+            let is_over = if step < 0 { *whole < limit } else { *whole > limit };
+            if is_over {
+                return None;
+            }
+            *whole += step;
+            value
+        } else {
+            cold_path();
+            let increment = std::mem::replace(&mut self.increment, self.step);
+            turn(self.variable, self.zx, increment, self.limit, self.step)?
+        };
+        self.zx.spend(std::mem::replace(&mut self.cycles, self.jump_cycles));
+        Some(value)
+    }
+}
+
+/// A turn in general. An iterator cannot fail, so an overflow is left for the next marker to raise.
+#[inline(never)]
+fn turn(
+    variable: &mut Number,
+    zx: &Zx,
+    increment: Number,
+    limit: Number,
+    step: Number,
+) -> Option<Number> {
+    let is_over = (*variable + increment).checked().and_then(|value| {
+        *variable = value;
+        passes_limit(value, limit, step)
+    });
+    (is_over.inspect_err(|&halt| zx.raise_later(halt)) == Ok(false)).then_some(*variable)
 }

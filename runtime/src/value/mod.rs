@@ -12,6 +12,7 @@ mod text_variable;
 mod variables;
 
 pub use array::ArrayVariable;
+pub use for_loop::Count;
 pub use held::{HeldNumber, HeldText, Waiting};
 pub use number_variable::Variable;
 pub use selection::Part;

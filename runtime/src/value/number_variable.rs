@@ -43,7 +43,7 @@ impl Variable {
 
     pub(super) fn restore(&mut self, zx: &Zx, stored: &StoredValue) {
         if let StoredValue::Number(value) | StoredValue::Loop { value, .. } = *stored {
-            self.value = Number::from_bytes(value);
+            self.value = Number::from_bytes_on(zx.machine(), value);
             self.for_loop = ForLoop::restored(zx, stored);
         }
     }

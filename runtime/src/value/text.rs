@@ -27,13 +27,22 @@ impl Text {
     }
 
     #[inline]
+    fn of(codes: &[u8]) -> Self {
+        // Single characters are the commonest strings, and need no call to copy them.
+        Self(Ok(match *codes {
+            [code] => SmallVec::from_buf_and_len([code; _], 1),
+            _ => SmallVec::from_slice(codes),
+        }))
+    }
+
+    #[inline]
     pub(crate) fn fault(halt: Halt) -> Self {
         Self(Err(halt))
     }
 
     #[inline]
     pub(crate) fn from_result(codes: Result<impl AsRef<[u8]>, Halt>) -> Self {
-        Self(codes.map(|codes| SmallVec::from_slice(codes.as_ref())))
+        codes.map_or_else(Self::fault, |codes| Self::of(codes.as_ref()))
     }
 
     /// No character, or one.
@@ -91,6 +100,13 @@ pub trait Textual {
         false
     }
 
+    /// The codes, if they are to hand and form a single string.
+    #[doc(hidden)]
+    #[inline]
+    fn plain(&self) -> Option<&[u8]> {
+        None
+    }
+
     /// Any part of the string.
     fn part(&self, part: &Part) -> Text {
         part.copy_from(self.codes(), &[])
@@ -99,13 +115,21 @@ pub trait Textual {
     /// `a$(i)`: a character, or with an array `a$(i)` and `a$(i,j)`.
     #[inline]
     fn at(&self, subscripts: impl Subscripts) -> Text {
-        self.part(&Part::new().at(subscripts))
+        let subscripts = subscripts.list();
+        match (subscripts.as_ref(), self.plain()) {
+            (&[only], Some(codes)) if let Some(character) = quick_slice(codes, only, only) => {
+                character
+            }
+            (subscripts, _) => self.part(&Part::new().at(subscripts)),
+        }
     }
 
     /// `a$(first TO last)`.
     #[inline]
     fn slice(&self, first: impl Into<Number>, last: impl Into<Number>) -> Text {
-        self.part(&Part::new().slice(first, last))
+        let (first, last) = (first.into(), last.into());
+        let quick = self.plain().and_then(|codes| quick_slice(codes, first, last));
+        quick.unwrap_or_else(|| self.part(&Part::new().slice(first, last)))
     }
 
     /// `a$(first TO )`.
@@ -154,6 +178,13 @@ pub trait Textual {
     }
 }
 
+/// A slice whose ends are small integers within the string.
+#[inline]
+fn quick_slice(codes: &[u8], first: Number, last: Number) -> Option<Text> {
+    Some(Text::of(codes.get(first.index()?.checked_sub(1)?..last.index()?)?))
+}
+
+#[inline]
 pub(crate) fn compare(left: Codes<'_>, right: Codes<'_>, test: fn(Ordering) -> bool) -> Number {
     number_or_fault(left.and_then(|left| Ok(test(left.iter().cmp(right?.iter())))))
 }
@@ -178,14 +209,20 @@ impl Textual for Text {
 }
 
 impl Textual for str {
+    #[inline]
     fn codes(&self) -> Codes<'_> {
         Ok(match Machine::current() {
             machine if machine != Machine::Zx81 && self.is_ascii() => {
                 Cow::Borrowed(self.as_bytes())
             }
-            machine => Cow::Owned(charset::encode(machine, self).collect()),
+            machine => Cow::Owned(encode(machine, self)),
         })
     }
+}
+
+#[inline(never)]
+fn encode(machine: Machine, text: &str) -> Vec<u8> {
+    charset::encode(machine, text).collect()
 }
 
 impl<T: Textual + ?Sized> Textual for &T {

@@ -175,6 +175,11 @@ impl Textual for TextVariable {
         if self.dimensions.len() > 1 { Err(SUBSCRIPT_WRONG) } else { Ok(Cow::Borrowed(codes)) }
     }
 
+    #[inline]
+    fn plain(&self) -> Option<&[u8]> {
+        (self.age != Age::UNBORN && self.dimensions.len() < 2).then_some(&self.codes)
+    }
+
     fn part(&self, part: &Part) -> Text {
         part.copy_from(self.existing().map(Cow::Borrowed), &self.dimensions)
     }

@@ -11,7 +11,7 @@ use std::ops::{Deref, DerefMut};
 use zx2rs_language::Halt;
 use zx2rs_language::cost::Work;
 
-/// Leaves room for refunds without overflow.
+/// Far from overflow, however much is spent at once.
 const LARGEST_BUDGET: u64 = 1 << 60;
 
 impl Zx {
@@ -35,10 +35,16 @@ impl Zx {
         self.budget.set(self.budget.get() - i64::from(cycles));
     }
 
-    /// Takes off cycles that are about to be charged needlessly.
-    #[inline(always)]
-    pub(crate) fn refund(&self, cycles: u32) {
-        self.budget.set(self.budget.get() + i64::from(cycles));
+    /// Makes the next marker fail, as if from where the program is now.
+    pub(crate) fn raise_later(&self, halt: Halt) {
+        self.deferred.set(Some((halt, self.position())));
+        drop(self.computer());
+    }
+
+    pub(crate) fn raise_deferred(&self) -> Result<(), Halt> {
+        let Some((halt, position)) = self.deferred.take() else { return Ok(()) };
+        self.set_position(position);
+        Err(halt)
     }
 
     #[inline]
@@ -50,14 +56,15 @@ impl Zx {
     #[inline]
     pub(crate) fn computer(&self) -> Access<'_> {
         let mut computer = self.computer.borrow_mut();
-        computer.spend(u64::try_from(self.granted.get() - self.budget.get()).unwrap_or(0));
+        computer.spend(self.granted.get().abs_diff(self.budget.get()));
         Access { zx: self, computer }
     }
 
     #[cold]
     #[inline(never)]
     fn keep_pace(&self) -> Result<(), Halt> {
-        self.refuse_altered_line(self.line.get())?;
+        self.raise_deferred()?;
+        self.refuse_altered_line(self.position().line)?;
         let result = self.computer().sync();
         result.or_else(|halt| self.interrupted(halt))
     }
@@ -87,7 +94,8 @@ impl Drop for Access<'_> {
     #[inline]
     fn drop(&mut self) {
         // Once a line has been altered, every marker must ask whether it is that line.
-        let is_watching = !self.zx.altered_lines.borrow().is_empty();
+        let is_watching =
+            !self.zx.altered_lines.borrow().is_empty() || self.zx.deferred.get().is_some();
         let budget =
             if is_watching { -1 } else { self.computer.budget().min(LARGEST_BUDGET) as i64 - 1 };
         self.zx.budget.set(budget);

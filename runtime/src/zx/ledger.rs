@@ -64,7 +64,7 @@ impl Ledger {
         if used + wanted <= self.room.get() { Ok(()) } else { Err(OUT_OF_MEMORY) }
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn reserve(&self, size: usize) -> Result<(), Halt> {
         self.check_room(size)?;
         self.variables.set(self.variables.get() + size);

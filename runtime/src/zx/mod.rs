@@ -43,8 +43,10 @@ pub struct Zx {
     budget: Cell<i64>,
     /// The budget when the computer's own clock was last brought up to date.
     granted: Cell<i64>,
-    line: Cell<u16>,
-    statement: Cell<u8>,
+    /// The line in the low half and the statement above it, so that one store sets both.
+    position: Cell<u32>,
+    /// A failure that could not be raised where it happened.
+    deferred: Cell<Option<(Halt, Position)>>,
     computer: RefCell<Computer>,
     pub(crate) program: Program,
     pub(crate) lines: Lines,
@@ -78,8 +80,8 @@ impl Zx {
         let zx = Self {
             budget: Cell::new(0),
             granted: Cell::new(0),
-            line: Cell::new(0),
-            statement: Cell::new(1),
+            position: Cell::new(0),
+            deferred: Cell::new(None),
             computer: RefCell::new(computer),
             program,
             lines: Lines::new(program.machine(), program.lines),
@@ -115,20 +117,19 @@ impl Zx {
 
     #[inline(always)]
     pub(crate) fn position(&self) -> Position {
-        Position { line: self.line.get(), statement: self.statement.get() }
+        Position { line: self.position.get() as u16, statement: (self.position.get() >> 16) as u8 }
     }
 
     #[inline(always)]
     pub(crate) fn set_position(&self, position: Position) {
-        self.line.set(position.line);
-        self.statement.set(position.statement);
+        self.position.set(u32::from(position.line) | u32::from(position.statement) << 16);
     }
 
     /// Ends a statement. Counting them here spares generated code a marker for each.
     #[inline(always)]
     pub(crate) fn finish<T>(&self, result: Result<T, Halt>) -> Result<T, Halt> {
         if result.is_ok() {
-            self.statement.set(self.statement.get().wrapping_add(1));
+            self.position.set(self.position.get().wrapping_add(1 << 16));
         }
         result
     }

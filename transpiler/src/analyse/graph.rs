@@ -107,6 +107,7 @@ pub(crate) enum Exit {
 
 /// NSPPC on the Spectrum and NXTLIN on the ZX81: a POKE there is a jump.
 const JUMP_ADDRESSES: [i32; 3] = [23_618, 23_620, 16_425];
+const RAM_START: u16 = 0x4000;
 
 impl Graph {
     pub fn build(program: &Program, is_merged: bool) -> Self {
@@ -115,7 +116,9 @@ impl Graph {
         let has_pokes = program
             .commands()
             .any(|(_, command)| matches!(command, Command::Simple(Simple::Poke, _)));
-        let needs_stretches = is_merged || has_pokes && mentions(program, &JUMP_ADDRESSES);
+        let needs_stretches = is_merged
+            || program.nodes().any(|node| calls_own_code(program, node))
+            || has_pokes && mentions(program, &JUMP_ADDRESSES);
         let graph = Self { nodes: placeholders.collect(), roots: Vec::new(), needs_stretches };
         let mut builder =
             Builder { program, graph, solver: Solver::new(program), skips: skip_targets(program) };
@@ -191,6 +194,12 @@ impl Graph {
     pub fn order(&self, id: NodeId) -> (StatementId, NodeId) {
         (self.nodes[id].statement, id)
     }
+}
+
+/// Whether this is a USR of anything but the ROM. Machine code can make BASIC jump anywhere.
+fn calls_own_code(program: &Program, node: Node<'_>) -> bool {
+    let Node::Number(NumberExpr::Unary(Unary::Usr, address)) = node else { return false };
+    constant_word(program, address).is_none_or(|address| address >= RAM_START)
 }
 
 /// For each FOR, the NEXT that the ROM goes past if the loop has no turns: the first one after it.

@@ -6,6 +6,7 @@
 
 mod calls;
 pub(crate) mod constants;
+mod counted;
 pub(crate) mod graph;
 mod loops;
 mod partition;
@@ -19,7 +20,7 @@ pub(crate) use calls::CallKind;
 
 use crate::program::{Position, Program};
 use graph::{Action, Graph, NodeId, Root};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use structure::Item;
 
 /// How a program is to be laid out in Rust.
@@ -30,6 +31,8 @@ pub(crate) struct Plan {
     /// The places that the runtime can enter by number, and their functions' heads.
     pub entries: BTreeMap<Position, NodeId>,
     pub calls: HashMap<NodeId, CallKind>,
+    /// The headers of the loops that can be Rust `for` loops.
+    pub counted: HashSet<NodeId>,
     /// For each node, whether a RETURN can follow. Code that cannot return never runs inside a call.
     pub returns: Vec<bool>,
     /// Whether control can arrive where no function starts, so that a flat copy is needed as well.
@@ -71,9 +74,13 @@ pub(crate) fn plan(program: &Program, is_merged: bool) -> Plan {
         head: region.head,
         body: tidy::tidy(&graph, structure::nest(&graph, &calls, region)),
     });
-    let functions = functions.collect();
+    let (functions, mut counted) = (Vec::from_iter(functions), HashSet::new());
+    functions
+        .iter()
+        .for_each(|function| counted::find(program, &graph, &function.body, &mut counted));
     Plan {
         functions,
+        counted,
         entries,
         calls: calls.kinds,
         returns: calls.returns,

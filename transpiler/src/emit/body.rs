@@ -1,6 +1,7 @@
 //! The structured functions of a program.
 
 use super::block::Block;
+use super::layout::uses;
 use super::statement::counter;
 use super::{Context, names};
 use crate::analyse::graph::{Action, Case, Exit, NodeId, Test};
@@ -11,7 +12,7 @@ use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::quote;
 use std::collections::HashMap;
 use syn::Lifetime;
-use zx2rs_language::syntax::Command;
+use zx2rs_language::syntax::{Command, Type, TypedLetter};
 
 struct Writer<'a> {
     context: &'a Context<'a>,
@@ -89,6 +90,9 @@ impl Writer<'_> {
                 let (label, body) = self.scoped(Jump::Break(*header), body);
                 quote!(#label loop { #body })
             }
+            Item::While { header, body } if self.plan.counted.contains(header) => {
+                self.counted_loop(*header, body)
+            }
             Item::While { header, body } => {
                 let (condition, (label, body)) =
                     (self.condition(block, *header), self.scoped(Jump::Break(*header), body));
@@ -151,6 +155,9 @@ impl Writer<'_> {
                 let counter = counter(*variable);
                 block.push(quote!(#counter.next(zx)?;));
             }
+            (Action::Run { next }, Command::For(_)) if self.plan.counted.contains(next) => {
+                block.begin(position, cycles)
+            }
             (_, Command::GoTo(_)) => block.charge(position, cycles),
             (_, Command::GoSub(_) | Command::Next(_)) => block.begin(position, cycles),
             (_, command) => match self.context.work(node) {
@@ -166,6 +173,22 @@ impl Writer<'_> {
                 None => block.pass(position, cycles),
             },
         }
+    }
+
+    fn counted_loop(&mut self, header: NodeId, body: &[Item]) -> TokenStream {
+        let context = self.context;
+        let Command::For(start) = context.program.command(self.plan.graph.nodes[header].statement)
+        else {
+            return TokenStream::new();
+        };
+        let (counter, turns) =
+            (TypedLetter { letter: start.variable, kind: Type::Number }, context.count(start));
+        context.counters.borrow_mut().push(counter);
+        let (label, body) = self.scoped(Jump::Break(header), body);
+        context.counters.borrow_mut().pop();
+        let local = names::local(counter);
+        let local = if uses(&body, &local.to_string()) { quote!(#local) } else { quote!(_) };
+        quote!(#label for #local in #turns? { #body })
     }
 
     fn condition(&mut self, block: &mut Block, node: NodeId) -> TokenStream {

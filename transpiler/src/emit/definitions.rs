@@ -1,13 +1,13 @@
 //! DEF FN as Rust functions.
 
-use super::expression::Expressions;
+use super::expression::{Expressions, as_value};
 use super::layout::comment;
 use super::{Context, names};
-use crate::program::StatementId;
-use proc_macro2::TokenStream;
+use crate::program::{Position, StatementId, is_usr};
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use std::collections::BTreeMap;
-use zx2rs_language::syntax::*;
+use zx2rs_language::syntax::{Definition, Type};
 
 /// Clippy's limit, less `zx` and `v`.
 const MOST_PARAMETERS: usize = 5;
@@ -32,6 +32,12 @@ fn function<'a>(context: &'a Context<'a>, id: StatementId, definition: &'a Defin
     let mut code = Expressions { context, parameters }.owned(body).tokens;
     if context.program.involves(body.into(), |node| node.callee() == Some(*name)) {
         code = quote!(zx.recurse(|| #code));
+    }
+    if !parameters.is_empty() && context.program.descendants(body.into()).any(is_usr) {
+        let Position { line, statement } = context.program.position(id);
+        let (line, statement) = (Literal::u16_unsuffixed(line), Literal::u8_unsuffixed(statement));
+        let values = parameters.iter().map(|&parameter| as_value(parameter));
+        code = quote!(zx.with_arguments((#line, #statement), [#(#values),*], || #code));
     }
     let declarations = parameters.iter().enumerate().map(|(index, &parameter)| {
         // The ROM finds the first of two parameters with one name.

@@ -74,6 +74,15 @@ impl Rust {
     }
 }
 
+/// A DEF FN's parameter as a `Value`.
+pub(super) fn as_value(parameter: TypedLetter) -> TokenStream {
+    let local = names::local(parameter);
+    match parameter.kind {
+        Type::Number => quote!(#local.into()),
+        Type::Text => quote!(#local.text().into()),
+    }
+}
+
 pub(super) fn comparison(comparison: Comparison) -> Ident {
     names::ident(match comparison {
         Comparison::Equal => "equals",
@@ -199,11 +208,8 @@ impl Expressions<'_> {
         }
         let method = names::ident(&format!("{method}_in"));
         let parameters = self.parameters.iter().map(|&parameter| {
-            let (letter, local) = (parameter.letter.0, names::local(parameter));
-            match parameter.kind {
-                Type::Number => quote!((#letter, #local.into())),
-                Type::Text => quote!((#letter, #local.text().into())),
-            }
+            let (letter, value) = (parameter.letter.0, as_value(parameter));
+            quote!((#letter, #value))
         });
         quote!(zx.#method(v, &[#(#parameters),*], #text))
     }
@@ -222,7 +228,9 @@ impl Expressions<'_> {
             .parse()
             .ok()
             .map(|letter| TypedLetter { letter: Letter(letter), kind: Type::Number });
-        match parameter.filter(|parameter| self.parameters.contains(parameter)) {
+        match parameter.filter(|name| {
+            self.parameters.contains(name) || self.context.counters.borrow().contains(name)
+        }) {
             Some(parameter) => Rust::value(names::local(parameter).into_token_stream()),
             None => {
                 let field = names::field(&Variable::Number(name.to_owned()));

@@ -58,6 +58,7 @@ fn unit(unit: &Unit, tape: &[u8], sequels: &[String]) -> String {
         program,
         timing,
         comments: Comments::default(),
+        counters: Default::default(),
         called: Default::default(),
         shown: Default::default(),
     };

@@ -28,6 +28,8 @@ struct Context<'a> {
     program: &'a Program,
     timing: Timing<'a>,
     comments: Comments,
+    /// The variables of the `for` loops around the code being written, which it reads as locals.
+    counters: RefCell<Vec<TypedLetter>>,
     /// The DEF FNs that emitted code calls.
     called: RefCell<BTreeSet<TypedLetter>>,
     /// The lines that have been shown above their Rust.

@@ -64,6 +64,12 @@ impl<'a> Context<'a> {
         Some(work)
     }
 
+    /// The iterator for a FOR that is a Rust `for`.
+    pub(super) fn count(&'a self, header: &ForHeader) -> TokenStream {
+        self.expressions()
+            .start_loop(header, if header.step.is_some() { "count_by" } else { "count" })
+    }
+
     /// The `Flow` of a statement that leaves it to the runtime to find where it goes.
     pub(super) fn own_exit(&'a self, id: StatementId) -> TokenStream {
         let emit = self.expressions();
@@ -109,15 +115,10 @@ impl Expressions<'_> {
             Command::Input(items) => return Work::of_all(self.input(items)),
             Command::Restore(None) => quote!(zx.restore(0)),
             Command::Restore(Some(line)) => self.method("restore", [line]),
-            Command::For(ForHeader { variable, first, limit, step }) => {
-                let (counter, method) = (
-                    counter(*variable),
-                    if step.is_some() { quote!(start_for_step) } else { quote!(start_for) },
-                );
-                let operands =
-                    [first, limit].into_iter().chain(step).map(|operand| self.number(operand));
-                quote!(#counter.#method(zx #(, #operands)*))
-            }
+            Command::For(header) => self.start_loop(
+                header,
+                if header.step.is_some() { "start_for_step" } else { "start_for" },
+            ),
             Command::Stop => quote!(zx.stop()),
             Command::Clear(None) => quote!(zx.clear(v)),
             Command::Clear(Some(ramtop)) => {
@@ -153,6 +154,16 @@ impl Expressions<'_> {
             }
             _ => return None,
         }))
+    }
+
+    fn start_loop(
+        self,
+        ForHeader { variable, first, limit, step }: &ForHeader,
+        method: &str,
+    ) -> TokenStream {
+        let (counter, method) = (counter(*variable), names::ident(method));
+        let operands = [first, limit].into_iter().chain(step).map(|operand| self.number(operand));
+        quote!(#counter.#method(zx #(, #operands)*))
     }
 
     fn method<'e>(
