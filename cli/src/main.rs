@@ -13,11 +13,22 @@ mod tree;
 mod web;
 
 use std::process::ExitCode;
+use std::{panic, thread};
 
 /// The status for a refused file or a wrong call. The others belong to the running program.
 const REFUSED: u8 = 2;
 
+/// Deeply nested BASIC means deep recursion, and on Windows the main thread has only 1 MB.
+const STACK_SIZE: usize = 64 << 20;
+
 fn main() -> ExitCode {
+    match thread::Builder::new().stack_size(STACK_SIZE).spawn(obey) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),
+        Err(_) => obey(),
+    }
+}
+
+fn obey() -> ExitCode {
     let (command, reading) = args::parse();
     commands::execute(command, &reading).unwrap_or_else(|error| {
         console::error(&error);

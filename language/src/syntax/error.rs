@@ -1,7 +1,7 @@
 //! What is wrong with a line.
 
 use super::scan::Scanned;
-use super::{MAX_NESTING, MAX_OPERATORS, Rule, Type};
+use super::{MAX_ITEMS, MAX_NESTING, MAX_OPERATORS, Rule, Type};
 use pest::error::{Error, ErrorVariant, InputLocation};
 use std::fmt;
 
@@ -22,6 +22,14 @@ pub enum Problem {
     NumberTooBig,
     TooDeep,
     TooLong,
+    TooManyItems,
+}
+
+impl Problem {
+    /// Whether this is a limit of the compiler's, which the ROM does not have.
+    pub fn is_limit(&self) -> bool {
+        matches!(self, Self::TooDeep | Self::TooLong | Self::TooManyItems)
+    }
 }
 
 impl fmt::Display for Problem {
@@ -41,6 +49,9 @@ impl fmt::Display for Problem {
             Self::TooDeep => write!(formatter, "more than {MAX_NESTING} levels of nesting"),
             Self::TooLong => {
                 write!(formatter, "more than {MAX_OPERATORS} operators in one expression")
+            }
+            Self::TooManyItems => {
+                write!(formatter, "more than {MAX_ITEMS} items and separators in one statement")
             }
         }
     }

@@ -29,6 +29,8 @@ mod grammar {
 pub const MAX_NESTING: usize = 250;
 /// The most operators and functions in one expression, which bounds the height of its tree.
 pub const MAX_OPERATORS: usize = 1000;
+/// The most items and separators in one PRINT or INPUT, whose Rust is a single chain of calls.
+pub const MAX_ITEMS: usize = 3000;
 
 /// The statements of a line, and its first error.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use super::expression::{Pair, Parsed, children, letter, typed_letter};
 use super::scan::Scanned;
 use super::tree::*;
-use super::{Problem, Rule, SyntaxError};
+use super::{MAX_ITEMS, Problem, Rule, SyntaxError};
 use crate::{Keyword, Machine};
 
 const END: &str = "the end of the statement";
@@ -55,8 +55,13 @@ impl Scanned<'_> {
             ),
             Rule::data => Command::Data(self.expressions(pair)?),
             Rule::def_fn => self.definition(pair)?,
-            Rule::print => Command::Print(device, self.print_items(pair)?),
-            Rule::input => Command::Input(self.input_items(pair)?),
+            Rule::print => Command::Print(
+                device,
+                self.within_limit(self.offset(&pair), self.print_items(pair)?)?,
+            ),
+            Rule::input => {
+                Command::Input(self.within_limit(self.offset(&pair), self.input_items(pair)?)?)
+            }
             Rule::drawing => self.drawing(pair)?,
             Rule::colour => {
                 Command::Simple(Simple::Colour(self.colour(&pair)), self.numbers(pair)?)
@@ -191,6 +196,13 @@ impl Scanned<'_> {
             Some(Keyword::Inverse) => Colour::Inverse,
             _ => Colour::Over,
         }
+    }
+
+    fn within_limit<Item>(&self, offset: usize, items: Vec<Item>) -> Parsed<Vec<Item>> {
+        if items.len() > MAX_ITEMS {
+            return Err(SyntaxError { offset, problem: Problem::TooManyItems });
+        }
+        Ok(items)
     }
 
     fn print_items(&self, pair: Pair<'_>) -> Parsed<Vec<PrintItem>> {
