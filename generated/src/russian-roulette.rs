@@ -36,25 +36,25 @@ variables! {
 fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 10 REM RUSSIAN ROULETTE, WITH A TOY PISTOL
     // 20 RAND
-    zx.line(20, 2_700)?;
+    zx.line(20, 3_300)?;
     zx.randomize(0)?;
 
     // 30 LET PURSE=0
-    zx.line(30, 5_700)?;
+    zx.line(30, 5_400)?;
     v.purse.set(zx, 0)?;
 
     // 40 LET ROUND=0
-    zx.line(40, 6_100)?;
+    zx.line(40, 6_000)?;
     v.round.set(zx, 0)?;
 
     // 50 GOSUB 1000
-    zx.line(50, 25_300)?;
+    zx.line(50, 15_000)?;
     zx.gosub(v, explain_the_rules)?;
     'to_610: {
         'to_600: {
             'line_100: loop {
                 // 100 LET ROUND=ROUND+1
-                zx.line(100, 12_100)?;
+                zx.line(100, 11_200)?;
                 v.round.set(zx, v.round + num!(nearest 1.0))?;
 
                 // 110 LET POT=0
@@ -66,57 +66,57 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
                 v.yours.set(zx, num!(nearest 1.0))?;
 
                 // 130 LET MINE=1
-                zx.line(130, 7_300)?;
+                zx.line(130, 7_400)?;
                 v.mine.set(zx, num!(nearest 1.0))?;
 
                 // 140 GOSUB 2000
-                zx.line(140, 29_900)?;
+                zx.line(140, 18_500)?;
                 zx.gosub(v, draw_the_pistol)?;
 
                 // 150 GOSUB 3000
-                zx.line(150, 34_500)?;
+                zx.line(150, 22_000)?;
                 zx.gosub(v, spin_the_cylinder)?;
                 loop {
                     // 200 GOSUB 4000
-                    zx.line(200, 37_500)?;
+                    zx.line(200, 24_300)?;
                     zx.gosub(v, your_turn)?;
 
                     // 210 IF K$="W" THEN GOTO 600
-                    zx.line(210, 8_300)?;
+                    zx.line(210, 9_600)?;
                     if zx.test(v.k_str.equals("W"))? {
-                        zx.statement(210, 2, 20_800)?;
+                        zx.statement(210, 2, 11_500)?;
                         break 'to_600;
                     }
 
                     // 220 GOSUB 6000
-                    zx.line(220, 44_400)?;
+                    zx.line(220, 29_600)?;
                     zx.gosub(v, pull_the_trigger)?;
 
                     // 230 IF SHOT THEN GOTO 500
-                    zx.line(230, 7_800)?;
+                    zx.line(230, 8_600)?;
                     if zx.test(v.shot)? {
-                        zx.statement(230, 2, 19_200)?;
+                        zx.statement(230, 2, 10_300)?;
                         break 'line_100;
                     }
 
                     // 240 GOSUB 5000
-                    zx.line(240, 42_400)?;
+                    zx.line(240, 28_100)?;
                     zx.gosub(v, my_turn)?;
 
                     // 250 GOSUB 6000
-                    zx.line(250, 45_400)?;
+                    zx.line(250, 30_400)?;
                     zx.gosub(v, pull_the_trigger)?;
 
                     // 260 IF NOT SHOT THEN GOTO 200
-                    zx.line(260, 9_400)?;
+                    zx.line(260, 10_100)?;
                     if !zx.test(!v.shot)? {
                         break;
                     }
-                    zx.statement(260, 2, 13_900)?;
+                    zx.statement(260, 2, 6_200)?;
                 }
 
                 // 300 LET PURSE=PURSE+POT
-                zx.line(300, 12_500)?;
+                zx.line(300, 12_600)?;
                 v.purse.set(zx, v.purse + v.pot)?;
 
                 // 310 LET POT=0
@@ -124,42 +124,42 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
                 v.pot.set(zx, 0)?;
 
                 // 320 GOSUB 7000
-                zx.line(320, 52_700)?;
+                zx.line(320, 35_900)?;
                 zx.gosub(v, count_the_money)?;
 
                 // 330 LET M$="YOU WIN. N=NEXT ROUND W=WALK"
-                zx.line(330, 14_600)?;
+                zx.line(330, 18_700)?;
                 v.m_str.set(zx, "YOU WIN. N=NEXT ROUND W=WALK")?;
 
                 // 340 GOSUB 8000
-                zx.line(340, 54_300)?;
+                zx.line(340, 37_200)?;
                 zx.gosub(v, say)?;
                 loop {
                     // 350 GOSUB 9000
-                    zx.line(350, 55_600)?;
+                    zx.line(350, 38_200)?;
                     zx.gosub(v, read_a_key)?;
 
                     // 360 IF K$="N" THEN GOTO 100
-                    zx.line(360, 8_300)?;
+                    zx.line(360, 9_600)?;
                     if zx.test(v.k_str.equals("N"))? {
-                        zx.statement(360, 2, 11_900)?;
+                        zx.statement(360, 2, 4_700)?;
                         break;
                     }
 
                     // 370 IF K$="W" THEN GOTO 600
-                    zx.line(370, 8_300)?;
+                    zx.line(370, 9_600)?;
                     if zx.test(v.k_str.equals("W"))? {
-                        zx.statement(370, 2, 20_800)?;
+                        zx.statement(370, 2, 11_500)?;
                         break 'to_600;
                     }
 
                     // 380 GOTO 350
-                    zx.line(380, 18_100)?;
+                    zx.line(380, 9_600)?;
                 }
             }
 
             // 500 LET PURSE=0
-            zx.line(500, 5_700)?;
+            zx.line(500, 5_400)?;
             v.purse.set(zx, 0)?;
 
             // 510 LET POT=0
@@ -167,52 +167,52 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             v.pot.set(zx, 0)?;
 
             // 520 GOSUB 7000
-            zx.line(520, 55_600)?;
+            zx.line(520, 38_200)?;
             zx.gosub(v, count_the_money)?;
 
             // 530 LET M$="YOU LOSE THE LOT."
-            zx.line(530, 13_500)?;
+            zx.line(530, 17_000)?;
             v.m_str.set(zx, "YOU LOSE THE LOT.")?;
 
             // 540 GOTO 610
-            zx.line(540, 21_400)?;
+            zx.line(540, 12_100)?;
             break 'to_610;
         }
 
         // 600 LET M$="YOU WALK AWAY WITH $"+STR$ PURSE+"."
-        zx.line(600, 32_900)?;
+        zx.line(600, 37_100)?;
         v.m_str.set(zx, "YOU WALK AWAY WITH $" + zx.str(v.purse) + ".")?;
     }
 
     // 610 GOSUB 8000
-    zx.line(610, 58_000)?;
+    zx.line(610, 39_900)?;
     zx.gosub(v, say)?;
 
     // 620 PRINT AT 21,0;"PLAY AGAIN? 🆈 OR 🅽"
-    zx.line(620, 15_000)?;
+    zx.line(620, 11_700)?;
     zx.print().at(num!(nearest 21.0), 0).item("PLAY AGAIN? 🆈 OR 🅽").end_line()?;
     loop {
         // 630 GOSUB 9000
-        zx.line(630, 59_600)?;
+        zx.line(630, 41_200)?;
         zx.gosub(v, read_a_key)?;
 
         // 640 IF K$="Y" THEN RUN
-        zx.line(640, 8_300)?;
+        zx.line(640, 9_600)?;
         if zx.test(v.k_str.equals("Y"))? {
-            zx.statement(640, 2, 1_500)?;
+            zx.statement(640, 2, 1_800)?;
             return zx.run(0);
         }
 
         // 650 IF K$<>"N" THEN GOTO 630
-        zx.line(650, 8_300)?;
+        zx.line(650, 9_600)?;
         if !zx.test(v.k_str.differs("N"))? {
             break;
         }
-        zx.statement(650, 2, 21_800)?;
+        zx.statement(650, 2, 12_300)?;
     }
 
     // 660 STOP
-    zx.line(660, 1_800)?;
+    zx.line(660, 2_100)?;
     zx.stop()?;
     Ok(Next::GoTo(explain_the_rules))
 }
@@ -220,166 +220,165 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
 fn explain_the_rules(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 1000 REM EXPLAIN THE RULES
     // 1010 CLS
-    zx.line(1010, 2_700)?;
+    zx.line(1010, 3_300)?;
     zx.cls()?;
 
     // 1020 PRINT AT 1,7;"█🆁🆄🆂🆂🅸🅰🅽█🆁🅾🆄🅻🅴🆃🆃🅴█"
-    zx.line(1020, 21_700)?;
+    zx.line(1020, 11_500)?;
     zx.print().at(num!(nearest 1.0), num!(nearest 7.0)).item("█🆁🆄🆂🆂🅸🅰🅽█🆁🅾🆄🅻🅴🆃🆃🅴█").end_line()?;
 
     // 1030 PRINT AT 4,0;"SIX CHAMBERS, ONE FLAG THAT SAYS";"BANG. YOU AND I TAKE TURNS."
-    zx.line(1030, 20_700)?;
+    zx.line(1030, 19_500)?;
     zx.print().at(num!(nearest 4.0), 0).item("SIX CHAMBERS, ONE FLAG THAT SAYS")
         .item("BANG. YOU AND I TAKE TURNS.").end_line()?;
 
     // 1040 PRINT ,,"EVERY CLICK SWELLS THE POT. IF I";"GET THE BANG, THE POT IS YOURS","AND THE
     //     STAKES GO UP. IF YOU DO,";"YOU LOSE ALL THAT YOU HAVE WON."
-    zx.line(1040, 20_700)?;
+    zx.line(1040, 27_300)?;
     zx.print().comma().comma().item("EVERY CLICK SWELLS THE POT. IF I")
         .item("GET THE BANG, THE POT IS YOURS").comma().item("AND THE STAKES GO UP. IF YOU DO,")
         .item("YOU LOSE ALL THAT YOU HAVE WON.").end_line()?;
 
     // 1050 PRINT ,,"EACH OF US MAY SPIN THE CYLINDER";"ONCE A ROUND. KNOW WHEN TO WALK."
-    zx.line(1050, 11_400)?;
+    zx.line(1050, 14_600)?;
     zx.print().comma().comma().item("EACH OF US MAY SPIN THE CYLINDER")
         .item("ONCE A ROUND. KNOW WHEN TO WALK.").end_line()?;
 
     // 1060 PRINT AT 18,9;"PRESS ANY KEY"
-    zx.line(1060, 21_200)?;
+    zx.line(1060, 10_900)?;
     zx.print().at(num!(nearest 18.0), num!(nearest 9.0)).item("PRESS ANY KEY").end_line()?;
 
     // 1070 GOSUB 9000
-    zx.line(1070, 63_200)?;
+    zx.line(1070, 44_000)?;
     zx.gosub(v, read_a_key)?;
 
     // 1080 RETURN
-    zx.line(1080, 1_800)?;
+    zx.line(1080, 1_600)?;
     Ok(Next::Return)
 }
 
 fn draw_the_pistol(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 2000 REM DRAW THE PISTOL
     // 2010 CLS
-    zx.line(2010, 2_700)?;
+    zx.line(2010, 3_300)?;
     zx.cls()?;
 
     // 2020 PRINT "█🆁🆄🆂🆂🅸🅰🅽█🆁🅾🆄🅻🅴🆃🆃🅴█";TAB 23;"ROUND ";ROUND
-    zx.line(2020, 19_400)?;
+    zx.line(2020, 15_100)?;
     zx.print().item("█🆁🆄🆂🆂🅸🅰🅽█🆁🅾🆄🅻🅴🆃🆃🅴█").tab(num!(nearest 23.0)).item("ROUND ").item(v.round)
         .end_line()?;
 
     // 2030 PRINT AT 3,3;"▚▄▄▄▄▄▄▄         ▄▌"
-    zx.line(2030, 21_800)?;
+    zx.line(2030, 11_700)?;
     zx.print().at(num!(nearest 3.0), num!(nearest 3.0)).item("▚▄▄▄▄▄▄▄         ▄▌").end_line()?;
 
     // 2040 PRINT TAB 3;"▟█▚▚▚▚█████████████"
-    zx.line(2040, 13_600)?;
+    zx.line(2040, 8_600)?;
     zx.print().tab(num!(nearest 3.0)).item("▟█▚▚▚▚█████████████").end_line()?;
 
     // 2050 PRINT TAB 2;"▟██▚▚▚▚██▀▀▀▀▀▀"
-    zx.line(2050, 13_200)?;
+    zx.line(2050, 8_000)?;
     zx.print().tab(num!(nearest 2.0)).item("▟██▚▚▚▚██▀▀▀▀▀▀").end_line()?;
 
     // 2060 PRINT TAB 1;"▐████████▀"
-    zx.line(2060, 12_700)?;
+    zx.line(2060, 7_200)?;
     zx.print().tab(num!(nearest 1.0)).item("▐████████▀").end_line()?;
 
     // 2070 PRINT TAB 1;"█▚▚█▌▐ ▐"
-    zx.line(2070, 12_500)?;
+    zx.line(2070, 6_900)?;
     zx.print().tab(num!(nearest 1.0)).item("█▚▚█▌▐ ▐").end_line()?;
 
     // 2080 PRINT "▐█▚▚█▙▄▄▞"
-    zx.line(2080, 3_700)?;
+    zx.line(2080, 4_100)?;
     zx.print_line("▐█▚▚█▙▄▄▞")?;
 
     // 2090 PRINT "█▚▚█▌"
-    zx.line(2090, 3_300)?;
+    zx.line(2090, 3_500)?;
     zx.print_line("█▚▚█▌")?;
 
     // 2100 PRINT "████▌"
-    zx.line(2100, 3_300)?;
+    zx.line(2100, 3_500)?;
     zx.print_line("████▌")?;
 
     // 2110 GOSUB 7000
-    zx.line(2110, 65_500)?;
+    zx.line(2110, 45_700)?;
     zx.gosub(v, count_the_money)?;
 
     // 2120 RETURN
-    zx.line(2120, 1_800)?;
+    zx.line(2120, 1_600)?;
     Ok(Next::Return)
 }
 
 fn spin_the_cylinder(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 3000 REM SPIN THE CYLINDER
     // 3010 FOR I=1 TO 4
-    zx.line(3010, 11_900)?;
-    v.i.start_for(zx, num!(nearest 1.0), num!(nearest 4.0))?;
-    while v.i.next(zx)? {
+    zx.line(3010, 22_000)?;
+    for _ in v.i.count(zx, num!(nearest 1.0), num!(nearest 4.0))? {
         // 3020 PRINT AT 13,0;"CHAMBERS  %? ? %? ? %? ?";AT 13,10;"? %? ? %? ? %?"
-        zx.line(3020, 35_300)?;
+        zx.line(3020, 21_800)?;
         zx.print().at(num!(nearest 13.0), 0).item("CHAMBERS  \u{e08f} ? \u{e08f} ? \u{e08f} ?")
             .at(num!(nearest 13.0), num!(nearest 10.0)).item("? \u{e08f} ? \u{e08f} ? \u{e08f}")
             .end_line()?;
 
         // 3030 NEXT I
-        zx.line(3030, 16_000)?;
+        zx.line(3030, 16_300)?;
     }
 
     // 3040 PRINT AT 13,10;"%? %? %? %? %? %?"
-    zx.line(3040, 21_100)?;
+    zx.line(3040, 10_700)?;
     zx.print().at(num!(nearest 13.0), num!(nearest 10.0))
         .item("\u{e08f} \u{e08f} \u{e08f} \u{e08f} \u{e08f} \u{e08f}").end_line()?;
 
     // 3050 LET FLAG=1+INT (RND*6)
-    zx.line(3050, 71_500)?;
+    zx.line(3050, 60_700)?;
     v.flag.set(zx, num!(nearest 1.0) + (zx.rnd() * num!(nearest 6.0)).int())?;
 
     // 3060 LET FIRED=0
-    zx.line(3060, 8_600)?;
+    zx.line(3060, 8_900)?;
     v.fired.set(zx, 0)?;
 
     // 3070 RETURN
-    zx.line(3070, 1_800)?;
+    zx.line(3070, 1_600)?;
     Ok(Next::Return)
 }
 
 fn your_turn(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 4000 REM YOUR TURN
     // 4010 LET M$="YOUR TURN. THE RISK IS 1 IN "+STR$ (6-FIRED)+"."
-    zx.line(4010, 43_400)?;
+    zx.line(4010, 47_600)?;
     v.m_str.set(zx, "YOUR TURN. THE RISK IS 1 IN " + zx.str(num!(nearest 6.0) - v.fired) + ".")?;
 
     // 4020 GOSUB 8000
-    zx.line(4020, 70_500)?;
+    zx.line(4020, 49_500)?;
     zx.gosub(v, say)?;
 
     // 4030 PRINT AT 21,0;"🅵IRE   ";"🆂PIN FIRST   " AND YOURS;"🆆ALK AWAY"
-    zx.line(4030, 24_900)?;
+    zx.line(4030, 22_100)?;
     zx.print().at(num!(nearest 21.0), 0).item("🅵IRE   ").item("🆂PIN FIRST   ".and(v.yours))
         .item("🆆ALK AWAY").end_line()?;
     loop {
         // 4040 GOSUB 9000
-        zx.line(4040, 72_100)?;
+        zx.line(4040, 50_800)?;
         zx.gosub(v, read_a_key)?;
 
         // 4050 IF K$<>"F" AND K$<>"W" AND (K$<>"S" OR NOT YOURS) THEN GOTO 4040
-        zx.line(4050, 32_300)?;
+        zx.line(4050, 34_800)?;
         if !zx.test(
             v.k_str.differs("F").and(v.k_str.differs("W")).and(v.k_str.differs("S").or(!v.yours)),
         )? {
             break;
         }
-        zx.statement(4050, 2, 34_400)?;
+        zx.statement(4050, 2, 22_000)?;
     }
 
     // 4060 PRINT AT 21,0;"                               "
-    zx.line(4060, 16_300)?;
+    zx.line(4060, 13_700)?;
     zx.print().at(num!(nearest 21.0), 0).item("                               ").end_line()?;
 
     // 4070 IF K$<>"S" THEN RETURN
-    zx.line(4070, 8_300)?;
+    zx.line(4070, 9_600)?;
     if zx.test(v.k_str.differs("S"))? {
-        zx.statement(4070, 2, 1_500)?;
+        zx.statement(4070, 2, 1_300)?;
         return Ok(Next::Return);
     }
 
@@ -388,59 +387,58 @@ fn your_turn(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     v.yours.set(zx, 0)?;
 
     // 4090 GOSUB 3000
-    zx.line(4090, 57_000)?;
+    zx.line(4090, 39_200)?;
     zx.gosub(v, spin_the_cylinder)?;
 
     // 4100 RETURN
-    zx.line(4100, 1_800)?;
+    zx.line(4100, 1_600)?;
     Ok(Next::Return)
 }
 
 fn my_turn(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 5000 REM MY TURN
     // 5010 LET M$="MY TURN..."
-    zx.line(5010, 13_700)?;
+    zx.line(5010, 17_100)?;
     v.m_str.set(zx, "MY TURN...")?;
 
     // 5020 IF MINE AND FIRED>2 THEN LET M$="MY TURN. I THINK I WILL SPIN."
-    zx.line(5020, 18_600)?;
+    zx.line(5020, 17_900)?;
     if zx.test(v.mine.and(v.fired.above(num!(nearest 2.0))))? {
-        zx.statement(5020, 2, 14_400)?;
+        zx.statement(5020, 2, 18_500)?;
         v.m_str.set(zx, "MY TURN. I THINK I WILL SPIN.")?;
     }
 
     // 5030 GOSUB 8000
-    zx.line(5030, 74_500)?;
+    zx.line(5030, 52_500)?;
     zx.gosub(v, say)?;
 
     // 5040 IF NOT MINE OR FIRED<3 THEN RETURN
-    zx.line(5040, 20_200)?;
+    zx.line(5040, 19_300)?;
     if zx.test((!v.mine).or(v.fired.below(num!(nearest 3.0))))? {
-        zx.statement(5040, 2, 1_500)?;
+        zx.statement(5040, 2, 1_300)?;
         return Ok(Next::Return);
     }
 
     // 5050 LET MINE=0
-    zx.line(5050, 7_300)?;
+    zx.line(5050, 7_400)?;
     v.mine.set(zx, 0)?;
 
     // 5060 GOSUB 3000
-    zx.line(5060, 59_600)?;
+    zx.line(5060, 41_200)?;
     zx.gosub(v, spin_the_cylinder)?;
 
     // 5070 RETURN
-    zx.line(5070, 1_800)?;
+    zx.line(5070, 1_600)?;
     Ok(Next::Return)
 }
 
 fn pull_the_trigger(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 6000 REM PULL THE TRIGGER
     // 6010 FOR I=1 TO 20
-    zx.line(6010, 11_900)?;
-    v.i.start_for(zx, num!(nearest 1.0), num!(nearest 20.0))?;
-    while v.i.next(zx)? {
+    zx.line(6010, 22_100)?;
+    for _ in v.i.count(zx, num!(nearest 1.0), num!(nearest 20.0))? {
         // 6020 NEXT I
-        zx.line(6020, 16_000)?;
+        zx.line(6020, 16_300)?;
     }
 
     // 6030 LET FIRED=FIRED+1
@@ -448,94 +446,92 @@ fn pull_the_trigger(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     v.fired.set(zx, v.fired + num!(nearest 1.0))?;
 
     // 6040 LET SHOT=FIRED=FLAG
-    zx.line(6040, 22_400)?;
+    zx.line(6040, 22_800)?;
     v.shot.set(zx, v.fired.equals(v.flag))?;
 
     // 6050 IF SHOT THEN GOTO 6130
-    zx.line(6050, 7_800)?;
+    zx.line(6050, 8_600)?;
     if zx.test(v.shot)? {
-        zx.statement(6050, 2, 43_700)?;
+        zx.statement(6050, 2, 29_000)?;
 
         // 6130 PRINT AT 13,8+2*FIRED;"%*";AT 4,22;"▄▄▄▄▄▄▄▄▄▄"
-        zx.line(6130, 56_200)?;
+        zx.line(6130, 33_400)?;
         zx.print().at(num!(nearest 13.0), num!(nearest 8.0) + num!(nearest 2.0) * v.fired)
             .item("\u{e097}")
             .at(num!(nearest 4.0), num!(nearest 22.0)).item("▄▄▄▄▄▄▄▄▄▄").end_line()?;
 
         // 6140 FOR I=1 TO 5
-        zx.line(6140, 10_900)?;
-        v.i.start_for(zx, num!(nearest 1.0), num!(nearest 5.0))?;
-        while v.i.next(zx)? {
+        zx.line(6140, 20_800)?;
+        for _ in v.i.count(zx, num!(nearest 1.0), num!(nearest 5.0))? {
             // 6150 PRINT AT 5,24;"████████";AT 6,24;"  BANG  ";AT 7,24;"████████";AT 6,24;
             //     "██🅱🅰🅽🅶██"
-            zx.line(6150, 79_500)?;
+            zx.line(6150, 37_400)?;
             zx.print().at(num!(nearest 5.0), num!(nearest 24.0)).item("████████")
                 .at(num!(nearest 6.0), num!(nearest 24.0)).item("  BANG  ")
                 .at(num!(nearest 7.0), num!(nearest 24.0)).item("████████")
                 .at(num!(nearest 6.0), num!(nearest 24.0)).item("██🅱🅰🅽🅶██").end_line()?;
 
             // 6160 NEXT I
-            zx.line(6160, 16_000)?;
+            zx.line(6160, 16_300)?;
         }
 
         // 6170 RETURN
-        zx.line(6170, 1_800)?;
+        zx.line(6170, 1_600)?;
         return Ok(Next::Return);
     }
 
     // 6060 PRINT AT 4,24;"CLICK";AT 13,8+2*FIRED;"O"
-    zx.line(6060, 55_700)?;
+    zx.line(6060, 32_700)?;
     zx.print().at(num!(nearest 4.0), num!(nearest 24.0)).item("CLICK")
         .at(num!(nearest 13.0), num!(nearest 8.0) + num!(nearest 2.0) * v.fired).item("O")
         .end_line()?;
 
     // 6070 LET POT=POT+10*ROUND*FIRED
-    zx.line(6070, 34_400)?;
+    zx.line(6070, 32_700)?;
     v.pot.set(zx, v.pot + num!(nearest 10.0) * v.round * v.fired)?;
 
     // 6080 GOSUB 7000
-    zx.line(6080, 77_800)?;
+    zx.line(6080, 55_100)?;
     zx.gosub(v, count_the_money)?;
 
     // 6090 FOR I=1 TO 15
-    zx.line(6090, 11_000)?;
-    v.i.start_for(zx, num!(nearest 1.0), num!(nearest 15.0))?;
-    while v.i.next(zx)? {
+    zx.line(6090, 20_900)?;
+    for _ in v.i.count(zx, num!(nearest 1.0), num!(nearest 15.0))? {
         // 6100 NEXT I
-        zx.line(6100, 16_000)?;
+        zx.line(6100, 16_300)?;
     }
 
     // 6110 PRINT AT 4,24;"     "
-    zx.line(6110, 20_400)?;
+    zx.line(6110, 9_700)?;
     zx.print().at(num!(nearest 4.0), num!(nearest 24.0)).item("     ").end_line()?;
 
     // 6120 RETURN
-    zx.line(6120, 1_800)?;
+    zx.line(6120, 1_600)?;
     Ok(Next::Return)
 }
 
 fn count_the_money(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 7000 REM COUNT THE MONEY
     // 7010 PRINT AT 15,0;"THE POT   $";POT;"    ";AT 16,0;"YOU HOLD  $";PURSE;"    "
-    zx.line(7010, 39_500)?;
+    zx.line(7010, 33_700)?;
     zx.print().at(num!(nearest 15.0), 0).item("THE POT   $").item(v.pot).item("    ")
         .at(num!(nearest 16.0), 0).item("YOU HOLD  $").item(v.purse).item("    ").end_line()?;
 
     // 7020 RETURN
-    zx.line(7020, 1_800)?;
+    zx.line(7020, 1_600)?;
     Ok(Next::Return)
 }
 
 fn say(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 8000 REM SAY
     // 8010 PRINT AT 19,0;(M$+"                                ")( TO 32)
-    zx.line(8010, 37_900)?;
+    zx.line(8010, 28_600)?;
     zx.print().at(num!(nearest 19.0), 0)
         .item((&v.m_str + "                                ").slice(1, num!(nearest 32.0)))
         .end_line()?;
 
     // 8020 RETURN
-    zx.line(8020, 1_800)?;
+    zx.line(8020, 1_600)?;
     Ok(Next::Return)
 }
 
@@ -543,27 +539,27 @@ fn read_a_key(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 9000 REM READ A KEY
     loop {
         // 9010 IF INKEY$<>"" THEN GOTO 9010
-        zx.line(9010, 7_700)?;
+        zx.line(9010, 8_200)?;
         if !zx.test(zx.inkey().differs(""))? {
             break;
         }
-        zx.statement(9010, 2, 47_600)?;
+        zx.statement(9010, 2, 32_100)?;
     }
     loop {
         // 9020 LET K$=INKEY$
-        zx.line(9020, 10_400)?;
+        zx.line(9020, 12_200)?;
         v.k_str.set(zx, zx.inkey())?;
 
         // 9030 IF K$="" THEN GOTO 9020
-        zx.line(9030, 8_200)?;
+        zx.line(9030, 9_400)?;
         if !zx.test(v.k_str.equals(""))? {
             break;
         }
-        zx.statement(9030, 2, 48_000)?;
+        zx.statement(9030, 2, 32_300)?;
     }
 
     // 9040 RETURN
-    zx.line(9040, 1_800)?;
+    zx.line(9040, 1_600)?;
     Ok(Next::Return)
 }
 

@@ -61,118 +61,118 @@ variables! {
 fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 10 REM Spin the Bottle, for two to twenty players
     // 20 RANDOMIZE : POKE 23658,8
-    zx.line(20, 8_900)?;
+    zx.line(20, 13_600)?;
     zx.randomize(0)?;
     zx.poke(v, 23658, 8)?;
 
     // 30 BORDER 0: PAPER 0: INK 7: CLS
-    zx.line(30, 10_100)?;
+    zx.line(30, 19_400)?;
     zx.border(0)?;
     zx.paper(0)?;
     zx.ink(7)?;
     zx.cls()?;
 
     // 40 DIM b$(32): LET f$="": LET aim=1
-    zx.line(40, 22_700)?;
+    zx.line(40, 35_100)?;
     v.b_str.dim(zx, 32)?;
     v.f_str.set(zx, "")?;
     v.aim.set(zx, 1)?;
 
     // 50 GO SUB 1000: GO SUB 2000: GO SUB 3000: GO SUB 4000
-    zx.line(50, 11_700)?;
+    zx.line(50, 12_700)?;
     zx.gosub(v, title)?;
-    zx.statement(50, 2, 13_400)?;
+    zx.statement(50, 2, 13_900)?;
     zx.gosub(v, blow_the_bottle)?;
-    zx.statement(50, 3, 19_300)?;
+    zx.statement(50, 3, 18_600)?;
     zx.gosub(v, invite_the_players)?;
-    zx.statement(50, 4, 23_300)?;
+    zx.statement(50, 4, 21_700)?;
     zx.gosub(v, seat_the_players)?;
     'line_100: loop {
         // 100 PRINT AT 19,0;b$( TO 21);AT 20,0;b$;b$
-        zx.line(100, 20_900)?;
+        zx.line(100, 36_500)?;
         zx.print().at(19, 0).item(v.b_str.slice(1, 21))
             .at(20, 0).item(&v.b_str).item(&v.b_str).end_line()?;
 
         // 110 LET m$="SPACE spins    Q ends the party": GO SUB 8000
-        zx.line(110, 64_100)?;
+        zx.line(110, 65_400)?;
         v.m_str.set(zx, "SPACE spins    Q ends the party")?;
         zx.gosub(v, offer_keys)?;
         loop {
             // 120 GO SUB 8100: IF k$="Q" THEN GO TO 300
-            zx.line(120, 45_600)?;
+            zx.line(120, 39_500)?;
             zx.gosub(v, read_a_key)?;
-            zx.statement(120, 2, 15_900)?;
+            zx.statement(120, 2, 22_700)?;
             if zx.test(v.k_str.equals("Q"))? {
-                zx.statement(120, 3, 8_900)?;
+                zx.statement(120, 3, 9_400)?;
                 break 'line_100;
             }
 
             // 130 IF k$<>" " THEN GO TO 120
-            zx.line(130, 16_100)?;
+            zx.line(130, 23_000)?;
             if !zx.test(v.k_str.differs(" "))? {
                 break;
             }
-            zx.statement(130, 2, 5_900)?;
+            zx.statement(130, 2, 7_100)?;
         }
 
         // 140 INPUT "": GO SUB 5000: GO SUB 6000
-        zx.line(140, 31_600)?;
+        zx.line(140, 30_500)?;
         zx.input().item("").end()?;
         zx.gosub(v, spin)?;
-        zx.statement(140, 3, 36_500)?;
+        zx.statement(140, 3, 32_100)?;
         zx.gosub(v, set_a_forfeit)?;
 
         // 150 LET m$="D done it!     O no way, I'm out": GO SUB 8000
-        zx.line(150, 65_500)?;
+        zx.line(150, 66_600)?;
         v.m_str.set(zx, "D done it!     O no way, I'm out")?;
         zx.gosub(v, offer_keys)?;
         loop {
             // 160 GO SUB 8100: IF k$<>"D" AND k$<>"O" THEN GO TO 160
-            zx.line(160, 47_000)?;
+            zx.line(160, 40_500)?;
             zx.gosub(v, read_a_key)?;
-            zx.statement(160, 2, 31_700)?;
+            zx.statement(160, 2, 44_300)?;
             if !zx.test(v.k_str.differs("D").and(v.k_str.differs("O")))? {
                 break;
             }
-            zx.statement(160, 3, 7_200)?;
+            zx.statement(160, 3, 8_100)?;
         }
 
         // 170 IF k$="D" THEN LET d(who)=d(who)+1: BEEP .1,12: BEEP .2,19
-        zx.line(170, 16_100)?;
+        zx.line(170, 23_000)?;
         if zx.test(v.k_str.equals("D"))? {
-            zx.statement(170, 2, 53_500)?;
+            zx.statement(170, 2, 84_800)?;
             v.d_array.set(zx, v.who, v.d_array[v.who] + 1)?;
             zx.beep(num!(0.1), 12)?;
             zx.beep(num!(0.2), 19)?;
         }
 
         // 180 IF k$="O" THEN GO SUB 7000
-        zx.line(180, 16_100)?;
+        zx.line(180, 23_000)?;
         if zx.test(v.k_str.equals("O"))? {
-            zx.statement(180, 2, 41_100)?;
+            zx.statement(180, 2, 35_700)?;
             zx.gosub(v, drop_out)?;
         }
 
         // 190 LET p=who: LET lit=0: GO SUB 4200
-        zx.line(190, 62_900)?;
+        zx.line(190, 71_200)?;
         v.p.set(zx, v.who)?;
         v.lit.set(zx, 0)?;
         zx.gosub(v, show_a_player)?;
 
         // 200 IF left>1 THEN GO TO 100
-        zx.line(200, 15_100)?;
+        zx.line(200, 21_200)?;
         if !zx.test(v.left.above(1))? {
             break;
         }
-        zx.statement(200, 2, 5_200)?;
+        zx.statement(200, 2, 6_500)?;
     }
 
     // 300 GO SUB 7500
-    zx.line(300, 44_700)?;
+    zx.line(300, 38_700)?;
     zx.gosub(v, end_the_party)?;
 
     // 310 STOP
-    zx.line(310, 1_800)?;
+    zx.line(310, 3_000)?;
     zx.stop()?;
     Ok(Next::GoTo(title))
 }
@@ -180,32 +180,32 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
 fn title(zx: &Zx, _v: &mut Vars) -> Flow<Vars> {
     // 1000 REM title
     // 1010 PRINT AT 2,8;INK 6;BRIGHT 1;"SPIN THE BOTTLE"
-    zx.line(1010, 14_400)?;
+    zx.line(1010, 25_500)?;
     zx.print().at(2, 8).ink(6).bright(1).item("SPIN THE BOTTLE").end_line()?;
 
     // 1020 PRINT AT 5,4;INK 4;"██████████████▙";AT 6,4;"███";PAPER 7;INK 2;"  FIZZY  ";PAPER 0;INK
     //     4;"██████████";INK 6;"█"
-    zx.line(1020, 37_000)?;
+    zx.line(1020, 66_900)?;
     zx.print().at(5, 4).ink(4).item("██████████████▙")
         .at(6, 4).item("███").paper(7).ink(2).item("  FIZZY  ").paper(0).ink(4).item("██████████")
         .ink(6).item("█").end_line()?;
 
     // 1030 PRINT AT 7,4;INK 4;"███";PAPER 7;INK 2;"   POP   ";PAPER 0;INK 4;"██████████";INK 6;"█";
     //     AT 8,4;INK 4;"██████████████▛"
-    zx.line(1030, 39_700)?;
+    zx.line(1030, 71_700)?;
     zx.print().at(7, 4).ink(4).item("███").paper(7).ink(2).item("   POP   ").paper(0).ink(4)
         .item("██████████").ink(6).item("█")
         .at(8, 4).ink(4).item("██████████████▛").end_line()?;
 
     // 1040 PRINT AT 12,1;"If it points at you, pay the";AT 13,1;"forfeit or leave the circle.";AT
     //     15,1;"The last one left wins."
-    zx.line(1040, 25_200)?;
+    zx.line(1040, 47_100)?;
     zx.print().at(12, 1).item("If it points at you, pay the")
         .at(13, 1).item("forfeit or leave the circle.")
         .at(15, 1).item("The last one left wins.").end_line()?;
 
     // 1050 RETURN
-    zx.line(1050, 1_800)?;
+    zx.line(1050, 2_100)?;
     Ok(Next::Return)
 }
 
@@ -213,95 +213,95 @@ fn blow_the_bottle(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 2000 REM blow the bottle
     // 2010 REM Its outline in twenty directions. Each quarter turn is a swap.
     // 2020 DIM x(20,9): DIM y(20,9): DIM u(20): DIM v(20)
-    zx.line(2020, 47_900)?;
+    zx.line(2020, 82_000)?;
     v.x_array.dim(zx, (20, 9))?;
     v.y_array.dim(zx, (20, 9))?;
     v.u_array.dim(zx, 20)?;
     v.v_array.dim(zx, 20)?;
 
     // 2030 FOR a=1 TO 5: PRINT AT 18,1;INK 5;"Fetching a bottle";"....."( TO a)
-    zx.line(2030, 10_400)?;
+    zx.line(2030, 23_900)?;
     v.a.start_for(zx, 1, 5)?;
     while v.a.next(zx)? {
-        zx.statement(2030, 2, 19_900)?;
+        zx.statement(2030, 2, 32_200)?;
         zx.print().at(18, 1).ink(5).item("Fetching a bottle").item(".....".slice(1, v.a))
             .end_line()?;
 
         // 2040 LET s=SIN ((a-1)*PI/10): LET c=COS ((a-1)*PI/10)
-        zx.line(2040, 359_000)?;
+        zx.line(2040, 383_900)?;
         v.s.set(zx, ((v.a - 1) * Number::PI / 10).sin())?;
         v.c.set(zx, ((v.a - 1) * Number::PI / 10).cos())?;
 
         // 2050 LET u(a)=s: LET v(a)=c: LET u(a+5)=c: LET v(a+5)=-s
-        zx.line(2050, 66_100)?;
+        zx.line(2050, 93_800)?;
         v.u_array.set(zx, v.a, v.s)?;
         v.v_array.set(zx, v.a, v.c)?;
         v.u_array.set(zx, v.a + 5, v.c)?;
         v.v_array.set(zx, v.a + 5, -v.s)?;
 
         // 2060 LET u(a+10)=-s: LET v(a+10)=-c: LET u(a+15)=-c: LET v(a+15)=s
-        zx.line(2060, 75_200)?;
+        zx.line(2060, 106_000)?;
         v.u_array.set(zx, v.a + 10, -v.s)?;
         v.v_array.set(zx, v.a + 10, -v.c)?;
         v.u_array.set(zx, v.a + 15, -v.c)?;
         v.v_array.set(zx, v.a + 15, v.s)?;
 
         // 2070 RESTORE 2170: LET lastx=0: LET lasty=0
-        zx.line(2070, 19_700)?;
+        zx.line(2070, 27_800)?;
         zx.restore(2170)?;
         v.lastx.set(zx, 0)?;
         v.lasty.set(zx, 0)?;
 
         // 2080 FOR i=1 TO 9
-        zx.line(2080, 12_000)?;
+        zx.line(2080, 25_900)?;
         v.i.start_for(zx, 1, 9)?;
         while v.i.next(zx)? {
             // 2090 READ along,across
-            zx.line(2090, 23_400)?;
+            zx.line(2090, 24_800)?;
             v.along.store(zx, zx.read_number(v))?;
             v.across.set(zx, zx.read_number(v))?;
 
             // 2100 LET x=INT (along*s+across*c+.5)-lastx: LET lastx=lastx+x
-            zx.line(2100, 81_100)?;
+            zx.line(2100, 102_400)?;
             v.x.set(zx, (v.along * v.s + v.across * v.c + num!(0.5)).int() - v.lastx)?;
             v.lastx.set(zx, v.lastx + v.x)?;
 
             // 2110 LET y=INT (along*c-across*s+.5)-lasty: LET lasty=lasty+y
-            zx.line(2110, 83_600)?;
+            zx.line(2110, 105_500)?;
             v.y.set(zx, (v.along * v.c - v.across * v.s + num!(0.5)).int() - v.lasty)?;
             v.lasty.set(zx, v.lasty + v.y)?;
 
             // 2120 LET x(a,i)=x: LET y(a,i)=y: LET x(a+5,i)=y: LET y(a+5,i)=-x
-            zx.line(2120, 102_800)?;
+            zx.line(2120, 147_600)?;
             v.x_array.set(zx, (v.a, v.i), v.x)?;
             v.y_array.set(zx, (v.a, v.i), v.y)?;
             v.x_array.set(zx, (v.a + 5, v.i), v.y)?;
             v.y_array.set(zx, (v.a + 5, v.i), -v.x)?;
 
             // 2130 LET x(a+10,i)=-x: LET y(a+10,i)=-y: LET x(a+15,i)=-y: LET y(a+15,i)=x
-            zx.line(2130, 111_900)?;
+            zx.line(2130, 159_800)?;
             v.x_array.set(zx, (v.a + 10, v.i), -v.x)?;
             v.y_array.set(zx, (v.a + 10, v.i), -v.y)?;
             v.x_array.set(zx, (v.a + 15, v.i), -v.y)?;
             v.y_array.set(zx, (v.a + 15, v.i), v.x)?;
 
             // 2140 NEXT i
-            zx.line(2140, 14_600)?;
+            zx.line(2140, 18_700)?;
         }
 
         // 2150 NEXT a
-        zx.line(2150, 13_000)?;
+        zx.line(2150, 16_700)?;
     }
 
     // 2160 RETURN
-    zx.line(2160, 1_800)?;
+    zx.line(2160, 2_100)?;
     Ok(Next::Return)
 }
 
 fn invite_the_players(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 3000 REM invite the players
     // 3010 DIM n$(20,7): DIM l(20): DIM d(20): DIM o(20): DIM s(20): LET n=0: LET r$=""
-    zx.line(3010, 99_900)?;
+    zx.line(3010, 153_200)?;
     v.n_str.dim(zx, (20, 7))?;
     v.l_array.dim(zx, 20)?;
     v.d_array.dim(zx, 20)?;
@@ -311,125 +311,125 @@ fn invite_the_players(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     v.r_str.set(zx, "")?;
 
     // 3020 PRINT AT 18,1;INK 5;"Type each name, then just ENTER"
-    zx.line(3020, 12_400)?;
+    zx.line(3020, 22_100)?;
     zx.print().at(18, 1).ink(5).item("Type each name, then just ENTER").end_line()?;
     loop {
         // 3030 INPUT "Player ";(n+1);"? "; LINE a$
-        zx.line(3030, 25_000)?;
+        zx.line(3030, 36_400)?;
         v.a_str.set(zx, zx.input().item("Player ").item(v.n + 1).item("? ").ask_line())?;
 
         // 3040 IF a$="" AND n>1 THEN GO TO 3100
-        zx.line(3040, 27_300)?;
+        zx.line(3040, 38_300)?;
         if zx.test(v.a_str.equals("").and(v.n.above(1)))? {
-            zx.statement(3040, 2, 20_800)?;
+            zx.statement(3040, 2, 18_800)?;
             break;
         }
 
         // 3050 IF a$="" THEN PRINT AT 20,1;INK 6;"It takes at least two.": GO TO 3030
-        zx.line(3050, 14_000)?;
+        zx.line(3050, 20_300)?;
         if zx.test(v.a_str.equals(""))? {
-            zx.statement(3050, 2, 29_700)?;
+            zx.statement(3050, 2, 37_400)?;
             zx.print().at(20, 1).ink(6).item("It takes at least two.").end_line()?;
             continue;
         }
 
         // 3060 LET n=n+1: LET n$(n)=a$: LET r$=r$+CHR$ n
-        zx.line(3060, 86_300)?;
+        zx.line(3060, 117_400)?;
         v.n.set(zx, v.n + 1)?;
         v.n_str.set_at(zx, v.n, &v.a_str)?;
         v.r_str.append(zx, Text::chr(v.n))?;
 
         // 3070 LET l(n)=LEN a$: IF l(n)>7 THEN LET l(n)=7
-        zx.line(3070, 52_700)?;
+        zx.line(3070, 73_600)?;
         v.l_array.set(zx, v.n, v.a_str.length())?;
         if zx.test(v.l_array[v.n].above(7))? {
-            zx.statement(3070, 3, 20_400)?;
+            zx.statement(3070, 3, 28_200)?;
             v.l_array.set(zx, v.n, 7)?;
         }
 
         // 3080 PRINT AT 20,0;b$;AT 20,1;INK 6;"Welcome, ";n$(n, TO l(n));"!"
-        zx.line(3080, 56_700)?;
+        zx.line(3080, 87_800)?;
         zx.print().at(20, 0).item(&v.b_str)
             .at(20, 1).ink(6).item("Welcome, ")
             .item(v.n_str.part(&Part::new().row(v.n).slice(1, v.l_array[v.n]))).item("!")
             .end_line()?;
 
         // 3090 IF n<20 THEN GO TO 3030
-        zx.line(3090, 13_700)?;
+        zx.line(3090, 19_400)?;
         if !zx.test(v.n.below(20))? {
             break;
         }
-        zx.statement(3090, 2, 18_500)?;
+        zx.statement(3090, 2, 17_000)?;
     }
 
     // 3100 LET left=n
-    zx.line(3100, 18_900)?;
+    zx.line(3100, 25_000)?;
     v.left.set(zx, v.n)?;
 
     // 3110 RETURN
-    zx.line(3110, 1_800)?;
+    zx.line(3110, 2_100)?;
     Ok(Next::Return)
 }
 
 fn seat_the_players(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 4000 REM seat the players
     // 4010 CLS : CIRCLE INK 5;80,100,54
-    zx.line(4010, 11_300)?;
+    zx.line(4010, 21_000)?;
     zx.cls()?;
     zx.pen().ink(5).circle(80, 100, 54)?;
 
     // 4020 LET lit=0
-    zx.line(4020, 12_500)?;
+    zx.line(4020, 16_700)?;
     v.lit.set(zx, 0)?;
 
     // 4030 FOR p=1 TO n: LET s(p)=1+INT ((p-1)*20/n): GO SUB 4200: NEXT p
-    zx.line(4030, 22_800)?;
+    zx.line(4030, 39_900)?;
     v.p.start_for(zx, 1, v.n)?;
     while v.p.next(zx)? {
-        zx.statement(4030, 2, 105_400)?;
+        zx.statement(4030, 2, 117_400)?;
         v.s_array.set(zx, v.p, 1 + ((v.p - 1) * 20 / v.n).int())?;
         zx.gosub(v, show_a_player)?;
-        zx.statement(4030, 4, 18_600)?;
+        zx.statement(4030, 4, 23_800)?;
     }
 
     // 4040 GO SUB 5400
-    zx.line(4040, 51_300)?;
+    zx.line(4040, 43_900)?;
     zx.gosub(v, draw_the_bottle)?;
 
     // 4050 RETURN
-    zx.line(4050, 1_800)?;
+    zx.line(4050, 2_100)?;
     Ok(Next::Return)
 }
 
 fn show_a_player(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 4200 REM show a player
     // 4210 LET e$=(" " AND p<10)+STR$ p: LET hue=2+p-5*INT (p/5)
-    zx.line(4210, 107_600)?;
+    zx.line(4210, 140_500)?;
     v.e_str.set(zx, zx.hold(" ".and(v.p.below(10))) + zx.str(v.p))?;
     v.hue.set(zx, 2 + v.p - 5 * (v.p / 5).int())?;
 
     // 4220 IF o(p) THEN LET hue=0
-    zx.line(4220, 21_300)?;
+    zx.line(4220, 30_600)?;
     if zx.test(v.o_array[v.p])? {
-        zx.statement(4220, 2, 13_100)?;
+        zx.statement(4220, 2, 17_300)?;
         v.hue.set(zx, 0)?;
     }
 
     // 4230 PRINT AT 9-8.6*v(s(p)),9+8.9*u(s(p));PAPER hue;INK 9;FLASH lit;e$ AND hue;"  " AND NOT
     //     hue
-    zx.line(4230, 154_700)?;
+    zx.line(4230, 209_200)?;
     zx.print()
         .at(9 - num!(8.6) * v.v_array[v.s_array[v.p]], 9 + num!(8.9) * v.u_array[v.s_array[v.p]])
         .paper(v.hue).ink(9).flash(v.lit).item(v.e_str.and(v.hue)).item("  ".and(!v.hue))
         .end_line()?;
 
     // 4240 PRINT AT p-1,22;PAPER hue;INK 9;e$;PAPER 0;" ";INK 7-5*o(p);INVERSE lit;n$(p)
-    zx.line(4240, 103_600)?;
+    zx.line(4240, 148_700)?;
     zx.print().at(v.p - 1, 22).paper(v.hue).ink(9).item(&v.e_str).paper(0).item(" ")
         .ink(7 - 5 * v.o_array[v.p]).inverse(v.lit).item(v.n_str.at(v.p)).end_line()?;
 
     // 4250 RETURN
-    zx.line(4250, 1_800)?;
+    zx.line(4250, 2_100)?;
     Ok(Next::Return)
 }
 
@@ -437,119 +437,117 @@ fn spin(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 5000 REM spin
     // 5010 REM Everyone left has the same chance, and the spin is counted out to reach them.
     // 5020 LET who=CODE r$(1+INT (RND*left))
-    zx.line(5020, 98_500)?;
+    zx.line(5020, 115_000)?;
     v.who.set(zx, v.r_str.at(1 + (zx.rnd() * v.left).int()).code())?;
 
     // 5030 LET steps=s(who)-aim+40
-    zx.line(5030, 42_800)?;
+    zx.line(5030, 57_000)?;
     v.steps.set(zx, v.s_array[v.who] - v.aim + 40)?;
 
     // 5040 INVERSE 1: GO SUB 5400: INVERSE 0
-    zx.line(5040, 58_200)?;
+    zx.line(5040, 52_600)?;
     zx.inverse(1)?;
     zx.gosub(v, draw_the_bottle)?;
-    zx.statement(5040, 3, 3_000)?;
+    zx.statement(5040, 3, 5_600)?;
     zx.inverse(0)?;
 
     // 5050 FOR t=steps TO 4 STEP -1
-    zx.line(5050, 31_800)?;
-    v.t.start_for_step(zx, v.steps, 4, -1)?;
-    while v.t.next(zx)? {
+    zx.line(5050, 52_900)?;
+    for t in v.t.count_by(zx, v.steps, 4, -1)? {
         // 5060 LET aim=aim+1: IF aim>20 THEN LET aim=1
-        zx.line(5060, 18_100)?;
+        zx.line(5060, 25_700)?;
         v.aim.set(zx, v.aim + 1)?;
         if zx.test(v.aim.above(20))? {
-            zx.statement(5060, 3, 5_400)?;
+            zx.statement(5060, 3, 7_600)?;
             v.aim.set(zx, 1)?;
         }
 
         // 5070 LET x=40*u(aim): LET y=40*v(aim)
-        zx.line(5070, 48_900)?;
+        zx.line(5070, 64_500)?;
         v.x.set(zx, 40 * v.u_array[v.aim])?;
         v.y.set(zx, 40 * v.v_array[v.aim])?;
 
         // 5080 PLOT INK 4;80,100: DRAW INK 4;x,y: BEEP .004,t/2
-        zx.line(5080, 58_200)?;
+        zx.line(5080, 85_800)?;
         zx.pen().ink(4).plot(80, 100)?;
         zx.pen().ink(4).draw(v.x, v.y)?;
-        zx.beep(num!(0.004), v.t / 2)?;
+        zx.beep(num!(0.004), t / 2)?;
 
         // 5090 PLOT INK 4;INVERSE 1;80,100: DRAW INK 4;INVERSE 1;x,y
-        zx.line(5090, 39_500)?;
+        zx.line(5090, 60_000)?;
         zx.pen().ink(4).inverse(1).plot(80, 100)?;
         zx.pen().ink(4).inverse(1).draw(v.x, v.y)?;
 
         // 5100 NEXT t
-        zx.line(5100, 20_900)?;
+        zx.line(5100, 26_800)?;
     }
 
     // 5110 FOR t=1 TO 3
-    zx.line(5110, 18_400)?;
+    zx.line(5110, 34_000)?;
     v.t.start_for(zx, 1, 3)?;
     while v.t.next(zx)? {
         // 5120 LET aim=aim+1: IF aim>20 THEN LET aim=1
-        zx.line(5120, 18_100)?;
+        zx.line(5120, 25_700)?;
         v.aim.set(zx, v.aim + 1)?;
         if zx.test(v.aim.above(20))? {
-            zx.statement(5120, 3, 5_400)?;
+            zx.statement(5120, 3, 7_600)?;
             v.aim.set(zx, 1)?;
         }
 
         // 5130 GO SUB 5400: BEEP .01,-t
-        zx.line(5130, 58_200)?;
+        zx.line(5130, 49_400)?;
         zx.gosub(v, draw_the_bottle)?;
-        zx.statement(5130, 2, 15_200)?;
+        zx.statement(5130, 2, 26_300)?;
         zx.beep(num!(0.01), -v.t)?;
 
         // 5140 IF t<3 THEN PAUSE 8*t: INVERSE 1: GO SUB 5400: INVERSE 0
-        zx.line(5140, 17_100)?;
+        zx.line(5140, 23_800)?;
         if zx.test(v.t.below(3))? {
-            zx.statement(5140, 2, 77_800)?;
+            zx.statement(5140, 2, 78_100)?;
             zx.pause(8 * v.t)?;
             zx.inverse(1)?;
             zx.gosub(v, draw_the_bottle)?;
-            zx.statement(5140, 5, 3_000)?;
+            zx.statement(5140, 5, 5_600)?;
             zx.inverse(0)?;
         }
 
         // 5150 NEXT t
-        zx.line(5150, 20_900)?;
+        zx.line(5150, 26_800)?;
     }
 
     // 5160 LET p=who: LET lit=1: GO SUB 4200: BEEP .2,24
-    zx.line(5160, 85_400)?;
+    zx.line(5160, 88_900)?;
     v.p.set(zx, v.who)?;
     v.lit.set(zx, 1)?;
     zx.gosub(v, show_a_player)?;
-    zx.statement(5160, 4, 3_500)?;
+    zx.statement(5160, 4, 10_900)?;
     zx.beep(num!(0.2), 24)?;
 
     // 5170 RETURN
-    zx.line(5170, 1_800)?;
+    zx.line(5170, 2_100)?;
     Ok(Next::Return)
 }
 
 fn draw_the_bottle(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 5400 REM draw the bottle
     // 5410 INK 4: PLOT 80+x(aim,1),100+y(aim,1)
-    zx.line(5410, 35_400)?;
+    zx.line(5410, 56_100)?;
     zx.ink(4)?;
     zx.plot(80 + v.x_array[(v.aim, 1)], 100 + v.y_array[(v.aim, 1)])?;
 
     // 5420 FOR i=2 TO 9: DRAW x(aim,i),y(aim,i): NEXT i
-    zx.line(5420, 12_000)?;
-    v.i.start_for(zx, 2, 9)?;
-    while v.i.next(zx)? {
-        zx.statement(5420, 2, 47_100)?;
-        zx.draw(v.x_array[(v.aim, v.i)], v.y_array[(v.aim, v.i)])?;
+    zx.line(5420, 25_900)?;
+    for i in v.i.count(zx, 2, 9)? {
+        zx.statement(5420, 2, 70_300)?;
+        zx.draw(v.x_array[(v.aim, i)], v.y_array[(v.aim, i)])?;
     }
 
     // 5430 INK 7
-    zx.line(5430, 3_200)?;
+    zx.line(5430, 5_900)?;
     zx.ink(7)?;
 
     // 5440 RETURN
-    zx.line(5440, 1_800)?;
+    zx.line(5440, 2_100)?;
     Ok(Next::Return)
 }
 
@@ -557,38 +555,38 @@ fn set_a_forfeit(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 6000 REM set a forfeit
     // 6010 REM None comes up again until all have been used.
     // 6020 IF f$="" THEN LET f$="ABCDEFGHIJKLMNOPQRST"
-    zx.line(6020, 9_500)?;
+    zx.line(6020, 14_300)?;
     if zx.test(v.f_str.equals(""))? {
-        zx.statement(6020, 2, 10_400)?;
+        zx.statement(6020, 2, 14_800)?;
         v.f_str.set(zx, "ABCDEFGHIJKLMNOPQRST")?;
     }
 
     // 6030 LET i=1+INT (RND*LEN f$): RESTORE 9000+10*(CODE f$(i)-64): READ a$,c$
-    zx.line(6030, 135_400)?;
+    zx.line(6030, 155_800)?;
     v.i.set(zx, 1 + (zx.rnd() * v.f_str.length()).int())?;
     zx.restore(9000 + 10 * (v.f_str.at(v.i).code() - 64))?;
     v.a_str.store(zx, zx.read_text(v))?;
     v.c_str.set(zx, zx.read_text(v))?;
 
     // 6040 LET f$=f$( TO i-1)+f$(i+1 TO )
-    zx.line(6040, 39_000)?;
+    zx.line(6040, 51_300)?;
     v.f_str.set(zx, v.f_str.slice(1, v.i - 1) + v.f_str.slice_from(v.i + 1))?;
 
     // 6050 IF c$(LEN c$)<>"*" THEN GO TO 6080
-    zx.line(6050, 33_100)?;
+    zx.line(6050, 46_900)?;
     if zx.test(v.c_str.at(v.c_str.length()).differs("*"))? {
-        zx.statement(6050, 2, 35_700)?;
+        zx.statement(6050, 2, 30_500)?;
     } else {
         // 6060 LET p=CODE r$(1+INT (RND*(left-1))): IF p=who THEN LET p=CODE r$(left)
-        zx.line(6060, 123_700)?;
+        zx.line(6060, 149_300)?;
         v.p.set(zx, v.r_str.at(1 + (zx.rnd() * (v.left - 1)).int()).code())?;
         if zx.test(v.p.equals(v.who))? {
-            zx.statement(6060, 3, 32_300)?;
+            zx.statement(6060, 3, 44_200)?;
             v.p.set(zx, v.r_str.at(v.left).code())?;
         }
 
         // 6070 LET c$=c$( TO LEN c$-1)+n$(p, TO l(p))+"."
-        zx.line(6070, 99_100)?;
+        zx.line(6070, 132_600)?;
         v.c_str.set(
             zx,
             v.c_str.slice(1, v.c_str.length() - 1)
@@ -597,64 +595,62 @@ fn set_a_forfeit(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 
     // 6080 PRINT AT 19,0;INK 6;BRIGHT 1;n$(who, TO l(who));":";AT 20,0;INK 7;a$;AT 21,0;c$
-    zx.line(6080, 89_000)?;
+    zx.line(6080, 134_900)?;
     zx.print().at(19, 0).ink(6).bright(1)
         .item(v.n_str.part(&Part::new().row(v.who).slice(1, v.l_array[v.who]))).item(":")
         .at(20, 0).ink(7).item(&v.a_str)
         .at(21, 0).item(&v.c_str).end_line()?;
 
     // 6090 RETURN
-    zx.line(6090, 1_800)?;
+    zx.line(6090, 2_100)?;
     Ok(Next::Return)
 }
 
 fn drop_out(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 7000 REM drop out
     // 7010 FOR i=1 TO left
-    zx.line(7010, 21_000)?;
-    v.i.start_for(zx, 1, v.left)?;
-    while v.i.next(zx)? {
+    zx.line(7010, 37_400)?;
+    for i in v.i.count(zx, 1, v.left)? {
         // 7020 IF CODE r$(i)=who THEN LET a$=r$( TO i-1)+r$(i+1 TO )
-        zx.line(7020, 32_800)?;
-        if zx.test(v.r_str.at(v.i).code().equals(v.who))? {
-            zx.statement(7020, 2, 57_600)?;
-            v.a_str.set(zx, v.r_str.slice(1, v.i - 1) + v.r_str.slice_from(v.i + 1))?;
+        zx.line(7020, 46_200)?;
+        if zx.test(v.r_str.at(i).code().equals(v.who))? {
+            zx.statement(7020, 2, 75_000)?;
+            v.a_str.set(zx, v.r_str.slice(1, i - 1) + v.r_str.slice_from(i + 1))?;
         }
 
         // 7030 NEXT i
-        zx.line(7030, 14_600)?;
+        zx.line(7030, 18_700)?;
     }
 
     // 7040 LET r$=a$: LET left=left-1: LET o(who)=1
-    zx.line(7040, 69_900)?;
+    zx.line(7040, 93_500)?;
     v.r_str.set(zx, &v.a_str)?;
     v.left.set(zx, v.left - 1)?;
     v.o_array.set(zx, v.who, 1)?;
 
     // 7050 FOR i=7 TO -5 STEP -4: BEEP .12,i: NEXT i
-    zx.line(7050, 16_500)?;
-    v.i.start_for_step(zx, 7, -5, -4)?;
-    while v.i.next(zx)? {
-        zx.statement(7050, 2, 21_600)?;
-        zx.beep(num!(0.12), v.i)?;
+    zx.line(7050, 33_500)?;
+    for i in v.i.count_by(zx, 7, -5, -4)? {
+        zx.statement(7050, 2, 34_000)?;
+        zx.beep(num!(0.12), i)?;
     }
 
     // 7060 RETURN
-    zx.line(7060, 1_800)?;
+    zx.line(7060, 2_100)?;
     Ok(Next::Return)
 }
 
 fn end_the_party(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 7500 REM end the party
     // 7510 CLS : LET a$="Thanks for playing!"
-    zx.line(7510, 19_500)?;
+    zx.line(7510, 27_000)?;
     zx.cls()?;
     v.a_str.set(zx, "Thanks for playing!")?;
 
     // 7520 IF left=1 THEN LET a$=n$(CODE r$, TO l(CODE r$))+" wins!"
-    zx.line(7520, 15_100)?;
+    zx.line(7520, 21_200)?;
     if zx.test(v.left.equals(1))? {
-        zx.statement(7520, 2, 61_700)?;
+        zx.statement(7520, 2, 84_700)?;
         v.a_str.set(
             zx,
             v.n_str.part(&Part::new().row(v.r_str.code()).slice(1, v.l_array[v.r_str.code()]))
@@ -663,45 +659,44 @@ fn end_the_party(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 
     // 7530 PRINT TAB 16-LEN a$/2;INK 6;BRIGHT 1;a$
-    zx.line(7530, 48_700)?;
+    zx.line(7530, 63_700)?;
     zx.print().tab(16 - v.a_str.length() / 2).ink(6).bright(1).item(&v.a_str).end_line()?;
 
     // 7540 FOR p=1 TO n
-    zx.line(7540, 22_800)?;
-    v.p.start_for(zx, 1, v.n)?;
-    while v.p.next(zx)? {
+    zx.line(7540, 39_900)?;
+    for p in v.p.count(zx, 1, v.n)? {
         // 7550 PRINT AT p+1,3;INK 7-2*o(p);n$(p);"  ";d(p);" forfeit";"s" AND d(p)<>1;TAB 26;"out"
         //     AND o(p)
-        zx.line(7550, 138_400)?;
-        zx.print().at(v.p + 1, 3).ink(7 - 2 * v.o_array[v.p]).item(v.n_str.at(v.p)).item("  ")
-            .item(v.d_array[v.p]).item(" forfeit").item("s".and(v.d_array[v.p].differs(1))).tab(26)
-            .item("out".and(v.o_array[v.p])).end_line()?;
+        zx.line(7550, 199_600)?;
+        zx.print().at(p + 1, 3).ink(7 - 2 * v.o_array[p]).item(v.n_str.at(p)).item("  ")
+            .item(v.d_array[p]).item(" forfeit").item("s".and(v.d_array[p].differs(1))).tab(26)
+            .item("out".and(v.o_array[p])).end_line()?;
 
         // 7560 NEXT p
-        zx.line(7560, 18_900)?;
+        zx.line(7560, 24_100)?;
     }
 
     // 7570 BEEP .1,12: BEEP .1,16: BEEP .1,19: BEEP .3,24
-    zx.line(7570, 14_400)?;
+    zx.line(7570, 43_800)?;
     zx.beep(num!(0.1), 12)?;
     zx.beep(num!(0.1), 16)?;
     zx.beep(num!(0.1), 19)?;
     zx.beep(num!(0.3), 24)?;
 
     // 7580 RETURN
-    zx.line(7580, 1_800)?;
+    zx.line(7580, 2_100)?;
     Ok(Next::Return)
 }
 
 fn offer_keys(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 8000 REM offer keys
     // 8010 INPUT "": PRINT #1;AT 1,0;INK 5;m$;
-    zx.line(8010, 25_000)?;
+    zx.line(8010, 39_600)?;
     zx.input().item("").end()?;
     zx.print().stream(1).at(1, 0).ink(5).item(&v.m_str).end()?;
 
     // 8020 RETURN
-    zx.line(8020, 1_800)?;
+    zx.line(8020, 2_100)?;
     Ok(Next::Return)
 }
 
@@ -709,24 +704,24 @@ fn read_a_key(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 8100 REM read a key
     loop {
         // 8110 IF INKEY$<>"" THEN GO TO 8110
-        zx.line(8110, 7_700)?;
+        zx.line(8110, 11_300)?;
         if !zx.test(zx.inkey().differs(""))? {
             break;
         }
-        zx.statement(8110, 2, 42_900)?;
+        zx.statement(8110, 2, 36_200)?;
     }
     loop {
         // 8120 LET k$=INKEY$: IF k$="" THEN GO TO 8120
-        zx.line(8120, 34_000)?;
+        zx.line(8120, 46_200)?;
         v.k_str.set(zx, zx.inkey())?;
         if !zx.test(v.k_str.equals(""))? {
             break;
         }
-        zx.statement(8120, 3, 43_200)?;
+        zx.statement(8120, 3, 36_500)?;
     }
 
     // 8130 RETURN
-    zx.line(8130, 1_800)?;
+    zx.line(8130, 2_100)?;
     Ok(Next::Return)
 }
 

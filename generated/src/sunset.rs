@@ -41,7 +41,7 @@ variables! {
 fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 10 REM Sunset, with new mountains every time
     // 20 RANDOMIZE : BORDER 0: PAPER 0: INK 7: BRIGHT 1: CLS
-    zx.line(20, 15_500)?;
+    zx.line(20, 28_700)?;
     zx.randomize(0)?;
     zx.border(0)?;
     zx.paper(0)?;
@@ -50,40 +50,40 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.cls()?;
 
     // 30 DIM b$(32): LET horizon=64
-    zx.line(30, 15_000)?;
+    zx.line(30, 24_400)?;
     v.b_str.dim(zx, 32)?;
     v.horizon.set(zx, 64)?;
 
     // 40 GO SUB 1000: GO SUB 2000: GO SUB 3000
-    zx.line(40, 8_400)?;
+    zx.line(40, 10_100)?;
     zx.gosub(v, paint_the_sky)?;
-    zx.statement(40, 2, 10_100)?;
+    zx.statement(40, 2, 11_300)?;
     zx.gosub(v, light_the_stars)?;
-    zx.statement(40, 3, 12_400)?;
+    zx.statement(40, 3, 13_100)?;
     zx.gosub(v, raise_the_sun)?;
 
     // 50 LET edge=0: LET way=1: GO SUB 4000
-    zx.line(50, 32_200)?;
+    zx.line(50, 38_000)?;
     v.edge.set(zx, 0)?;
     v.way.set(zx, 1)?;
     zx.gosub(v, build_mountains)?;
 
     // 60 LET edge=255: LET way=-1: GO SUB 4000
-    zx.line(60, 34_200)?;
+    zx.line(60, 40_900)?;
     v.edge.set(zx, 255)?;
     v.way.set(zx, -1)?;
     zx.gosub(v, build_mountains)?;
 
     // 70 GO SUB 5000
-    zx.line(70, 19_900)?;
+    zx.line(70, 19_200)?;
     zx.gosub(v, rule_the_plain)?;
 
     // 80 GO SUB 6000
-    zx.line(80, 23_200)?;
+    zx.line(80, 21_800)?;
     zx.gosub(v, shimmer)?;
 
     // 90 STOP
-    zx.line(90, 1_800)?;
+    zx.line(90, 3_000)?;
     zx.stop()?;
     Ok(Next::GoTo(paint_the_sky))
 }
@@ -91,189 +91,184 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
 fn paint_the_sky(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 1000 REM paint the sky
     // 1010 FOR r=0 TO 13
-    zx.line(1010, 10_400)?;
+    zx.line(1010, 23_800)?;
     v.r.start_for(zx, 0, 13)?;
     while v.r.next(zx)? {
         // 1020 PRINT AT r,0;PAPER VAL "00001111333222"(r+1);b$
-        zx.line(1020, 26_000)?;
+        zx.line(1020, 42_100)?;
         zx.print().at(v.r, 0).paper(zx.val(v, "00001111333222".at(v.r + 1))).item(&v.b_str)
             .end_line()?;
 
         // 1030 NEXT r
-        zx.line(1030, 12_000)?;
+        zx.line(1030, 15_400)?;
     }
 
     // 1040 PAPER 8
-    zx.line(1040, 3_200)?;
+    zx.line(1040, 5_900)?;
     zx.paper(8)?;
 
     // 1050 RETURN
-    zx.line(1050, 1_800)?;
+    zx.line(1050, 2_100)?;
     Ok(Next::Return)
 }
 
 fn light_the_stars(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 2000 REM light the stars
     // 2010 DIM x(40): DIM y(40)
-    zx.line(2010, 20_500)?;
+    zx.line(2010, 35_100)?;
     v.x_array.dim(zx, 40)?;
     v.y_array.dim(zx, 40)?;
 
     // 2020 FOR i=1 TO 40
-    zx.line(2020, 10_200)?;
-    v.i.start_for(zx, 1, 40)?;
-    while v.i.next(zx)? {
+    zx.line(2020, 23_600)?;
+    for i in v.i.count(zx, 1, 40)? {
         // 2030 LET x(i)=INT (RND*256): LET y(i)=175-INT (RND*RND*56)
-        zx.line(2030, 200_900)?;
-        v.x_array.set(zx, v.i, (zx.rnd() * 256).int())?;
-        v.y_array.set(zx, v.i, 175 - (zx.rnd() * zx.rnd() * 56).int())?;
+        zx.line(2030, 220_000)?;
+        v.x_array.set(zx, i, (zx.rnd() * 256).int())?;
+        v.y_array.set(zx, i, 175 - (zx.rnd() * zx.rnd() * 56).int())?;
 
         // 2040 PLOT x(i),y(i)
-        zx.line(2040, 20_100)?;
-        zx.plot(v.x_array[v.i], v.y_array[v.i])?;
+        zx.line(2040, 32_000)?;
+        zx.plot(v.x_array[i], v.y_array[i])?;
 
         // 2050 NEXT i
-        zx.line(2050, 12_700)?;
+        zx.line(2050, 16_300)?;
     }
 
     // 2060 RETURN
-    zx.line(2060, 1_800)?;
+    zx.line(2060, 2_100)?;
     Ok(Next::Return)
 }
 
 fn raise_the_sun(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 3000 REM raise the sun
     // 3010 LET radius=46
-    zx.line(3010, 8_700)?;
+    zx.line(3010, 11_700)?;
     v.radius.set(zx, 46)?;
 
     // 3020 FOR y=-24 TO radius-1
-    zx.line(3020, 19_200)?;
-    v.y.start_for(zx, -24, v.radius - 1)?;
-    while v.y.next(zx)? {
+    zx.line(3020, 35_700)?;
+    for y in v.y.count(zx, -24, v.radius - 1)? {
         // 3030 REM The slits grow wider towards the horizon.
         // 3040 IF y<16 AND y-8*INT (y/8)<(20-y)/12 THEN GO TO 3070
-        zx.line(3040, 62_700)?;
-        if zx.test(v.y.below(16).and((v.y - 8 * (v.y / 8).int()).below((20 - v.y) / 12)))? {
-            zx.statement(3040, 2, 13_200)?;
+        zx.line(3040, 78_700)?;
+        if zx.test(y.below(16).and((y - 8 * (y / 8).int()).below((20 - y) / 12)))? {
+            zx.statement(3040, 2, 12_800)?;
         } else {
             // 3050 LET half=INT SQR (radius*radius-y*y)
-            zx.line(3050, 420_500)?;
-            v.half.set(zx, (v.radius * v.radius - v.y * v.y).sqr().int())?;
+            zx.line(3050, 441_700)?;
+            v.half.set(zx, (v.radius * v.radius - y * y).sqr().int())?;
 
             // 3060 PLOT INK 6;128-half,horizon+24+y: DRAW INK 6;2*half-1,0
-            zx.line(3060, 43_400)?;
-            zx.pen().ink(6).plot(128 - v.half, v.horizon + 24 + v.y)?;
+            zx.line(3060, 64_300)?;
+            zx.pen().ink(6).plot(128 - v.half, v.horizon + 24 + y)?;
             zx.pen().ink(6).draw(2 * v.half - 1, 0)?;
         }
 
         // 3070 NEXT y
-        zx.line(3070, 13_500)?;
+        zx.line(3070, 17_200)?;
     }
 
     // 3080 RETURN
-    zx.line(3080, 1_800)?;
+    zx.line(3080, 2_100)?;
     Ok(Next::Return)
 }
 
 fn build_mountains(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 4000 REM build mountains
     // 4010 LET height=26+RND*12: LET slope=1
-    zx.line(4010, 79_200)?;
+    zx.line(4010, 88_100)?;
     v.height.set(zx, 26 + zx.rnd() * 12)?;
     v.slope.set(zx, 1)?;
 
     // 4020 FOR i=0 TO 79
-    zx.line(4020, 10_200)?;
-    v.i.start_for(zx, 0, 79)?;
-    while v.i.next(zx)? {
+    zx.line(4020, 23_600)?;
+    for i in v.i.count(zx, 0, 79)? {
         // 4030 IF RND<.2 THEN LET slope=-SGN slope*(.6+RND)
-        zx.line(4030, 55_800)?;
+        zx.line(4030, 60_000)?;
         if zx.test(zx.rnd().below(num!(0.2)))? {
-            zx.statement(4030, 2, 78_200)?;
+            zx.statement(4030, 2, 87_200)?;
             v.slope.set(zx, -v.slope.sgn() * (num!(0.6) + zx.rnd()))?;
         }
 
         // 4040 IF height>46 OR height>(79-i)*1.1 THEN LET slope=-1.2
-        zx.line(4040, 41_500)?;
-        if zx.test(v.height.above(46).or(v.height.above((79 - v.i) * num!(1.1))))? {
-            zx.statement(4040, 2, 11_200)?;
+        zx.line(4040, 53_600)?;
+        if zx.test(v.height.above(46).or(v.height.above((79 - i) * num!(1.1))))? {
+            zx.statement(4040, 2, 15_400)?;
             v.slope.set(zx, -num!(1.2))?;
         }
 
         // 4050 IF height<12 AND i<60 THEN LET slope=1
-        zx.line(4050, 22_400)?;
-        if zx.test(v.height.below(12).and(v.i.below(60)))? {
-            zx.statement(4050, 2, 9_500)?;
+        zx.line(4050, 31_100)?;
+        if zx.test(v.height.below(12).and(i.below(60)))? {
+            zx.statement(4050, 2, 12_700)?;
             v.slope.set(zx, 1)?;
         }
 
         // 4060 LET height=height+slope
-        zx.line(4060, 24_200)?;
+        zx.line(4060, 31_500)?;
         v.height.set(zx, v.height + v.slope)?;
 
         // 4070 IF height>0 THEN PLOT INK 0;edge+way*i,horizon: DRAW INK 0;0,height
-        zx.line(4070, 13_800)?;
+        zx.line(4070, 19_000)?;
         if zx.test(v.height.above(0))? {
-            zx.statement(4070, 2, 45_300)?;
-            zx.pen().ink(0).plot(v.edge + v.way * v.i, v.horizon)?;
+            zx.statement(4070, 2, 65_700)?;
+            zx.pen().ink(0).plot(v.edge + v.way * i, v.horizon)?;
             zx.pen().ink(0).draw(0, v.height)?;
         }
 
         // 4080 NEXT i
-        zx.line(4080, 12_700)?;
+        zx.line(4080, 16_300)?;
     }
 
     // 4090 RETURN
-    zx.line(4090, 1_800)?;
+    zx.line(4090, 2_100)?;
     Ok(Next::Return)
 }
 
 fn rule_the_plain(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 5000 REM rule the plain
     // 5010 INK 3
-    zx.line(5010, 4_200)?;
+    zx.line(5010, 7_000)?;
     zx.ink(3)?;
 
     // 5020 FOR i=0 TO 7: PLOT 0,horizon-1-i*i*1.25: DRAW 255,0: NEXT i
-    zx.line(5020, 10_200)?;
-    v.i.start_for(zx, 0, 7)?;
-    while v.i.next(zx)? {
-        zx.statement(5020, 2, 55_400)?;
-        zx.plot(0, v.horizon - 1 - v.i * v.i * num!(1.25))?;
+    zx.line(5020, 23_500)?;
+    for i in v.i.count(zx, 0, 7)? {
+        zx.statement(5020, 2, 73_800)?;
+        zx.plot(0, v.horizon - 1 - i * i * num!(1.25))?;
         zx.draw(255, 0)?;
     }
 
     // 5030 FOR i=-10 TO 10
-    zx.line(5030, 11_900)?;
-    v.i.start_for(zx, -10, 10)?;
-    while v.i.next(zx)? {
+    zx.line(5030, 26_200)?;
+    for i in v.i.count(zx, -10, 10)? {
         // 5040 LET x=127+12*i: LET lean=40*i: LET drop=horizon-1
-        zx.line(5040, 49_700)?;
-        v.x.set(zx, 127 + 12 * v.i)?;
-        v.lean.set(zx, 40 * v.i)?;
+        zx.line(5040, 65_400)?;
+        v.x.set(zx, 127 + 12 * i)?;
+        v.lean.set(zx, 40 * i)?;
         v.drop.set(zx, v.horizon - 1)?;
 
         // 5050 IF ABS (x+lean-127)>127 THEN LET drop=drop*(127-ABS (12*i))/ABS lean: LET
         //     lean=127+127*SGN i-x
-        zx.line(5050, 26_600)?;
+        zx.line(5050, 36_300)?;
         if zx.test((v.x + v.lean - 127).abs().above(127))? {
-            zx.statement(5050, 2, 82_100)?;
-            v.drop.set(zx, v.drop * (127 - (12 * v.i).abs()) / v.lean.abs())?;
-            v.lean.set(zx, 127 + 127 * v.i.sgn() - v.x)?;
+            zx.statement(5050, 2, 104_600)?;
+            v.drop.set(zx, v.drop * (127 - (12 * i).abs()) / v.lean.abs())?;
+            v.lean.set(zx, 127 + 127 * i.sgn() - v.x)?;
         }
 
         // 5060 PLOT x,horizon-1: DRAW lean,-drop
-        zx.line(5060, 38_600)?;
+        zx.line(5060, 55_600)?;
         zx.plot(v.x, v.horizon - 1)?;
         zx.draw(v.lean, -v.drop)?;
 
         // 5070 NEXT i
-        zx.line(5070, 12_700)?;
+        zx.line(5070, 16_300)?;
     }
 
     // 5080 RETURN
-    zx.line(5080, 1_800)?;
+    zx.line(5080, 2_100)?;
     Ok(Next::Return)
 }
 
@@ -281,40 +276,39 @@ fn shimmer(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 6000 REM shimmer
     loop {
         // 6010 FOR r=14 TO 21
-        zx.line(6010, 9_600)?;
-        v.r.start_for(zx, 14, 21)?;
-        while v.r.next(zx)? {
+        zx.line(6010, 22_800)?;
+        for r in v.r.count(zx, 14, 21)? {
             // 6020 LET i=1+INT (RND*40)
-            zx.line(6020, 68_500)?;
+            zx.line(6020, 74_500)?;
             v.i.set(zx, 1 + (zx.rnd() * 40).int())?;
 
             // 6030 PRINT AT r,0;OVER 1;INK 5;b$
-            zx.line(6030, 13_900)?;
-            zx.print().at(v.r, 0).over(1).ink(5).item(&v.b_str).end_line()?;
+            zx.line(6030, 24_900)?;
+            zx.print().at(r, 0).over(1).ink(5).item(&v.b_str).end_line()?;
 
             // 6040 PLOT OVER 1;INK 8;x(i),y(i): PAUSE 4: PLOT OVER 1;INK 8;x(i),y(i)
-            zx.line(6040, 52_200)?;
+            zx.line(6040, 86_500)?;
             zx.pen().over(1).ink(8).plot(v.x_array[v.i], v.y_array[v.i])?;
             zx.pause(4)?;
             zx.pen().over(1).ink(8).plot(v.x_array[v.i], v.y_array[v.i])?;
 
             // 6050 PRINT AT r,0;OVER 1;INK 3;b$
-            zx.line(6050, 13_900)?;
-            zx.print().at(v.r, 0).over(1).ink(3).item(&v.b_str).end_line()?;
+            zx.line(6050, 24_900)?;
+            zx.print().at(r, 0).over(1).ink(3).item(&v.b_str).end_line()?;
 
             // 6060 IF INKEY$<>"" THEN RETURN
-            zx.line(6060, 7_700)?;
+            zx.line(6060, 11_300)?;
             if zx.test(zx.inkey().differs(""))? {
-                zx.statement(6060, 2, 1_500)?;
+                zx.statement(6060, 2, 1_700)?;
                 return Ok(Next::Return);
             }
 
             // 6070 NEXT r
-            zx.line(6070, 12_000)?;
+            zx.line(6070, 15_400)?;
         }
 
         // 6080 GO TO 6010
-        zx.line(6080, 20_700)?;
+        zx.line(6080, 18_900)?;
     }
 }
 

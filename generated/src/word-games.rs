@@ -64,19 +64,19 @@ variables! {
 fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 10 REM Word Games, for two to six players on the TS2068
     // 20 RANDOMIZE : POKE 23658,8
-    zx.line(20, 8_900)?;
+    zx.line(20, 14_800)?;
     zx.randomize(0)?;
     zx.poke(v, 23658, 8)?;
 
     // 30 BORDER 1: PAPER 1: INK 7: CLS
-    zx.line(30, 10_100)?;
+    zx.line(30, 20_500)?;
     zx.border(1)?;
     zx.paper(1)?;
     zx.ink(7)?;
     zx.cls()?;
 
     // 40 DIM b$(32): DIM u(6,12): LET used=0
-    zx.line(40, 46_800)?;
+    zx.line(40, 69_100)?;
     v.b_str.dim(zx, 32)?;
     v.u_array.dim(zx, (6, 12))?;
     v.used.set(zx, 0)?;
@@ -85,70 +85,70 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 60 DEF FN v(a$)=CODE "13321424185131139111144849"(CODE a$-64)-48
     // 70 DEF FN t()=INT ((PEEK 23672+256*PEEK 23673)/60)
     // 80 GO SUB 500
-    zx.line(80, 13_200)?;
+    zx.line(80, 15_100)?;
     zx.gosub(v, meet_the_players)?;
     Ok(Next::GoTo(line_100))
 }
 
 fn line_100(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 100 ON ERR GO TO 400
-    zx.line(100, 3_800)?;
+    zx.line(100, 6_300)?;
     zx.on_error_go_to(400)?;
     'line_110: loop {
         // 110 GO SUB 700
-        zx.line(110, 18_900)?;
+        zx.line(110, 19_900)?;
         zx.gosub(v, show_the_menu)?;
         loop {
             // 120 GO SUB 5000
-            zx.line(120, 68_400)?;
+            zx.line(120, 61_900)?;
             zx.gosub(v, read_a_key)?;
 
             // 130 IF k$="A" THEN GO SUB 1000: GO TO 110
-            zx.line(130, 13_800)?;
+            zx.line(130, 21_300)?;
             if zx.test(v.k_str.equals("A"))? {
-                zx.statement(130, 2, 23_300)?;
+                zx.statement(130, 2, 23_500)?;
                 zx.gosub(v, anagrams)?;
-                zx.statement(130, 3, 6_600)?;
+                zx.statement(130, 3, 8_400)?;
                 break;
             }
 
             // 140 IF k$="H" THEN GO SUB 2000: GO TO 110
-            zx.line(140, 13_800)?;
+            zx.line(140, 21_300)?;
             if zx.test(v.k_str.equals("H"))? {
-                zx.statement(140, 2, 32_900)?;
+                zx.statement(140, 2, 31_600)?;
                 zx.gosub(v, hangman)?;
-                zx.statement(140, 3, 6_600)?;
+                zx.statement(140, 3, 8_400)?;
                 break;
             }
 
             // 150 IF k$="J" THEN GO SUB 3000: GO TO 110
-            zx.line(150, 13_800)?;
+            zx.line(150, 21_300)?;
             if zx.test(v.k_str.equals("J"))? {
-                zx.statement(150, 2, 46_700)?;
+                zx.statement(150, 2, 43_300)?;
                 zx.gosub(v, jumble)?;
-                zx.statement(150, 3, 6_600)?;
+                zx.statement(150, 3, 8_400)?;
                 break;
             }
 
             // 160 IF k$<>"Q" THEN GO TO 120
-            zx.line(160, 13_800)?;
+            zx.line(160, 21_300)?;
             if !zx.test(v.k_str.differs("Q"))? {
                 break 'line_110;
             }
-            zx.statement(160, 2, 6_900)?;
+            zx.statement(160, 2, 8_700)?;
         }
     }
 
     // 170 ON ERR RESET
-    zx.line(170, 1_800)?;
+    zx.line(170, 3_000)?;
     zx.on_error_reset()?;
 
     // 180 GO SUB 4000
-    zx.line(180, 67_400)?;
+    zx.line(180, 61_100)?;
     zx.gosub(v, crown_the_winner)?;
 
     // 190 STOP
-    zx.line(190, 1_800)?;
+    zx.line(190, 3_000)?;
     zx.stop()?;
     Ok(Next::GoTo(give_up_the_game))
 }
@@ -156,7 +156,7 @@ fn line_100(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
 fn give_up_the_game(zx: &Zx, _v: &mut Vars) -> Flow<Vars> {
     // 400 REM give up the game, on BREAK
     // 410 BEEP .3,-12: GO TO 100
-    zx.line(410, 12_600)?;
+    zx.line(410, 24_100)?;
     zx.beep(num!(0.3), -12)?;
     Ok(Next::GoTo(line_100))
 }
@@ -164,106 +164,106 @@ fn give_up_the_game(zx: &Zx, _v: &mut Vars) -> Flow<Vars> {
 fn meet_the_players(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 500 REM meet the players
     // 510 LET hue=6: LET w$="WORD": LET row=3: GO SUB 5400
-    zx.line(510, 100_600)?;
+    zx.line(510, 106_000)?;
     v.hue.set(zx, 6)?;
     v.w_str.set(zx, "WORD")?;
     v.row.set(zx, 3)?;
     zx.gosub(v, lay_out_a_word)?;
 
     // 520 LET hue=5: LET w$="GAMES": LET row=7: GO SUB 5400
-    zx.line(520, 100_100)?;
+    zx.line(520, 105_100)?;
     v.hue.set(zx, 5)?;
     v.w_str.set(zx, "GAMES")?;
     v.row.set(zx, 7)?;
     zx.gosub(v, lay_out_a_word)?;
 
     // 530 PRINT AT 12,2;"Anagrams, Hangman and Jumble"
-    zx.line(530, 9_300)?;
+    zx.line(530, 18_600)?;
     zx.print().at(12, 2).item("Anagrams, Hangman and Jumble").end_line()?;
     loop {
         // 540 INPUT "How many players (2 to 6)? "; LINE a$
-        zx.line(540, 10_300)?;
+        zx.line(540, 16_400)?;
         v.a_str.set(zx, zx.input().item("How many players (2 to 6)? ").ask_line())?;
 
         // 550 IF LEN a$<>1 OR a$<"2" OR a$>"6" THEN BEEP .2,-12: GO TO 540
-        zx.line(550, 32_700)?;
+        zx.line(550, 50_500)?;
         if !zx.test(v.a_str.length().differs(1).or(v.a_str.below("2")).or(v.a_str.above("6")))? {
             break;
         }
-        zx.statement(550, 2, 16_600)?;
+        zx.statement(550, 2, 26_800)?;
         zx.beep(num!(0.2), -12)?;
     }
 
     // 560 LET n=VAL a$
-    zx.line(560, 16_500)?;
+    zx.line(560, 26_000)?;
     v.n.set(zx, zx.val(v, &v.a_str))?;
 
     // 590 DIM n$(n,7): DIM l(n): DIM s(n): LET first=1
-    zx.line(590, 64_800)?;
+    zx.line(590, 105_100)?;
     v.n_str.dim(zx, (v.n, 7))?;
     v.l_array.dim(zx, v.n)?;
     v.s_array.dim(zx, v.n)?;
     v.first.set(zx, 1)?;
 
     // 600 FOR p=1 TO n
-    zx.line(600, 16_900)?;
+    zx.line(600, 34_900)?;
     v.p.start_for(zx, 1, v.n)?;
     while v.p.next(zx)? {
         // 610 INPUT "Name of player ";(p);"? "; LINE a$
-        zx.line(610, 17_700)?;
+        zx.line(610, 30_000)?;
         v.a_str.set(zx, zx.input().item("Name of player ").item(v.p).item("? ").ask_line())?;
 
         // 620 IF a$="" THEN LET a$="PLAYER"+STR$ p
-        zx.line(620, 10_400)?;
+        zx.line(620, 16_700)?;
         if zx.test(v.a_str.equals(""))? {
-            zx.statement(620, 2, 29_800)?;
+            zx.statement(620, 2, 51_300)?;
             v.a_str.set(zx, "PLAYER" + zx.str(v.p))?;
         }
 
         // 630 LET n$(p)=a$: LET l(p)=LEN a$: IF l(p)>7 THEN LET l(p)=7
-        zx.line(630, 65_000)?;
+        zx.line(630, 100_500)?;
         v.n_str.set_at(zx, v.p, &v.a_str)?;
         v.l_array.set(zx, v.p, v.a_str.length())?;
         if zx.test(v.l_array[v.p].above(7))? {
-            zx.statement(630, 4, 17_400)?;
+            zx.statement(630, 4, 26_400)?;
             v.l_array.set(zx, v.p, 7)?;
         }
 
         // 640 PRINT AT 14+p,11;INK 6;p;" ";INK 7;n$(p)
-        zx.line(640, 41_300)?;
+        zx.line(640, 70_900)?;
         zx.print().at(14 + v.p, 11).ink(6).item(v.p).item(" ").ink(7).item(v.n_str.at(v.p))
             .end_line()?;
 
         // 650 NEXT p
-        zx.line(650, 15_900)?;
+        zx.line(650, 21_900)?;
     }
 
     // 660 RETURN
-    zx.line(660, 1_800)?;
+    zx.line(660, 2_100)?;
     Ok(Next::Return)
 }
 
 fn show_the_menu(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 700 REM show the menu
     // 710 LET h$="WORD GAMES": LET p=0: GO SUB 5100
-    zx.line(710, 102_500)?;
+    zx.line(710, 107_000)?;
     v.h_str.set(zx, "WORD GAMES")?;
     v.p.set(zx, 0)?;
     zx.gosub(v, new_page)?;
 
     // 720 RESTORE 790: LET hue=6: LET col=2: LET worth=0
-    zx.line(720, 24_000)?;
+    zx.line(720, 37_600)?;
     zx.restore(790)?;
     v.hue.set(zx, 6)?;
     v.col.set(zx, 2)?;
     v.worth.set(zx, 0)?;
 
     // 730 FOR m=0 TO 2
-    zx.line(730, 14_300)?;
+    zx.line(730, 31_000)?;
     v.m.start_for(zx, 0, 2)?;
     while v.m.next(zx)? {
         // 740 READ a$,c$,d$: LET t$=a$(1): LET row=3+4*m: GO SUB 5500
-        zx.line(740, 169_300)?;
+        zx.line(740, 187_800)?;
         v.a_str.store(zx, zx.read_text(v))?;
         v.c_str.store(zx, zx.read_text(v))?;
         v.d_str.set(zx, zx.read_text(v))?;
@@ -272,62 +272,62 @@ fn show_the_menu(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         zx.gosub(v, draw_a_tile)?;
 
         // 750 PRINT AT row,7;INK 6;a$;AT row+1,7;INK 7;c$;AT row+2,7;d$
-        zx.line(750, 52_600)?;
+        zx.line(750, 92_900)?;
         zx.print().at(v.row, 7).ink(6).item(&v.a_str)
             .at(v.row + 1, 7).ink(7).item(&v.c_str)
             .at(v.row + 2, 7).item(&v.d_str).end_line()?;
 
         // 760 NEXT m
-        zx.line(760, 16_900)?;
+        zx.line(760, 23_200)?;
     }
 
     // 770 PRINT AT 16,3;INK 5;"Press A, H or J to play,";AT 17,3;"or Q to crown the winner."
-    zx.line(770, 19_600)?;
+    zx.line(770, 39_700)?;
     zx.print().at(16, 3).ink(5).item("Press A, H or J to play,")
         .at(17, 3).item("or Q to crown the winner.").end_line()?;
 
     // 780 RETURN
-    zx.line(780, 1_800)?;
+    zx.line(780, 2_100)?;
     Ok(Next::Return)
 }
 
 fn anagrams(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 1000 REM anagrams
     // 1010 FOR g=1 TO n
-    zx.line(1010, 19_800)?;
+    zx.line(1010, 38_800)?;
     v.g.start_for(zx, 1, v.n)?;
     while v.g.next(zx)? {
         // 1020 LET p=g: LET h$="ANAGRAMS "+STR$ g+"/"+STR$ n: GO SUB 5100
-        zx.line(1020, 153_900)?;
+        zx.line(1020, 192_100)?;
         v.p.set(zx, v.g)?;
         v.h_str.set(zx, "ANAGRAMS " + zx.str(v.g) + "/" + zx.str(v.n))?;
         zx.gosub(v, new_page)?;
 
         // 1030 GO SUB 5600: GO SUB 1300
-        zx.line(1030, 89_500)?;
+        zx.line(1030, 79_900)?;
         zx.gosub(v, pick_a_word)?;
-        zx.statement(1030, 2, 43_100)?;
+        zx.statement(1030, 2, 40_300)?;
         zx.gosub(v, scramble)?;
 
         // 1040 LET hue=6: LET row=5: GO SUB 5400
-        zx.line(1040, 99_800)?;
+        zx.line(1040, 96_900)?;
         v.hue.set(zx, 6)?;
         v.row.set(zx, 5)?;
         zx.gosub(v, lay_out_a_word)?;
 
         // 1050 PRINT AT 3,FN c(c$);INK 5;c$
-        zx.line(1050, 69_700)?;
+        zx.line(1050, 88_800)?;
         zx.print().at(3, fn_c(zx, v, v.c_str.text())).ink(5).item(&v.c_str).end_line()?;
 
         // 1060 LET shown=0
-        zx.line(1060, 13_000)?;
+        zx.line(1060, 18_700)?;
         v.shown.set(zx, 0)?;
         'to_1180: {
             'to_1160: {
                 loop {
                     // 1070 LET w$=s$( TO shown)+b$( TO LEN s$-shown): LET hue=5: LET row=10: GO
                     //     SUB 5400
-                    zx.line(1070, 163_500)?;
+                    zx.line(1070, 188_600)?;
                     v.w_str.set(
                         zx,
                         v.s_str.slice(1, v.shown) + v.b_str.slice(1, v.s_str.length() - v.shown),
@@ -337,11 +337,11 @@ fn anagrams(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
                     zx.gosub(v, lay_out_a_word)?;
 
                     // 1080 LET points=2*(LEN s$-shown-1)
-                    zx.line(1080, 43_400)?;
+                    zx.line(1080, 60_600)?;
                     v.points.set(zx, 2 * (v.s_str.length() - v.shown - 1))?;
 
                     // 1090 LET m$=n$(p, TO l(p))+", for "+STR$ points+" points...": GO SUB 5300
-                    zx.line(1090, 168_900)?;
+                    zx.line(1090, 205_900)?;
                     v.m_str.set(
                         zx,
                         v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + ", for "
@@ -350,49 +350,49 @@ fn anagrams(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
                     zx.gosub(v, announce)?;
 
                     // 1100 INPUT "Word, or ENTER: "; LINE a$
-                    zx.line(1100, 9_200)?;
+                    zx.line(1100, 14_700)?;
                     v.a_str.set(zx, zx.input().item("Word, or ENTER: ").ask_line())?;
 
                     // 1110 IF a$=s$ THEN GO TO 1160
-                    zx.line(1110, 18_200)?;
+                    zx.line(1110, 27_800)?;
                     if zx.test(v.a_str.equals(&v.s_str))? {
-                        zx.statement(1110, 2, 24_400)?;
+                        zx.statement(1110, 2, 23_500)?;
                         break 'to_1160;
                     }
 
                     // 1120 BEEP .25,-12: LET shown=shown+1
-                    zx.line(1120, 29_700)?;
+                    zx.line(1120, 48_700)?;
                     zx.beep(num!(0.25), -12)?;
                     v.shown.set(zx, v.shown + 1)?;
 
                     // 1130 IF shown<LEN s$-1 THEN GO SUB 5700: GO TO 1070
-                    zx.line(1130, 28_500)?;
+                    zx.line(1130, 41_600)?;
                     if !zx.test(v.shown.below(v.s_str.length() - 1))? {
                         break;
                     }
-                    zx.statement(1130, 2, 94_900)?;
+                    zx.statement(1130, 2, 84_200)?;
                     zx.gosub(v, next_player)?;
-                    zx.statement(1130, 3, 21_500)?;
+                    zx.statement(1130, 3, 21_000)?;
                 }
 
                 // 1140 LET m$="Nobody got it.": LET hue=7
-                zx.line(1140, 23_900)?;
+                zx.line(1140, 36_400)?;
                 v.m_str.set(zx, "Nobody got it.")?;
                 v.hue.set(zx, 7)?;
 
                 // 1150 GO TO 1180
-                zx.line(1150, 25_300)?;
+                zx.line(1150, 24_500)?;
                 break 'to_1180;
             }
 
             // 1160 GO SUB 5800: GO SUB 5900
-            zx.line(1160, 97_500)?;
+            zx.line(1160, 86_600)?;
             zx.gosub(v, award_points)?;
-            zx.statement(1160, 2, 98_500)?;
+            zx.statement(1160, 2, 87_300)?;
             zx.gosub(v, fanfare)?;
 
             // 1170 LET m$=n$(p, TO l(p))+" wins "+STR$ points+" points!": LET hue=4
-            zx.line(1170, 86_500)?;
+            zx.line(1170, 136_300)?;
             v.m_str.set(
                 zx,
                 v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + " wins "
@@ -402,18 +402,18 @@ fn anagrams(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         }
 
         // 1180 LET w$=s$: GO SUB 5400: GO SUB 6000
-        zx.line(1180, 109_400)?;
+        zx.line(1180, 108_700)?;
         v.w_str.set(zx, &v.s_str)?;
         zx.gosub(v, lay_out_a_word)?;
-        zx.statement(1180, 3, 100_200)?;
+        zx.statement(1180, 3, 88_700)?;
         zx.gosub(v, announce_and_wait)?;
 
         // 1190 NEXT g
-        zx.line(1190, 17_800)?;
+        zx.line(1190, 24_500)?;
     }
 
     // 1200 RETURN
-    zx.line(1200, 1_800)?;
+    zx.line(1200, 2_100)?;
     Ok(Next::Return)
 }
 
@@ -421,81 +421,79 @@ fn scramble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 1300 REM scramble
     loop {
         // 1310 LET a$=s$: LET w$=""
-        zx.line(1310, 28_700)?;
+        zx.line(1310, 45_000)?;
         v.a_str.set(zx, &v.s_str)?;
         v.w_str.set(zx, "")?;
 
         // 1320 FOR i=LEN s$ TO 1 STEP -1
-        zx.line(1320, 23_100)?;
-        v.i.start_for_step(zx, v.s_str.length(), 1, -1)?;
-        while v.i.next(zx)? {
+        zx.line(1320, 46_000)?;
+        for i in v.i.count_by(zx, v.s_str.length(), 1, -1)? {
             // 1330 LET j=1+INT (RND*i): LET w$=w$+a$(j): LET a$(j)=a$(i)
-            zx.line(1330, 136_500)?;
-            v.j.set(zx, 1 + (zx.rnd() * v.i).int())?;
+            zx.line(1330, 184_900)?;
+            v.j.set(zx, 1 + (zx.rnd() * i).int())?;
             v.w_str.append(zx, v.a_str.at(v.j))?;
-            v.a_str.set_at(zx, v.j, v.a_str.at(v.i))?;
+            v.a_str.set_at(zx, v.j, v.a_str.at(i))?;
 
             // 1340 NEXT i
-            zx.line(1340, 13_500)?;
+            zx.line(1340, 18_700)?;
         }
 
         // 1350 IF w$=s$ THEN GO TO 1310
-        zx.line(1350, 16_400)?;
+        zx.line(1350, 25_400)?;
         if !zx.test(v.w_str.equals(&v.s_str))? {
             break;
         }
-        zx.statement(1350, 2, 26_400)?;
+        zx.statement(1350, 2, 25_200)?;
     }
 
     // 1360 RETURN
-    zx.line(1360, 1_800)?;
+    zx.line(1360, 2_100)?;
     Ok(Next::Return)
 }
 
 fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 2000 REM hangman
     // 2010 LET p=first: LET first=first+1: IF first>n THEN LET first=1
-    zx.line(2010, 50_300)?;
+    zx.line(2010, 73_300)?;
     v.p.set(zx, v.first)?;
     v.first.set(zx, v.first + 1)?;
     if zx.test(v.first.above(v.n))? {
-        zx.statement(2010, 4, 9_700)?;
+        zx.statement(2010, 4, 14_200)?;
         v.first.set(zx, 1)?;
     }
 
     // 2020 LET h$="HANGMAN": GO SUB 5100: GO SUB 5600
-    zx.line(2020, 105_600)?;
+    zx.line(2020, 103_300)?;
     v.h_str.set(zx, "HANGMAN")?;
     zx.gosub(v, new_page)?;
-    zx.statement(2020, 3, 98_200)?;
+    zx.statement(2020, 3, 87_000)?;
     zx.gosub(v, pick_a_word)?;
 
     // 2030 LET g$="ABCDEFGHIJKLMNOPQRSTUVWXYZ": LET misses=0: LET hidden=LEN s$
-    zx.line(2030, 58_200)?;
+    zx.line(2030, 84_800)?;
     v.g_str.set(zx, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")?;
     v.misses.set(zx, 0)?;
     v.hidden.set(zx, v.s_str.length())?;
 
     // 2040 PRINT AT 4,15;INK 5;c$;AT 11,15;INK 7;g$( TO 13);AT 13,15;g$(14 TO )
-    zx.line(2040, 58_100)?;
+    zx.line(2040, 98_500)?;
     zx.print().at(4, 15).ink(5).item(&v.c_str)
         .at(11, 15).ink(7).item(v.g_str.slice(1, 13))
         .at(13, 15).item(v.g_str.slice_from(14)).end_line()?;
 
     // 2050 FOR i=1 TO LEN s$: PRINT AT 7,13+2*i;PAPER 5;" ": NEXT i
-    zx.line(2050, 20_300)?;
-    v.i.start_for(zx, 1, v.s_str.length())?;
-    while v.i.next(zx)? {
-        zx.statement(2050, 2, 31_800)?;
-        zx.print().at(7, 13 + 2 * v.i).paper(5).item(" ").end_line()?;
+    zx.line(2050, 40_100)?;
+    for i in v.i.count(zx, 1, v.s_str.length())? {
+        zx.statement(2050, 2, 50_500)?;
+        zx.print().at(7, 13 + 2 * i).paper(5).item(" ").end_line()?;
     }
 
     // 2060 PRINT AT 16,0;PAPER 4;b$( TO 13)
-    zx.line(2060, 15_100)?;
+    zx.line(2060, 27_800)?;
     zx.print().at(16, 0).paper(4).item(v.b_str.slice(1, 13)).end_line()?;
     loop {
         // 2070 LET m$=n$(p, TO l(p))+", pick a letter.": GO SUB 5300
-        zx.line(2070, 150_500)?;
+        zx.line(2070, 167_100)?;
         v.m_str.set(
             zx,
             v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + ", pick a letter.",
@@ -504,78 +502,77 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         'to_2200: {
             loop {
                 // 2080 GO SUB 5000: IF k$<"A" OR k$>"Z" THEN GO TO 2080
-                zx.line(2080, 92_500)?;
+                zx.line(2080, 82_400)?;
                 zx.gosub(v, read_a_key)?;
-                zx.statement(2080, 2, 27_000)?;
+                zx.statement(2080, 2, 40_600)?;
                 if zx.test(v.k_str.below("A").or(v.k_str.above("Z")))? {
-                    zx.statement(2080, 3, 31_000)?;
+                    zx.statement(2080, 3, 29_100)?;
                     continue;
                 }
 
                 // 2090 LET j=CODE k$-64: IF g$(j)=" " THEN GO TO 2080
-                zx.line(2090, 49_900)?;
+                zx.line(2090, 73_700)?;
                 v.j.set(zx, v.k_str.code() - 64)?;
                 if zx.test(v.g_str.at(v.j).equals(" "))? {
-                    zx.statement(2090, 3, 31_000)?;
+                    zx.statement(2090, 3, 29_100)?;
                     continue;
                 }
 
                 // 2100 LET g$(j)=" ": PRINT AT 11,15;g$( TO 13);AT 13,15;g$(14 TO )
-                zx.line(2100, 65_900)?;
+                zx.line(2100, 104_000)?;
                 v.g_str.set_at(zx, v.j, " ")?;
                 zx.print().at(11, 15).item(v.g_str.slice(1, 13))
                     .at(13, 15).item(v.g_str.slice_from(14)).end_line()?;
 
                 // 2110 LET points=0
-                zx.line(2110, 13_700)?;
+                zx.line(2110, 19_700)?;
                 v.points.set(zx, 0)?;
 
                 // 2120 FOR i=1 TO LEN s$
-                zx.line(2120, 20_300)?;
-                v.i.start_for(zx, 1, v.s_str.length())?;
-                while v.i.next(zx)? {
+                zx.line(2120, 40_100)?;
+                for i in v.i.count(zx, 1, v.s_str.length())? {
                     // 2130 IF s$(i)=k$ THEN PRINT AT 7,13+2*i;PAPER 6;INK 0;BRIGHT 1;k$: BEEP .08,
                     //     12+2*i: LET points=points+1
-                    zx.line(2130, 27_600)?;
-                    if zx.test(v.s_str.at(v.i).equals(&v.k_str))? {
-                        zx.statement(2130, 2, 69_800)?;
-                        zx.print().at(7, 13 + 2 * v.i).paper(6).ink(0).bright(1).item(&v.k_str)
+                    zx.line(2130, 42_300)?;
+                    if zx.test(v.s_str.at(i).equals(&v.k_str))? {
+                        zx.statement(2130, 2, 113_100)?;
+                        zx.print().at(7, 13 + 2 * i).paper(6).ink(0).bright(1).item(&v.k_str)
                             .end_line()?;
-                        zx.beep(num!(0.08), 12 + 2 * v.i)?;
+                        zx.beep(num!(0.08), 12 + 2 * i)?;
                         v.points.set(zx, v.points + 1)?;
                     }
 
                     // 2140 NEXT i
-                    zx.line(2140, 13_500)?;
+                    zx.line(2140, 18_700)?;
                 }
 
                 // 2150 IF points=0 THEN GO TO 2200
-                zx.line(2150, 16_400)?;
+                zx.line(2150, 24_500)?;
                 if zx.test(v.points.equals(0))? {
-                    zx.statement(2150, 2, 35_000)?;
+                    zx.statement(2150, 2, 32_500)?;
                     break 'to_2200;
                 }
 
                 // 2160 LET hidden=hidden-points: IF hidden>0 THEN GO SUB 5800: GO TO 2080
-                zx.line(2160, 56_100)?;
+                zx.line(2160, 79_800)?;
                 v.hidden.set(zx, v.hidden - v.points)?;
                 if !zx.test(v.hidden.above(0))? {
                     break;
                 }
-                zx.statement(2160, 3, 106_400)?;
+                zx.statement(2160, 3, 94_000)?;
                 zx.gosub(v, award_points)?;
-                zx.statement(2160, 4, 31_000)?;
+                zx.statement(2160, 4, 29_100)?;
             }
 
             // 2170 LET points=points+5: GO SUB 5800: GO SUB 5900
-            zx.line(2170, 132_600)?;
+            zx.line(2170, 130_700)?;
             v.points.set(zx, v.points + 5)?;
             zx.gosub(v, award_points)?;
-            zx.statement(2170, 3, 108_100)?;
+            zx.statement(2170, 3, 95_400)?;
             zx.gosub(v, fanfare)?;
 
             // 2180 LET m$=n$(p, TO l(p))+" saves him: 5 bonus!": GO SUB 6000
-            zx.line(2180, 163_700)?;
+            zx.line(2180, 178_600)?;
             v.m_str.set(
                 zx,
                 v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p]))
@@ -584,56 +581,55 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             zx.gosub(v, announce_and_wait)?;
 
             // 2190 RETURN
-            zx.line(2190, 1_800)?;
+            zx.line(2190, 2_100)?;
             return Ok(Next::Return);
         }
 
         // 2200 LET misses=misses+1: GO SUB 2400: BEEP .15,-misses
-        zx.line(2200, 97_600)?;
+        zx.line(2200, 101_900)?;
         v.misses.set(zx, v.misses + 1)?;
         zx.gosub(v, draw_the_gallows)?;
-        zx.statement(2200, 3, 15_400)?;
+        zx.statement(2200, 3, 28_400)?;
         zx.beep(num!(0.15), -v.misses)?;
 
         // 2210 IF misses<10 THEN GO SUB 5700: GO TO 2070
-        zx.line(2210, 17_400)?;
+        zx.line(2210, 25_800)?;
         if !zx.test(v.misses.below(10))? {
             break;
         }
-        zx.statement(2210, 2, 106_800)?;
+        zx.statement(2210, 2, 94_300)?;
         zx.gosub(v, next_player)?;
-        zx.statement(2210, 3, 30_700)?;
+        zx.statement(2210, 3, 28_900)?;
     }
 
     // 2220 FOR i=1 TO LEN s$
-    zx.line(2220, 20_300)?;
-    v.i.start_for(zx, 1, v.s_str.length())?;
-    while v.i.next(zx)? {
+    zx.line(2220, 40_100)?;
+    for i in v.i.count(zx, 1, v.s_str.length())? {
         // 2230 IF g$(CODE s$(i)-64)<>" " THEN PRINT AT 7,13+2*i;PAPER 2;s$(i)
-        zx.line(2230, 38_200)?;
-        if zx.test(v.g_str.at(v.s_str.at(v.i).code() - 64).differs(" "))? {
-            zx.statement(2230, 2, 32_400)?;
-            zx.print().at(7, 13 + 2 * v.i).paper(2).item(v.s_str.at(v.i)).end_line()?;
+        zx.line(2230, 58_700)?;
+        if zx.test(v.g_str.at(v.s_str.at(i).code() - 64).differs(" "))? {
+            zx.statement(2230, 2, 53_200)?;
+            zx.print().at(7, 13 + 2 * i).paper(2).item(v.s_str.at(i)).end_line()?;
         }
 
         // 2240 NEXT i
-        zx.line(2240, 13_500)?;
+        zx.line(2240, 18_700)?;
     }
 
     // 2250 LET points=-3: GO SUB 5800
-    zx.line(2250, 124_700)?;
+    zx.line(2250, 118_900)?;
     v.points.set(zx, -3)?;
     zx.gosub(v, award_points)?;
 
     // 2260 BEEP .5,-10: BEEP .35,-10: BEEP .15,-10: BEEP .7,-15
-    zx.line(2260, 20_900)?;
+    zx.line(2260, 57_400)?;
     zx.beep(num!(0.5), -10)?;
     zx.beep(num!(0.35), -10)?;
     zx.beep(num!(0.15), -10)?;
     zx.beep(num!(0.7), -15)?;
 
     // 2270 LET m$=n$(p, TO l(p))+" hanged him: lose 3.": GO SUB 6000
-    zx.line(2270, 166_700)?;
+    zx.line(2270, 181_100)?;
     v.m_str.set(
         zx,
         v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + " hanged him: lose 3.",
@@ -641,63 +637,60 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.gosub(v, announce_and_wait)?;
 
     // 2280 RETURN
-    zx.line(2280, 1_800)?;
+    zx.line(2280, 2_100)?;
     Ok(Next::Return)
 }
 
 fn draw_the_gallows(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 2400 REM draw the gallows
     // 2410 IF misses=1 THEN FOR i=48 TO 51: PLOT 8,i: DRAW 86,0: NEXT i
-    zx.line(2410, 18_300)?;
+    zx.line(2410, 27_200)?;
     if zx.test(v.misses.equals(1))? {
-        zx.statement(2410, 2, 10_700)?;
-        v.i.start_for(zx, 48, 51)?;
-        while v.i.next(zx)? {
-            zx.statement(2410, 3, 25_700)?;
-            zx.plot(8, v.i)?;
+        zx.statement(2410, 2, 26_200)?;
+        for i in v.i.count(zx, 48, 51)? {
+            zx.statement(2410, 3, 42_400)?;
+            zx.plot(8, i)?;
             zx.draw(86, 0)?;
         }
     }
 
     // 2420 IF misses=2 THEN FOR i=20 TO 23: PLOT i,52: DRAW 0,103: NEXT i
-    zx.line(2420, 17_300)?;
+    zx.line(2420, 25_800)?;
     if zx.test(v.misses.equals(2))? {
-        zx.statement(2420, 2, 10_700)?;
-        v.i.start_for(zx, 20, 23)?;
-        while v.i.next(zx)? {
-            zx.statement(2420, 3, 25_800)?;
-            zx.plot(v.i, 52)?;
+        zx.statement(2420, 2, 26_200)?;
+        for i in v.i.count(zx, 20, 23)? {
+            zx.statement(2420, 3, 42_400)?;
+            zx.plot(i, 52)?;
             zx.draw(0, 103)?;
         }
     }
 
     // 2430 IF misses=3 THEN FOR i=152 TO 155: PLOT 24,i: DRAW 54,0: PLOT 24,i-22: DRAW 20,20: NEXT
     //     i
-    zx.line(2430, 17_300)?;
+    zx.line(2430, 25_800)?;
     if zx.test(v.misses.equals(3))? {
-        zx.statement(2430, 2, 10_900)?;
-        v.i.start_for(zx, 152, 155)?;
-        while v.i.next(zx)? {
-            zx.statement(2430, 3, 41_700)?;
-            zx.plot(24, v.i)?;
+        zx.statement(2430, 2, 26_200)?;
+        for i in v.i.count(zx, 152, 155)? {
+            zx.statement(2430, 3, 71_100)?;
+            zx.plot(24, i)?;
             zx.draw(54, 0)?;
-            zx.plot(24, v.i - 22)?;
+            zx.plot(24, i - 22)?;
             zx.draw(20, 20)?;
         }
     }
 
     // 2440 IF misses=4 THEN PLOT 70,151: DRAW 0,-17
-    zx.line(2440, 17_300)?;
+    zx.line(2440, 25_800)?;
     if zx.test(v.misses.equals(4))? {
-        zx.statement(2440, 2, 11_700)?;
+        zx.statement(2440, 2, 23_300)?;
         zx.plot(70, 151)?;
         zx.draw(0, -17)?;
     }
 
     // 2450 IF misses=5 THEN CIRCLE 70,124,9: PLOT 67,126: PLOT 73,126: PLOT 67,120: DRAW 6,0
-    zx.line(2450, 17_300)?;
+    zx.line(2450, 25_800)?;
     if zx.test(v.misses.equals(5))? {
-        zx.statement(2450, 2, 26_300)?;
+        zx.statement(2450, 2, 54_300)?;
         zx.circle(70, 124, 9)?;
         zx.plot(67, 126)?;
         zx.plot(73, 126)?;
@@ -706,62 +699,62 @@ fn draw_the_gallows(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 
     // 2460 IF misses=6 THEN PLOT 70,114: DRAW 0,-26
-    zx.line(2460, 17_300)?;
+    zx.line(2460, 25_800)?;
     if zx.test(v.misses.equals(6))? {
-        zx.statement(2460, 2, 11_700)?;
+        zx.statement(2460, 2, 23_300)?;
         zx.plot(70, 114)?;
         zx.draw(0, -26)?;
     }
 
     // 2470 IF misses=7 THEN PLOT 70,110: DRAW -10,-7: DRAW -3,-10
-    zx.line(2470, 17_300)?;
+    zx.line(2470, 25_800)?;
     if zx.test(v.misses.equals(7))? {
-        zx.statement(2470, 2, 21_500)?;
+        zx.statement(2470, 2, 42_100)?;
         zx.plot(70, 110)?;
         zx.draw(-10, -7)?;
         zx.draw(-3, -10)?;
     }
 
     // 2480 IF misses=8 THEN PLOT 70,110: DRAW 10,-7: DRAW 3,-10
-    zx.line(2480, 17_300)?;
+    zx.line(2480, 25_800)?;
     if zx.test(v.misses.equals(8))? {
-        zx.statement(2480, 2, 18_300)?;
+        zx.statement(2480, 2, 36_600)?;
         zx.plot(70, 110)?;
         zx.draw(10, -7)?;
         zx.draw(3, -10)?;
     }
 
     // 2490 IF misses=9 THEN PLOT 70,88: DRAW -8,-22: DRAW -5,0
-    zx.line(2490, 17_300)?;
+    zx.line(2490, 25_800)?;
     if zx.test(v.misses.equals(9))? {
-        zx.statement(2490, 2, 19_700)?;
+        zx.statement(2490, 2, 39_200)?;
         zx.plot(70, 88)?;
         zx.draw(-8, -22)?;
         zx.draw(-5, 0)?;
     }
 
     // 2500 IF misses=10 THEN PLOT 70,88: DRAW 8,-22: DRAW 5,0
-    zx.line(2500, 17_400)?;
+    zx.line(2500, 25_800)?;
     if zx.test(v.misses.equals(10))? {
-        zx.statement(2500, 2, 16_500)?;
+        zx.statement(2500, 2, 33_700)?;
         zx.plot(70, 88)?;
         zx.draw(8, -22)?;
         zx.draw(5, 0)?;
     }
 
     // 2510 RETURN
-    zx.line(2510, 1_800)?;
+    zx.line(2510, 2_100)?;
     Ok(Next::Return)
 }
 
 fn jumble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 3000 REM jumble
     // 3010 FOR g=1 TO n
-    zx.line(3010, 19_800)?;
+    zx.line(3010, 38_800)?;
     v.g.start_for(zx, 1, v.n)?;
     while v.g.next(zx)? {
         // 3020 LET p=g: LET h$="JUMBLE "+STR$ g+"/"+STR$ n: GO SUB 5100
-        zx.line(3020, 176_400)?;
+        zx.line(3020, 211_100)?;
         v.p.set(zx, v.g)?;
         v.h_str.set(zx, "JUMBLE " + zx.str(v.g) + "/" + zx.str(v.n))?;
         zx.gosub(v, new_page)?;
@@ -769,7 +762,7 @@ fn jumble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         // 3030 PRINT AT 4,1;"Type a word from your tiles.";AT 6,1;"0 takes a tile back, and ENTER";
         //     AT 7,1;"stops the clock.";AT 9,1;"Score the tiles, 1 for each 5";AT 10,1;"seconds
         //     left, and 10 for using";AT 11,1;"all seven."
-        zx.line(3030, 47_500)?;
+        zx.line(3030, 98_500)?;
         zx.print().at(4, 1).item("Type a word from your tiles.")
             .at(6, 1).item("0 takes a tile back, and ENTER")
             .at(7, 1).item("stops the clock.")
@@ -778,7 +771,7 @@ fn jumble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             .at(11, 1).item("all seven.").end_line()?;
 
         // 3040 LET m$=n$(p, TO l(p))+", are you ready?": GO SUB 6000
-        zx.line(3040, 172_200)?;
+        zx.line(3040, 185_600)?;
         v.m_str.set(
             zx,
             v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + ", are you ready?",
@@ -786,48 +779,48 @@ fn jumble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         zx.gosub(v, announce_and_wait)?;
 
         // 3050 GO SUB 5100: GO SUB 3200: GO SUB 3400
-        zx.line(3050, 106_400)?;
+        zx.line(3050, 94_100)?;
         zx.gosub(v, new_page)?;
-        zx.statement(3050, 2, 87_300)?;
+        zx.statement(3050, 2, 77_800)?;
         zx.gosub(v, deal_the_tiles)?;
-        zx.statement(3050, 3, 90_300)?;
+        zx.statement(3050, 3, 80_300)?;
         zx.gosub(v, race_the_clock)?;
 
         // 3060 IF LEN w$<2 THEN LET m$="No word, no score.": BEEP .4,-12: GO TO 3120
-        zx.line(3060, 10_600)?;
+        zx.line(3060, 17_400)?;
         if zx.test(v.w_str.length().below(2))? {
-            zx.statement(3060, 2, 69_200)?;
+            zx.statement(3060, 2, 83_500)?;
             v.m_str.set(zx, "No word, no score.")?;
             zx.beep(num!(0.4), -12)?;
         } else {
             // 3070 LET points=INT (left/5)+10*(LEN w$=7)
-            zx.line(3070, 54_600)?;
+            zx.line(3070, 73_900)?;
             v.points.set(zx, (v.left / 5).int() + 10 * v.w_str.length().equals(7))?;
 
             // 3080 FOR i=1 TO LEN w$: LET points=points+FN v(w$(i)): NEXT i
-            zx.line(3080, 14_400)?;
+            zx.line(3080, 32_300)?;
             v.i.start_for(zx, 1, v.w_str.length())?;
             while v.i.next(zx)? {
-                zx.statement(3080, 2, 94_400)?;
+                zx.statement(3080, 2, 120_900)?;
                 v.points.set(zx, v.points + fn_v(zx, v, v.w_str.at(v.i)))?;
             }
 
             // 3090 GO SUB 3700
-            zx.line(3090, 99_100)?;
+            zx.line(3090, 88_000)?;
             zx.gosub(v, hear_challenges)?;
 
             // 3100 LET p=g: GO SUB 5800: IF points THEN GO SUB 5900
-            zx.line(3100, 134_300)?;
+            zx.line(3100, 127_000)?;
             v.p.set(zx, v.g)?;
             zx.gosub(v, award_points)?;
-            zx.statement(3100, 3, 12_200)?;
+            zx.statement(3100, 3, 18_500)?;
             if zx.test(v.points)? {
-                zx.statement(3100, 4, 119_300)?;
+                zx.statement(3100, 4, 104_900)?;
                 zx.gosub(v, fanfare)?;
             }
 
             // 3110 LET m$=n$(p, TO l(p))+" scores "+STR$ points+"."
-            zx.line(3110, 80_200)?;
+            zx.line(3110, 126_500)?;
             v.m_str.set(
                 zx,
                 v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + " scores "
@@ -836,142 +829,141 @@ fn jumble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         }
 
         // 3120 GO SUB 6000
-        zx.line(3120, 121_200)?;
+        zx.line(3120, 106_700)?;
         zx.gosub(v, announce_and_wait)?;
 
         // 3130 NEXT g
-        zx.line(3130, 17_800)?;
+        zx.line(3130, 24_500)?;
     }
 
     // 3140 RETURN
-    zx.line(3140, 1_800)?;
+    zx.line(3140, 2_100)?;
     Ok(Next::Return)
 }
 
 fn deal_the_tiles(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 3200 REM deal the tiles
     // 3210 LET s$=""
-    zx.line(3210, 16_500)?;
+    zx.line(3210, 25_100)?;
     v.s_str.set(zx, "")?;
 
     // 3220 FOR i=1 TO 7
-    zx.line(3220, 10_900)?;
-    v.i.start_for(zx, 1, 7)?;
-    while v.i.next(zx)? {
+    zx.line(3220, 26_500)?;
+    for i in v.i.count(zx, 1, 7)? {
         // 3230 LET a$="BCCDDDFGGHHJKLLLMMNNNNPPRRRRSSSSTTTTVWXYZ": IF i<4 THEN LET
         //     a$="AAAEEEEIIOOU"
-        zx.line(3230, 24_900)?;
+        zx.line(3230, 39_400)?;
         v.a_str.set(zx, "BCCDDDFGGHHJKLLLMMNNNNPPRRRRSSSSTTTTVWXYZ")?;
-        if zx.test(v.i.below(4))? {
-            zx.statement(3230, 3, 12_400)?;
+        if zx.test(i.below(4))? {
+            zx.statement(3230, 3, 19_800)?;
             v.a_str.set(zx, "AAAEEEEIIOOU")?;
         }
 
         // 3240 LET s$=s$+a$(1+INT (RND*LEN a$))
-        zx.line(3240, 103_000)?;
+        zx.line(3240, 132_500)?;
         v.s_str.append(zx, v.a_str.at(1 + (zx.rnd() * v.a_str.length()).int()))?;
 
         // 3250 NEXT i
-        zx.line(3250, 13_500)?;
+        zx.line(3250, 18_700)?;
     }
 
     // 3260 GO SUB 1300: LET r$=w$: LET hue=6: LET row=3
-    zx.line(3260, 72_000)?;
+    zx.line(3260, 65_000)?;
     zx.gosub(v, scramble)?;
-    zx.statement(3260, 2, 32_100)?;
+    zx.statement(3260, 2, 48_800)?;
     v.r_str.set(zx, &v.w_str)?;
     v.hue.set(zx, 6)?;
     v.row.set(zx, 3)?;
 
     // 3270 FOR i=1 TO 7: LET t$=r$(i): LET worth=FN v(t$): LET col=4*i-2: GO SUB 5500: NEXT i
-    zx.line(3270, 10_900)?;
+    zx.line(3270, 26_500)?;
     v.i.start_for(zx, 1, 7)?;
     while v.i.next(zx)? {
-        zx.statement(3270, 2, 220_100)?;
+        zx.statement(3270, 2, 239_000)?;
         v.t_str.set(zx, v.r_str.at(v.i))?;
         v.worth.set(zx, fn_v(zx, v, v.t_str.text()))?;
         v.col.set(zx, 4 * v.i - 2)?;
         zx.gosub(v, draw_a_tile)?;
-        zx.statement(3270, 6, 13_200)?;
+        zx.statement(3270, 6, 18_200)?;
     }
 
     // 3280 RETURN
-    zx.line(3280, 1_800)?;
+    zx.line(3280, 2_100)?;
     Ok(Next::Return)
 }
 
 fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 3400 REM race the clock
     // 3410 LET w$="": LET l$="": LET left=30: DIM f(7)
-    zx.line(3410, 63_100)?;
+    zx.line(3410, 96_700)?;
     v.w_str.set(zx, "")?;
     v.l_str.set(zx, "")?;
     v.left.set(zx, 30)?;
     v.f_array.dim(zx, 7)?;
 
     // 3420 PRINT AT 13,1;PAPER 4;b$( TO 30): LET m$="Go!": GO SUB 5300
-    zx.line(3420, 148_200)?;
+    zx.line(3420, 155_600)?;
     zx.print().at(13, 1).paper(4).item(v.b_str.slice(1, 30)).end_line()?;
     v.m_str.set(zx, "Go!")?;
     zx.gosub(v, announce)?;
 
     // 3430 POKE 23672,0: POKE 23673,0
-    zx.line(3430, 12_600)?;
+    zx.line(3430, 21_200)?;
     zx.poke(v, 23672, 0)?;
     zx.poke(v, 23673, 0)?;
     'line_3440: loop {
         // 3440 IF 30-FN t()>=left THEN GO TO 3480
-        zx.line(3440, 84_300)?;
+        zx.line(3440, 97_300)?;
         if zx.test((30 - fn_t(zx, v)).at_least(v.left))? {
-            zx.statement(3440, 2, 52_500)?;
+            zx.statement(3440, 2, 47_300)?;
         } else {
             // 3450 PRINT AT 13,left;" ": LET left=left-1
-            zx.line(3450, 47_800)?;
+            zx.line(3450, 71_500)?;
             zx.print().at(13, v.left).item(" ").end_line()?;
             v.left.set(zx, v.left - 1)?;
 
             // 3460 IF left<6 THEN PRINT AT 13,1;PAPER 2;b$( TO left): BEEP .02,24
-            zx.line(3460, 18_300)?;
+            zx.line(3460, 26_900)?;
             if zx.test(v.left.below(6))? {
-                zx.statement(3460, 2, 29_600)?;
+                zx.statement(3460, 2, 54_300)?;
                 zx.print().at(13, 1).paper(2).item(v.b_str.slice(1, v.left)).end_line()?;
                 zx.beep(num!(0.02), 24)?;
             }
 
             // 3470 IF left=0 THEN BEEP .5,0: RETURN
-            zx.line(3470, 18_300)?;
+            zx.line(3470, 26_900)?;
             if zx.test(v.left.equals(0))? {
-                zx.statement(3470, 2, 5_000)?;
+                zx.statement(3470, 2, 13_200)?;
                 zx.beep(num!(0.5), 0)?;
                 return Ok(Next::Return);
             }
         }
 
         // 3480 LET k$=INKEY$: IF k$=l$ THEN GO TO 3440
-        zx.line(3480, 40_000)?;
+        zx.line(3480, 59_400)?;
         v.k_str.set(zx, zx.inkey())?;
         if zx.test(v.k_str.equals(&v.l_str))? {
-            zx.statement(3480, 3, 51_200)?;
+            zx.statement(3480, 3, 46_200)?;
             continue;
         }
 
         // 3490 LET l$=k$: IF k$=CHR$ 13 THEN RETURN
-        zx.line(3490, 43_200)?;
+        zx.line(3490, 67_100)?;
         v.l_str.set(zx, &v.k_str)?;
         if zx.test(v.k_str.equals(Text::chr(13)))? {
-            zx.statement(3490, 3, 1_500)?;
+            zx.statement(3490, 3, 1_700)?;
             return Ok(Next::Return);
         }
 
         // 3500 IF (k$="0" OR k$=CHR$ 12) AND w$<>"" THEN GO TO 3580
-        zx.line(3500, 40_500)?;
+        zx.line(3500, 63_500)?;
         if zx.test(
             v.k_str.equals("0").or(v.k_str.equals(Text::chr(12))).and(v.w_str.differs("")),
         )? {
-            zx.statement(3500, 2, 55_800)?;
+            zx.statement(3500, 2, 50_100)?;
 
             // 3580 LET t$=" ": LET worth=0: LET hue=1: LET row=8: LET col=4*LEN w$-2: GO SUB 5500
-            zx.line(3580, 173_000)?;
+            zx.line(3580, 183_200)?;
             v.t_str.set(zx, " ")?;
             v.worth.set(zx, 0)?;
             v.hue.set(zx, 1)?;
@@ -980,14 +972,14 @@ fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             zx.gosub(v, draw_a_tile)?;
 
             // 3590 LET i=f(LEN w$): LET t$=w$(LEN w$): LET r$(i)=t$: LET w$=w$( TO LEN w$-1)
-            zx.line(3590, 93_500)?;
+            zx.line(3590, 144_900)?;
             v.i.set(zx, v.f_array[v.w_str.length()])?;
             v.t_str.set(zx, v.w_str.at(v.w_str.length()))?;
             v.r_str.set_at(zx, v.i, &v.t_str)?;
             v.w_str.set(zx, v.w_str.slice(1, v.w_str.length() - 1))?;
 
             // 3600 LET worth=FN v(t$): LET hue=6: LET row=3: LET col=4*i-2: GO SUB 5500
-            zx.line(3600, 212_800)?;
+            zx.line(3600, 222_600)?;
             v.worth.set(zx, fn_v(zx, v, v.t_str.text()))?;
             v.hue.set(zx, 6)?;
             v.row.set(zx, 3)?;
@@ -995,43 +987,42 @@ fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             zx.gosub(v, draw_a_tile)?;
 
             // 3610 GO TO 3440
-            zx.line(3610, 51_400)?;
+            zx.line(3610, 46_600)?;
             continue;
         }
 
         // 3510 IF k$<"A" THEN GO TO 3440
-        zx.line(3510, 13_800)?;
+        zx.line(3510, 21_300)?;
         if zx.test(v.k_str.below("A"))? {
-            zx.statement(3510, 2, 51_200)?;
+            zx.statement(3510, 2, 46_200)?;
             continue;
         }
 
         // 3520 FOR i=1 TO 7: IF r$(i)=k$ THEN GO TO 3540
-        zx.line(3520, 10_900)?;
-        v.i.start_for(zx, 1, 7)?;
+        zx.line(3520, 26_500)?;
         'to_3540: {
-            while v.i.next(zx)? {
-                zx.statement(3520, 2, 29_900)?;
-                if zx.test(v.r_str.at(v.i).equals(&v.k_str))? {
-                    zx.statement(3520, 3, 54_500)?;
+            for i in v.i.count(zx, 1, 7)? {
+                zx.statement(3520, 2, 45_300)?;
+                if zx.test(v.r_str.at(i).equals(&v.k_str))? {
+                    zx.statement(3520, 3, 49_000)?;
                     break 'to_3540;
                 }
 
                 // 3530 NEXT i: GO TO 3440
-                zx.line(3530, 13_500)?;
+                zx.line(3530, 18_700)?;
             }
-            zx.statement(3530, 2, 51_200)?;
+            zx.statement(3530, 2, 46_200)?;
             continue 'line_3440;
         }
 
         // 3540 LET w$=w$+k$: LET r$(i)=" ": LET f(LEN w$)=i
-        zx.line(3540, 70_700)?;
+        zx.line(3540, 108_700)?;
         v.w_str.append(zx, &v.k_str)?;
         v.r_str.set_at(zx, v.i, " ")?;
         v.f_array.set(zx, v.w_str.length(), v.i)?;
 
         // 3550 LET t$=" ": LET worth=0: LET hue=1: LET row=3: LET col=4*i-2: GO SUB 5500
-        zx.line(3550, 171_000)?;
+        zx.line(3550, 180_200)?;
         v.t_str.set(zx, " ")?;
         v.worth.set(zx, 0)?;
         v.hue.set(zx, 1)?;
@@ -1040,7 +1031,7 @@ fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         zx.gosub(v, draw_a_tile)?;
 
         // 3560 LET t$=k$: LET worth=FN v(t$): LET hue=5: LET row=8: LET col=4*LEN w$-2: GO SUB 5500
-        zx.line(3560, 230_200)?;
+        zx.line(3560, 250_900)?;
         v.t_str.set(zx, &v.k_str)?;
         v.worth.set(zx, fn_v(zx, v, v.t_str.text()))?;
         v.hue.set(zx, 5)?;
@@ -1049,26 +1040,26 @@ fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         zx.gosub(v, draw_a_tile)?;
 
         // 3570 GO TO 3440
-        zx.line(3570, 51_400)?;
+        zx.line(3570, 46_600)?;
     }
 }
 
 fn hear_challenges(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 3700 REM hear challenges
     // 3710 FOR p=1 TO n
-    zx.line(3710, 17_900)?;
+    zx.line(3710, 36_300)?;
     v.p.start_for(zx, 1, v.n)?;
     'to_3770: {
         while v.p.next(zx)? {
             // 3720 IF p=g THEN GO TO 3750
-            zx.line(3720, 19_000)?;
+            zx.line(3720, 28_000)?;
             if zx.test(v.p.equals(v.g))? {
-                zx.statement(3720, 2, 58_800)?;
+                zx.statement(3720, 2, 52_700)?;
             } else {
                 // 3730 GO SUB 5200: LET m$=n$(p, TO l(p))+", challenge it? Y/N": GO SUB 6100
-                zx.line(3730, 122_200)?;
+                zx.line(3730, 107_600)?;
                 zx.gosub(v, show_the_scores)?;
-                zx.statement(3730, 2, 188_500)?;
+                zx.statement(3730, 2, 199_300)?;
                 v.m_str.set(
                     zx,
                     v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p]))
@@ -1077,45 +1068,45 @@ fn hear_challenges(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
                 zx.gosub(v, ask_yes_or_no)?;
 
                 // 3740 IF k$="Y" THEN GO TO 3770
-                zx.line(3740, 13_800)?;
+                zx.line(3740, 21_300)?;
                 if zx.test(v.k_str.equals("Y"))? {
-                    zx.statement(3740, 2, 59_400)?;
+                    zx.statement(3740, 2, 53_200)?;
                     break 'to_3770;
                 }
             }
 
             // 3750 NEXT p
-            zx.line(3750, 15_900)?;
+            zx.line(3750, 21_900)?;
         }
 
         // 3760 RETURN
-        zx.line(3760, 1_800)?;
+        zx.line(3760, 2_100)?;
         return Ok(Next::Return);
     }
 
     // 3770 LET m$="Look it up. Is it a word? Y/N": GO SUB 6100
-    zx.line(3770, 155_400)?;
+    zx.line(3770, 148_600)?;
     v.m_str.set(zx, "Look it up. Is it a word? Y/N")?;
     zx.gosub(v, ask_yes_or_no)?;
 
     // 3780 LET stake=points AND k$="Y": LET points=5: IF k$="Y" THEN LET points=-5
-    zx.line(3780, 66_200)?;
+    zx.line(3780, 96_100)?;
     v.stake.set(zx, v.points.and(v.k_str.equals("Y")))?;
     v.points.set(zx, 5)?;
     if zx.test(v.k_str.equals("Y"))? {
-        zx.statement(3780, 4, 15_000)?;
+        zx.statement(3780, 4, 22_000)?;
         v.points.set(zx, -5)?;
     }
 
     // 3790 GO SUB 5800: BEEP .3,2*points
-    zx.line(3790, 133_100)?;
+    zx.line(3790, 116_800)?;
     zx.gosub(v, award_points)?;
-    zx.statement(3790, 2, 16_900)?;
+    zx.statement(3790, 2, 29_600)?;
     zx.beep(num!(0.3), 2 * v.points)?;
 
     // 3800 LET m$=n$(p, TO l(p))+(" wins" AND k$="N")+(" loses" AND k$="Y")+" 5 points.": GO SUB
     //     6000
-    zx.line(3800, 228_000)?;
+    zx.line(3800, 258_200)?;
     v.m_str.set(
         zx,
         v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p]))
@@ -1124,60 +1115,58 @@ fn hear_challenges(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.gosub(v, announce_and_wait)?;
 
     // 3810 LET points=stake
-    zx.line(3810, 25_800)?;
+    zx.line(3810, 36_200)?;
     v.points.set(zx, v.stake)?;
 
     // 3820 RETURN
-    zx.line(3820, 1_800)?;
+    zx.line(3820, 2_100)?;
     Ok(Next::Return)
 }
 
 fn crown_the_winner(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 4000 REM crown the winner
     // 4010 LET best=0: LET h$="FINAL SCORES": LET p=0: GO SUB 5100
-    zx.line(4010, 165_300)?;
+    zx.line(4010, 169_600)?;
     v.best.set(zx, 0)?;
     v.h_str.set(zx, "FINAL SCORES")?;
     v.p.set(zx, 0)?;
     zx.gosub(v, new_page)?;
 
     // 4020 FOR i=1 TO n: IF s(i)>best THEN LET best=s(i)
-    zx.line(4020, 14_500)?;
-    v.i.start_for(zx, 1, v.n)?;
-    while v.i.next(zx)? {
-        zx.statement(4020, 2, 30_100)?;
-        if zx.test(v.s_array[v.i].above(v.best))? {
-            zx.statement(4020, 3, 27_400)?;
-            v.best.set(zx, v.s_array[v.i])?;
+    zx.line(4020, 31_600)?;
+    for i in v.i.count(zx, 1, v.n)? {
+        zx.statement(4020, 2, 45_000)?;
+        if zx.test(v.s_array[i].above(v.best))? {
+            zx.statement(4020, 3, 40_200)?;
+            v.best.set(zx, v.s_array[i])?;
         }
 
         // 4030 NEXT i
-        zx.line(4030, 13_500)?;
+        zx.line(4030, 18_700)?;
     }
 
     // 4040 FOR i=1 TO n
-    zx.line(4040, 14_500)?;
-    v.i.start_for(zx, 1, v.n)?;
-    while v.i.next(zx)? {
+    zx.line(4040, 31_600)?;
+    for i in v.i.count(zx, 1, v.n)? {
         // 4050 PRINT AT 1+2*i,1;n$(i);" ";PAPER 5+(s(i)=best);b$( TO INT (14*s(i)/(best+NOT
         //     best)));PAPER 1;" ";s(i);" WINS" AND s(i)=best
-        zx.line(4050, 178_000)?;
-        zx.print().at(1 + 2 * v.i, 1).item(v.n_str.at(v.i)).item(" ")
-            .paper(5 + v.s_array[v.i].equals(v.best))
-            .item(v.b_str.slice(1, (14 * v.s_array[v.i] / (v.best + !v.best)).int())).paper(1)
-            .item(" ").item(v.s_array[v.i]).item(" WINS".and(v.s_array[v.i].equals(v.best)))
+        zx.line(4050, 267_200)?;
+        zx.print().at(1 + 2 * i, 1).item(v.n_str.at(i)).item(" ")
+            .paper(5 + v.s_array[i].equals(v.best))
+            .item(v.b_str.slice(1, (14 * v.s_array[i] / (v.best + !v.best)).int())).paper(1)
+            .item(" ").item(v.s_array[i]).item(" WINS".and(v.s_array[i].equals(v.best)))
             .end_line()?;
 
         // 4060 NEXT i
-        zx.line(4060, 13_500)?;
+        zx.line(4060, 18_700)?;
     }
 
     // 4070 GO SUB 5900
-    zx.line(4070, 138_000)?;
+    zx.line(4070, 121_000)?;
     zx.gosub(v, fanfare)?;
 
     // 4080 RETURN
-    zx.line(4080, 1_800)?;
+    zx.line(4080, 2_100)?;
     Ok(Next::Return)
 }
 
@@ -1185,109 +1174,105 @@ fn read_a_key(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 5000 REM read a key
     loop {
         // 5010 IF INKEY$<>"" THEN GO TO 5010
-        zx.line(5010, 7_700)?;
+        zx.line(5010, 12_000)?;
         if !zx.test(zx.inkey().differs(""))? {
             break;
         }
-        zx.statement(5010, 2, 64_700)?;
+        zx.statement(5010, 2, 57_700)?;
     }
     loop {
         // 5020 LET k$=INKEY$: IF k$="" THEN GO TO 5020
-        zx.line(5020, 29_300)?;
+        zx.line(5020, 44_500)?;
         v.k_str.set(zx, zx.inkey())?;
         if !zx.test(v.k_str.equals(""))? {
             break;
         }
-        zx.statement(5020, 3, 65_000)?;
+        zx.statement(5020, 3, 58_000)?;
     }
 
     // 5030 RETURN
-    zx.line(5030, 1_800)?;
+    zx.line(5030, 2_100)?;
     Ok(Next::Return)
 }
 
 fn new_page(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 5100 REM new page
     // 5110 CLS : PRINT PAPER 0;b$;AT 0,FN c(h$);INK 6;BRIGHT 1;h$;AT 20,0;BRIGHT 0;b$;b$
-    zx.line(5110, 89_400)?;
+    zx.line(5110, 130_100)?;
     zx.cls()?;
     zx.print().paper(0).item(&v.b_str)
         .at(0, fn_c(zx, v, v.h_str.text())).ink(6).bright(1).item(&v.h_str)
         .at(20, 0).bright(0).item(&v.b_str).item(&v.b_str).end_line()?;
 
     // 5120 GO SUB 5200
-    zx.line(5120, 130_500)?;
+    zx.line(5120, 114_600)?;
     zx.gosub(v, show_the_scores)?;
 
     // 5130 RETURN
-    zx.line(5130, 1_800)?;
+    zx.line(5130, 2_100)?;
     Ok(Next::Return)
 }
 
 fn show_the_scores(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 5200 REM show the scores
     // 5210 FOR q=1 TO n
-    zx.line(5210, 18_400)?;
-    v.q.start_for(zx, 1, v.n)?;
-    while v.q.next(zx)? {
+    zx.line(5210, 36_900)?;
+    for q in v.q.count(zx, 1, v.n)? {
         // 5220 LET e$=n$(q, TO l(q)-(l(q)=7 AND s(q)>99))+" "+STR$ s(q)+b$
-        zx.line(5220, 125_600)?;
+        zx.line(5220, 195_500)?;
         v.e_str.set(
             zx,
             v.n_str.part(
-                &Part::new().row(v.q)
-                    .slice(
-                        1,
-                        v.l_array[v.q] - v.l_array[v.q].equals(7).and(v.s_array[v.q].above(99)),
-                    ),
-            ) + " " + zx.str(v.s_array[v.q]) + &v.b_str,
+                &Part::new().row(q)
+                    .slice(1, v.l_array[q] - v.l_array[q].equals(7).and(v.s_array[q].above(99))),
+            ) + " " + zx.str(v.s_array[q]) + &v.b_str,
         )?;
 
         // 5230 PRINT AT 20+(q>3),11*(q-1)-33*(q>3);PAPER 6*(q=p);INK 9;e$( TO 10)
-        zx.line(5230, 87_500)?;
-        zx.print().at(20 + v.q.above(3), 11 * (v.q - 1) - 33 * v.q.above(3))
-            .paper(6 * v.q.equals(v.p)).ink(9).item(v.e_str.slice(1, 10)).end_line()?;
+        zx.line(5230, 127_400)?;
+        zx.print().at(20 + q.above(3), 11 * (q - 1) - 33 * q.above(3)).paper(6 * q.equals(v.p))
+            .ink(9).item(v.e_str.slice(1, 10)).end_line()?;
 
         // 5240 NEXT q
-        zx.line(5240, 16_400)?;
+        zx.line(5240, 22_600)?;
     }
 
     // 5250 RETURN
-    zx.line(5250, 1_800)?;
+    zx.line(5250, 2_100)?;
     Ok(Next::Return)
 }
 
 fn announce(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 5300 REM announce
     // 5310 PRINT AT 18,0;b$;AT 18,FN c(m$);m$
-    zx.line(5310, 78_800)?;
+    zx.line(5310, 105_400)?;
     zx.print().at(18, 0).item(&v.b_str)
         .at(18, fn_c(zx, v, v.m_str.text())).item(&v.m_str).end_line()?;
 
     // 5320 RETURN
-    zx.line(5320, 1_800)?;
+    zx.line(5320, 2_100)?;
     Ok(Next::Return)
 }
 
 fn lay_out_a_word(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 5400 REM lay out a word
     // 5410 LET worth=0
-    zx.line(5410, 8_400)?;
+    zx.line(5410, 12_800)?;
     v.worth.set(zx, 0)?;
 
     // 5420 FOR i=1 TO LEN w$: LET t$=w$(i): LET col=12-2*LEN w$+4*i: GO SUB 5500: NEXT i
-    zx.line(5420, 14_400)?;
+    zx.line(5420, 32_300)?;
     v.i.start_for(zx, 1, v.w_str.length())?;
     while v.i.next(zx)? {
-        zx.statement(5420, 2, 185_600)?;
+        zx.statement(5420, 2, 191_600)?;
         v.t_str.set(zx, v.w_str.at(v.i))?;
         v.col.set(zx, 12 - 2 * v.w_str.length() + 4 * v.i)?;
         zx.gosub(v, draw_a_tile)?;
-        zx.statement(5420, 5, 13_200)?;
+        zx.statement(5420, 5, 18_200)?;
     }
 
     // 5430 RETURN
-    zx.line(5430, 1_800)?;
+    zx.line(5430, 2_100)?;
     Ok(Next::Return)
 }
 
@@ -1295,149 +1280,149 @@ fn draw_a_tile(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 5500 REM draw a tile
     // 5510 PRINT PAPER hue;INK 0;BRIGHT hue>1;AT row,col;"   ";AT row+1,col;" ";t$;" ";AT row+2,
     //     col;"  ";INK 2;CHR$ (32+(16+worth AND worth))
-    zx.line(5510, 89_300)?;
+    zx.line(5510, 154_000)?;
     zx.print().paper(v.hue).ink(0).bright(v.hue.above(1)).at(v.row, v.col).item("   ")
         .at(v.row + 1, v.col).item(" ").item(&v.t_str).item(" ")
         .at(v.row + 2, v.col).item("  ").ink(2).item(Text::chr(32 + (16 + v.worth).and(v.worth)))
         .end_line()?;
 
     // 5520 RETURN
-    zx.line(5520, 1_800)?;
+    zx.line(5520, 2_100)?;
     Ok(Next::Return)
 }
 
 fn pick_a_word(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 5600 REM pick a word
     // 5610 IF used=60 THEN DIM u(6,12): LET used=0
-    zx.line(5610, 9_700)?;
+    zx.line(5610, 15_500)?;
     if zx.test(v.used.equals(60))? {
-        zx.statement(5610, 2, 17_900)?;
+        zx.statement(5610, 2, 32_000)?;
         v.u_array.dim(zx, (6, 12))?;
         v.used.set(zx, 0)?;
     }
     loop {
         // 5620 LET i=1+INT (RND*6): LET j=1+INT (RND*12): IF u(i,j) THEN GO TO 5620
-        zx.line(5620, 163_500)?;
+        zx.line(5620, 199_800)?;
         v.i.set(zx, 1 + (zx.rnd() * 6).int())?;
         v.j.set(zx, 1 + (zx.rnd() * 12).int())?;
         if !zx.test(v.u_array[(v.i, v.j)])? {
             break;
         }
-        zx.statement(5620, 4, 72_900)?;
+        zx.statement(5620, 4, 64_700)?;
     }
 
     // 5630 LET u(i,j)=1: LET used=used+1
-    zx.line(5630, 32_400)?;
+    zx.line(5630, 50_200)?;
     v.u_array.set(zx, (v.i, v.j), 1)?;
     v.used.set(zx, v.used + 1)?;
 
     // 5640 RESTORE 9000+10*i: READ c$
-    zx.line(5640, 30_000)?;
+    zx.line(5640, 39_500)?;
     zx.restore(9000 + 10 * v.i)?;
     v.c_str.set(zx, zx.read_text(v))?;
 
     // 5650 FOR i=1 TO j: READ s$: NEXT i
-    zx.line(5650, 18_000)?;
+    zx.line(5650, 36_300)?;
     v.i.start_for(zx, 1, v.j)?;
     while v.i.next(zx)? {
-        zx.statement(5650, 2, 31_500)?;
+        zx.statement(5650, 2, 40_200)?;
         v.s_str.set(zx, zx.read_text(v))?;
     }
 
     // 5660 RETURN
-    zx.line(5660, 1_800)?;
+    zx.line(5660, 2_100)?;
     Ok(Next::Return)
 }
 
 fn next_player(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 5700 REM next player
     // 5710 LET p=p+1: IF p>n THEN LET p=1
-    zx.line(5710, 33_900)?;
+    zx.line(5710, 49_400)?;
     v.p.set(zx, v.p + 1)?;
     if zx.test(v.p.above(v.n))? {
-        zx.statement(5710, 3, 9_100)?;
+        zx.statement(5710, 3, 13_300)?;
         v.p.set(zx, 1)?;
     }
 
     // 5720 GO SUB 5200
-    zx.line(5720, 139_400)?;
+    zx.line(5720, 122_100)?;
     zx.gosub(v, show_the_scores)?;
 
     // 5730 RETURN
-    zx.line(5730, 1_800)?;
+    zx.line(5730, 2_100)?;
     Ok(Next::Return)
 }
 
 fn award_points(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 5800 REM award points
     // 5810 LET s(p)=s(p)+points: IF s(p)<0 THEN LET s(p)=0
-    zx.line(5810, 64_800)?;
+    zx.line(5810, 97_100)?;
     v.s_array.set(zx, v.p, v.s_array[v.p] + v.points)?;
     if zx.test(v.s_array[v.p].below(0))? {
-        zx.statement(5810, 3, 17_600)?;
+        zx.statement(5810, 3, 26_700)?;
         v.s_array.set(zx, v.p, 0)?;
     }
 
     // 5820 GO SUB 5200
-    zx.line(5820, 140_700)?;
+    zx.line(5820, 123_300)?;
     zx.gosub(v, show_the_scores)?;
 
     // 5830 RETURN
-    zx.line(5830, 1_800)?;
+    zx.line(5830, 2_100)?;
     Ok(Next::Return)
 }
 
 fn fanfare(zx: &Zx, _v: &mut Vars) -> Flow<Vars> {
     // 5900 REM fanfare
     // 5910 BEEP .1,12: BEEP .1,16: BEEP .1,19: BEEP .3,24
-    zx.line(5910, 15_400)?;
+    zx.line(5910, 47_800)?;
     zx.beep(num!(0.1), 12)?;
     zx.beep(num!(0.1), 16)?;
     zx.beep(num!(0.1), 19)?;
     zx.beep(num!(0.3), 24)?;
 
     // 5920 RETURN
-    zx.line(5920, 1_800)?;
+    zx.line(5920, 2_100)?;
     Ok(Next::Return)
 }
 
 fn announce_and_wait(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 6000 REM announce and wait
     // 6010 GO SUB 5300: PRINT #1;AT 1,10;INK 5;"Press a key"
-    zx.line(6010, 145_600)?;
+    zx.line(6010, 128_000)?;
     zx.gosub(v, announce)?;
-    zx.statement(6010, 2, 12_900)?;
+    zx.statement(6010, 2, 26_300)?;
     zx.print().stream(1).at(1, 10).ink(5).item("Press a key").end_line()?;
 
     // 6020 GO SUB 5000: INPUT ""
-    zx.line(6020, 140_400)?;
+    zx.line(6020, 123_000)?;
     zx.gosub(v, read_a_key)?;
-    zx.statement(6020, 2, 2_500)?;
+    zx.statement(6020, 2, 4_600)?;
     zx.input().item("").end()?;
 
     // 6030 RETURN
-    zx.line(6030, 1_800)?;
+    zx.line(6030, 2_100)?;
     Ok(Next::Return)
 }
 
 fn ask_yes_or_no(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 6100 REM ask yes or no
     // 6110 GO SUB 5300
-    zx.line(6110, 146_900)?;
+    zx.line(6110, 129_200)?;
     zx.gosub(v, announce)?;
     loop {
         // 6120 GO SUB 5000: IF k$<>"Y" AND k$<>"N" THEN GO TO 6120
-        zx.line(6120, 141_700)?;
+        zx.line(6120, 124_100)?;
         zx.gosub(v, read_a_key)?;
-        zx.statement(6120, 2, 27_000)?;
+        zx.statement(6120, 2, 40_600)?;
         if !zx.test(v.k_str.differs("Y").and(v.k_str.differs("N")))? {
             break;
         }
-        zx.statement(6120, 3, 80_200)?;
+        zx.statement(6120, 3, 70_900)?;
     }
 
     // 6130 RETURN
-    zx.line(6130, 1_800)?;
+    zx.line(6130, 2_100)?;
     Ok(Next::Return)
 }
 

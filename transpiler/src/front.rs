@@ -9,7 +9,6 @@ use crate::read::{self, Form, Listed};
 use crate::syntax_help::habit_help;
 use std::ops::Range;
 use zx2rs_language::Machine;
-use zx2rs_language::syntax::Problem;
 
 /// A report has one byte for the statement, and the last value has a meaning of its own.
 const MOST_STATEMENTS: usize = 254;
@@ -77,10 +76,8 @@ fn problem(listed: &Listed, index: usize, line: &Line, form: Form) -> Option<Dia
     let error = line.error.as_ref()?;
     let message = format!("line {}: {}", line.number, error.problem);
     let diagnostic = match form {
-        Form::Saved if !matches!(error.problem, Problem::TooDeep | Problem::TooLong) => {
-            Diagnostic::warning(message)
-                .with_help("the run will stop with report C if it gets here")
-        }
+        Form::Saved if !error.problem.is_limit() => Diagnostic::warning(message)
+            .with_help("the run will stop with report C if it gets here"),
         _ => {
             let help =
                 habit_help(listed.image.machine, &listed.image.lines[index].bytes, error.offset);

@@ -34,6 +34,12 @@ impl Zx {
         self.changed_variables.take().iter().for_each(|variable| restore(self, v, variable));
     }
 
+    /// [`write_back`](Self::write_back), between working a value out and acting on it.
+    pub fn written_back<T>(&self, value: T, v: &mut impl Variables) -> T {
+        self.write_back(v);
+        value
+    }
+
     /// Works out the body of the DEF FN at a line and a statement, with its arguments where machine
     /// code looks for them.
     pub fn with_arguments<T, const N: usize>(

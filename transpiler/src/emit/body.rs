@@ -202,7 +202,7 @@ impl Writer<'_> {
                 quote!(#counter.next(zx)?)
             }
             (_, Command::If(condition)) => {
-                let condition = self.context.expressions().number(condition);
+                let condition = self.context.decision(vertex.statement, condition);
                 quote!(zx.test(#condition)?)
             }
             _ => quote!(zx.is_trapping_errors()),
@@ -258,7 +258,7 @@ impl Writer<'_> {
         else {
             return leave(self.context.own_exit(node), place);
         };
-        let line = self.context.expressions().number(line);
+        let line = self.context.decision(node, line);
         let bodies = arms.iter().map(|arm| self.sequence(arm, Some(position), place));
         let mut arms: Vec<_> = cases.iter().map(pattern).zip(bodies).collect();
         if !is_complete {

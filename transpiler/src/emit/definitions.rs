@@ -30,7 +30,9 @@ pub(super) fn definitions<'a>(context: &'a Context<'a>) -> Vec<String> {
 fn function<'a>(context: &'a Context<'a>, id: StatementId, definition: &'a Definition) -> String {
     let Definition { name, parameters, body } = definition;
     let mut code = Expressions { context, parameters }.owned(body).tokens;
+    let mut allowances = TokenStream::new();
     if context.program.involves(body.into(), |node| node.callee() == Some(*name)) {
+        allowances.extend(quote!(#[allow(clippy::only_used_in_recursion)]));
         code = quote!(zx.recurse(|| #code));
     }
     if !parameters.is_empty() && context.program.descendants(body.into()).any(is_usr) {
@@ -53,11 +55,12 @@ fn function<'a>(context: &'a Context<'a>, id: StatementId, definition: &'a Defin
         let kind = rust_type(parameter.kind);
         quote!(#local: #kind)
     });
-    let allowance =
-        (parameters.len() > MOST_PARAMETERS).then(|| quote!(#[allow(clippy::too_many_arguments)]));
+    if parameters.len() > MOST_PARAMETERS {
+        allowances.extend(quote!(#[allow(clippy::too_many_arguments)]));
+    }
     let (function, result) = (names::function(*name), rust_type(name.kind));
     let (zx, v) = (names::parameter("zx", &code), names::parameter("v", &code));
-    let item = quote!(#allowance fn #function(#zx: &Zx, #v: &Vars #(, #declarations)*) -> #result { #code });
+    let item = quote!(#allowances fn #function(#zx: &Zx, #v: &Vars #(, #declarations)*) -> #result { #code });
     comment(0, &context.show_line(context.program.statements[id].line_index))
         + &context.comments.format(item)
 }

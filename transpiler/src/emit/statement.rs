@@ -50,18 +50,20 @@ impl<'a> Context<'a> {
     /// `None` for a statement that does nothing, or nothing but jump.
     pub(super) fn work(&'a self, id: StatementId) -> Option<Work> {
         let mut work = self.expressions().work(self.program.command(id))?;
-        let is_usr =
-            |node: Node<'_>| matches!(node, Node::Number(NumberExpr::Unary(Unary::Usr, _)));
-        if self
-            .program
-            .command(id)
-            .operands()
-            .into_iter()
-            .any(|node| self.program.involves(node, is_usr))
-        {
+        if self.program.calls_machine_code(id) {
             work.after = quote!(zx.write_back(v););
         }
         Some(work)
+    }
+
+    /// The number that decides where an IF, a GO TO or a GO SUB leads.
+    pub(super) fn decision(&'a self, id: StatementId, number: &NumberExpr) -> TokenStream {
+        let number = self.expressions().number(number).tokens;
+        if self.program.calls_machine_code(id) {
+            quote!(zx.written_back(#number, v))
+        } else {
+            number
+        }
     }
 
     /// The iterator for a FOR that is a Rust `for`.
@@ -77,8 +79,14 @@ impl<'a> Context<'a> {
             line.as_ref().map_or(default, |line| emit.number(line).tokens)
         };
         match self.program.command(id) {
-            Command::GoTo(line) => emit.method("jump", [line]),
-            Command::GoSub(line) => emit.method("call", [line]),
+            Command::GoTo(line) => {
+                let line = self.decision(id, line);
+                quote!(zx.jump(#line))
+            }
+            Command::GoSub(line) => {
+                let line = self.decision(id, line);
+                quote!(zx.call(#line))
+            }
             Command::Run(line) => {
                 let line = or(line, quote!(0));
                 quote!(zx.run(#line))

@@ -120,7 +120,7 @@ fn flow<'a>(
             quote!({ #work #onward })
         }
         (Command::If(condition), _) => {
-            let condition = context.expressions().number(condition);
+            let condition = context.decision(id, condition);
             quote!(Next::when(zx.test(#condition)))
         }
         (Command::Next(variable), _) => {

@@ -7,8 +7,9 @@
 use super::layout::WIDTH;
 use super::names;
 use quote::ToTokens;
+use std::iter;
 use syn::visit_mut::{self, VisitMut};
-use syn::{BinOp, Expr};
+use syn::{BinOp, Expr, ExprMethodCall};
 
 const PLACEHOLDER: &str = "__expression_";
 const STEP: usize = 4;
@@ -104,21 +105,7 @@ fn add(pieces: &mut Vec<Piece>, expression: &Expr) {
         Piece::List(open, items.map(Code::of).collect(), close)
     };
     match expression {
-        Expr::MethodCall(call) => {
-            add(pieces, &call.receiver);
-            if let Expr::MethodCall(previous) = &*call.receiver {
-                let moves =
-                    (call.method == "at" || call.method == "newline") && previous.method == "item";
-                pieces.push(Piece::Gap(
-                    "",
-                    if moves { Preference::Always } else { Preference::IfFull },
-                ));
-            }
-            pieces.extend([
-                Piece::Word(format!(".{}", call.method)),
-                list("(", &mut call.args.iter(), ")"),
-            ]);
-        }
+        Expr::MethodCall(last) => add_chain(pieces, last),
         Expr::Binary(sum) => {
             let is_sum = |operator: &BinOp| matches!(operator, BinOp::Add(_) | BinOp::Sub(_));
             match &*sum.left {
@@ -184,6 +171,29 @@ fn add(pieces: &mut Vec<Piece>, expression: &Expr) {
             pieces.push(Piece::Word(path.to_token_stream().to_string().replace(' ', "")))
         }
         literal => pieces.push(word(literal)),
+    }
+}
+
+/// A loop, because a PRINT can have thousands of items.
+fn add_chain(pieces: &mut Vec<Piece>, last: &ExprMethodCall) {
+    fn previous(call: &ExprMethodCall) -> Option<&ExprMethodCall> {
+        if let Expr::MethodCall(previous) = &*call.receiver { Some(previous) } else { None }
+    }
+    let links: Vec<_> = iter::successors(Some(last), |call| previous(call)).collect();
+    for call in links.into_iter().rev() {
+        match previous(call) {
+            Some(previous) => {
+                let moves =
+                    (call.method == "at" || call.method == "newline") && previous.method == "item";
+                pieces.push(Piece::Gap(
+                    "",
+                    if moves { Preference::Always } else { Preference::IfFull },
+                ));
+            }
+            None => add(pieces, &call.receiver),
+        }
+        let arguments = Piece::List("(", call.args.iter().map(Code::of).collect(), ")");
+        pieces.extend([Piece::Word(format!(".{}", call.method)), arguments]);
     }
 }
 

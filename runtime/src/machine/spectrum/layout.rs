@@ -136,6 +136,12 @@ impl Spectrum<'_> {
         Ok(())
     }
 
+    /// Prints what the machine shows when it has been switched on.
+    pub fn greet(&mut self) {
+        // Only a program that has wrecked the system variables can make this fail.
+        let _ = self.own_text(|spectrum| spectrum.put_all(spectrum.variant.greeting));
+    }
+
     fn reset_stack(&mut self) {
         let top = self.variant.fixed_stack.unwrap_or(self.get(RAMTOP));
         self.memory().write(top, STACK_MARKER);

@@ -89,6 +89,7 @@ impl Firmware for Spectrum<'_> {
 
     fn renew(&mut self) {
         self.start_warm();
+        self.greet();
     }
 
     fn load_program(&mut self, area: &[u8], saved: &[(u16, &[u8])]) -> bool {

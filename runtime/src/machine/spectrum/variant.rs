@@ -18,6 +18,7 @@ pub struct Variant {
     pub line_barred_to_backspace: u8,
     /// Whether CHR$ 9 moves the print position, as it was meant to.
     pub cursor_right_works: bool,
+    pub greeting: &'static [u8],
     pub invalid_colour_message: &'static str,
     pub unknown_channel: Report,
     pub relative_cost: u64,
@@ -61,6 +62,7 @@ pub const SINCLAIR: Variant = Variant {
     extra_keywords: ExtraKeywords::None,
     line_barred_to_backspace: 24,
     cursor_right_works: false,
+    greeting: b"\x7F 1982 Sinclair Research Ltd",
     invalid_colour_message: Report::InvalidColour.message(),
     unknown_channel: Report::InvalidFileName,
     relative_cost: cost::UNIT,
@@ -86,6 +88,7 @@ pub const TIMEX: Variant = Variant {
     extra_keywords: ExtraKeywords::Timex,
     line_barred_to_backspace: 25,
     cursor_right_works: true,
+    greeting: b"\x7F 1982 Sinclair Research Ltd\r\r\x7F 1983 Timex Computer Corp",
     invalid_colour_message: "Invalid color",
     unknown_channel: Report::InvalidDevice,
     // Its stack lies in the memory that the display holds up.

@@ -10,7 +10,6 @@ const ENTER: u8 = 13;
 const CH_ADD: Word = Word(23645);
 const NMIADD: Word = Word(23728);
 const BLACK_ON_WHITE: u8 = 0x38;
-const COPYRIGHT: &[u8] = b"\x7F 1982 Sinclair Research Ltd";
 
 pub fn renew(z80: &mut Processor) -> Result<(), Stop> {
     z80.spectrum().renew();
@@ -24,7 +23,7 @@ pub fn feign_renewal(z80: &mut Processor) -> Result<(), Stop> {
     }
     z80.set(DF_SZ, 2);
     z80.spectrum().clear_screen();
-    z80.spectrum().put_all(COPYRIGHT)?;
+    z80.spectrum().greet();
     Err(Halt::Reset.into())
 }
 
