@@ -1,59 +1,78 @@
-//! Compiles the listings that `against_rom` compares with the ROM: those in `programs/`, and random ones.
+//! Compiles the listings that the tests run: those in `suites/`, and random ones.
 //!
 //! `ZX2RS_SEEDS=0..500 cargo test -p zx2rs-tests --test against_rom` takes other random programs.
 
 mod random;
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 use zx2rs_transpiler::{Machine, Options, transpile};
 
 const DEFAULT_SEEDS: &str = "0..16";
 
+#[derive(Clone)]
+struct Case {
+    title: String,
+    /// The listing, and any rows that start with `<` (a script) or `>` (what to expect).
+    text: String,
+    machine: Machine,
+}
+
 fn main() {
-    println!("cargo::rerun-if-changed=programs");
+    println!("cargo::rerun-if-changed=suites");
     println!("cargo::rerun-if-env-changed=ZX2RS_SEEDS");
     let seeds = env::var("ZX2RS_SEEDS").unwrap_or_else(|_| DEFAULT_SEEDS.to_owned());
     let [first, end] = <[_; 2]>::from(seeds.split_once("..").expect("ZX2RS_SEEDS is a range"))
         .map(|end| end.parse().expect("a seed"));
-    let random = (first..end).map(|seed| (format!("seed {seed}"), random::program(seed)));
-
-    let mut suites: Vec<_> = fs::read_dir("programs")
-        .expect("the folder of programs")
-        .flatten()
-        .map(|entry| entry.path())
-        .collect();
-    suites.sort();
-    let written = suites
-        .iter()
-        .flat_map(|path| split(&fs::read_to_string(path).expect("a suite of programs")));
-
-    let rust = table("WRITTEN", written) + &table("RANDOM", random);
-    fs::write(
-        Path::new(&env::var("OUT_DIR").expect("Cargo sets OUT_DIR")).join("programs.rs"),
-        rust,
-    )
-    .expect("a writable OUT_DIR");
+    let random = (first..end).map(|seed| Case {
+        title: format!("seed {seed}"),
+        text: random::program(seed),
+        machine: Machine::Spectrum48,
+    });
+    write("against_rom.rs", table("WRITTEN", suites("against_rom")) + &table("RANDOM", random));
+    write("expected.rs", table("CASES", suites("expected")));
 }
 
-/// Each program of a suite stands under a `# title` line.
-fn split(suite: &str) -> Vec<(String, String)> {
-    let programs =
-        suite.trim_start_matches("# ").split("\n# ").filter_map(|part| part.split_once('\n'));
-    programs.map(|(title, listing)| (title.to_owned(), listing.to_owned())).collect()
+fn write(name: &str, rust: String) {
+    let folder = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
+    fs::write(folder.join(name), rust).expect("a writable OUT_DIR");
 }
 
-/// A module for each program, and a static that lists the title, the listing and the program of each.
-fn table(name: &str, programs: impl Iterator<Item = (String, String)>) -> String {
+fn suites(folder: &str) -> impl Iterator<Item = Case> {
+    let entries = fs::read_dir(Path::new("suites").join(folder)).expect("a folder of suites");
+    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths.into_iter().flat_map(|path| suite(&path))
+}
+
+/// A suite's name lists its machines, as in `tape.48k.128k.txt`. Each case starts with `# title`.
+fn suite(path: &Path) -> Vec<Case> {
+    let text = fs::read_to_string(path).expect("a suite");
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let machines = name.split('.').skip(1).map(|name| name.parse().expect("a machine"));
+    let cases = |machine| {
+        let parts = text.trim_start_matches("# ").split("\n# ");
+        parts.filter_map(|part| part.split_once('\n')).map(move |(title, text)| Case {
+            title: title.to_owned(),
+            text: text.to_owned(),
+            machine,
+        })
+    };
+    machines.flat_map(cases).collect()
+}
+
+/// A module for each program, and a static that lists the title, the text and the program of each.
+fn table(name: &str, cases: impl Iterator<Item = Case>) -> String {
     let (mut modules, mut rows) = (String::new(), String::new());
-    for (index, (title, listing)) in programs.enumerate() {
-        let transpiled =
-            transpile(&title, listing.as_bytes(), &Options::new().machine(Machine::Spectrum48));
+    for (index, Case { title, text, machine }) in cases.enumerate() {
+        let listing: String =
+            text.split_inclusive('\n').filter(|row| !row.starts_with(['<', '>'])).collect();
+        let transpiled = transpile(&title, listing.as_bytes(), &Options::new().machine(machine));
         let items = transpiled.unwrap_or_else(|errors| panic!("{errors}")).module("zx2rs");
         let module = format!("{}_{index}", name.to_lowercase());
         writeln!(modules, "mod {module} {{\n{items}}}").expect("a string takes any text");
-        writeln!(rows, "({title:?}, {listing:?}, &{module}::PROGRAM),")
+        writeln!(rows, "({title:?}, {text:?}, &{module}::PROGRAM),")
             .expect("a string takes any text");
     }
     format!("{modules}static {name}: &[(&str, &str, &zx2rs::Program)] = &[\n{rows}];\n")

@@ -6,7 +6,7 @@ use zx2rs_language::tape::{StoredValue, StoredVariable};
 use zx2rs_language::{Machine, charset};
 use zx2rs_tests::spectrum::{Run, Spectrum};
 
-include!(concat!(env!("OUT_DIR"), "/programs.rs"));
+include!(concat!(env!("OUT_DIR"), "/against_rom.rs"));
 
 /// Some random programs never end.
 const MAX_SECONDS: f64 = 60.0;
