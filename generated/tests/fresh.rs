@@ -27,3 +27,11 @@ fn every_example_is_free_of_warnings_and_its_rust_is_fresh() {
         assert_eq!(check(name, &listing, &Options::new()).to_string(), "");
     }
 }
+
+#[test]
+fn the_manual_shows_what_its_listing_becomes() {
+    let page = include_str!("../../docs/generated-rust.md").replace('\r', "");
+    let block = |fence| page.split_once(fence).unwrap().1.split_once("```").unwrap().0;
+    let program = transpile("guess.bas", block("```basic\n").as_bytes(), &Options::new()).unwrap();
+    assert!(program.rust().contains(block("```rust\n")), "{}", program.rust());
+}
