@@ -12,37 +12,28 @@ use zx2rs_tests::spectrum::Spectrum;
 
 const PROGRAMS: [&str; 8] =
     ["loop", "sieve", "queens", "sort", "mandelbrot", "functions", "strings", "screen"];
-const ROUNDS: usize = 7;
+/// The three ways take turns, so that a busy spell on the machine slows each of them.
+const TURNS: usize = 12;
+const ROUNDS_IN_A_TURN: usize = 5;
 /// Long enough to dwarf the start of a process.
-const ROUND_SECONDS: f64 = 0.2;
+const ROUND_SECONDS: f64 = 0.04;
+
+/// The seconds that one repetition takes each way.
+struct Times {
+    ours: f64,
+    rom: f64,
+    plain: Option<f64>,
+}
 
 fn main() {
     let wanted: Vec<_> = env::args().filter(|name| PROGRAMS.contains(&name.as_str())).collect();
-    let (zx2rs, spectrum, scratch) =
-        (optimised_command(), Spectrum::boot(), tempfile::tempdir().expect("a scratch folder"));
-    println!(
-        "| Program | zx2rs | Emulated ROM | Times as fast | Plain Rust | Times as slow |\n|---|--:|--:|--:|--:|--:|"
-    );
+    let is_wanted = |name: &&str| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name);
+    let (zx2rs, spectrum) = (optimised_command(), Spectrum::boot());
+    println!("| Program | zx2rs | Emulated ROM | Times as fast | Plain Rust | Times as slow |");
+    println!("|---|--:|--:|--:|--:|--:|");
     let mut gains = Vec::new();
-    for name in PROGRAMS
-        .into_iter()
-        .filter(|name| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
-    {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join(format!("benches/speed/programs/{name}.bas"));
-        let executable = scratch.path().join(name).with_extension(env::consts::EXE_EXTENSION);
-        succeed(Command::new(&zx2rs).arg("build").arg(&path).arg("-o").arg(&executable));
-        let ours = per_repetition(|repetitions| {
-            let script = scratch.path().join("script");
-            fs::write(&script, format!("input {repetitions}\n"))
-                .expect("a writable scratch folder");
-            succeed(Command::new(&executable).arg("--headless").arg("--script").arg(script));
-        });
-
-        let listing = fs::read_to_string(&path).expect("a program").replace("INPUT r", "LET r=1");
-        let rom = best_of(3, || assert!(spectrum.run(&listing, 600.0).is_some()));
-        let plain = plain::port(name)
-            .map(|port| per_repetition(|repetitions| (0..repetitions).for_each(|_| port())));
+    for name in PROGRAMS.into_iter().filter(is_wanted) {
+        let Times { ours, rom, plain } = measure(&zx2rs, &spectrum, name);
         let against_plain = plain.map_or(" | ".to_owned(), |plain| {
             format!("{:.2} µs | {:.1}", plain * 1e6, ours / plain)
         });
@@ -58,11 +49,54 @@ fn main() {
     println!("\nGeometric mean: {mean:.0} times as fast as the emulated ROM.");
 }
 
-/// The seconds that one repetition takes, leaving out what it takes to start.
-fn per_repetition(run: impl Fn(u32)) -> f64 {
-    let start = best_of(ROUNDS, || run(1));
-    let estimate = (best_of(ROUNDS, || run(501)) - start).max(1e-5) / 500.0;
-    // Beyond 65535, BASIC would count the repetitions in floating point.
-    let repetitions = ((ROUND_SECONDS / estimate) as u32).clamp(500, 60_000);
-    (best_of(ROUNDS, || run(1 + repetitions)) - start) / f64::from(repetitions)
+fn measure(zx2rs: &Path, spectrum: &Spectrum, name: &str) -> Times {
+    let scratch = tempfile::tempdir().expect("a scratch folder");
+    let path =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("benches/speed/programs/{name}.bas"));
+    let executable = scratch.path().join(name).with_extension(env::consts::EXE_EXTENSION);
+    succeed(Command::new(zx2rs).arg("build").arg(&path).arg("-o").arg(&executable));
+    let listing = fs::read_to_string(&path).expect("a program").replace("INPUT r", "LET r=1");
+
+    let mut ours = Timer::new(|repetitions| {
+        let script = scratch.path().join("script");
+        fs::write(&script, format!("input {repetitions}\n")).expect("a writable scratch folder");
+        succeed(Command::new(&executable).arg("--headless").arg("--script").arg(script));
+    });
+    let mut plain = plain::port(name)
+        .map(|port| Timer::new(move |repetitions| (0..repetitions).for_each(|_| port())));
+    let mut rom = f64::INFINITY;
+    for _ in 0..TURNS {
+        ours.take_turn();
+        plain.iter_mut().for_each(Timer::take_turn);
+        rom = rom.min(best_of(1, || assert!(spectrum.run(&listing, 600.0).is_some())));
+    }
+    Times { ours: ours.per_repetition(), rom, plain: plain.as_ref().map(Timer::per_repetition) }
+}
+
+/// Times work that repeats, leaving out what it takes to start.
+struct Timer<F> {
+    run: F,
+    repetitions: u32,
+    start: f64,
+    whole: f64,
+}
+
+impl<F: Fn(u32)> Timer<F> {
+    fn new(run: F) -> Self {
+        let mut timer = Self { run, repetitions: 200, start: f64::INFINITY, whole: f64::INFINITY };
+        timer.take_turn();
+        // Beyond 65535, BASIC would count the repetitions in floating point.
+        let repetitions = ((ROUND_SECONDS / timer.per_repetition()) as u32).clamp(200, 30_000);
+        Self { repetitions, whole: f64::INFINITY, ..timer }
+    }
+
+    fn take_turn(&mut self) {
+        let best = |repetitions| best_of(ROUNDS_IN_A_TURN, || (self.run)(repetitions));
+        self.start = self.start.min(best(1));
+        self.whole = self.whole.min(best(1 + self.repetitions));
+    }
+
+    fn per_repetition(&self) -> f64 {
+        (self.whole - self.start) / f64::from(self.repetitions)
+    }
 }
