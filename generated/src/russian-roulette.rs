@@ -19,15 +19,15 @@ pub static PROGRAM: Program = Program::new::<Vars>("russian-roulette", MACHINE, 
 
 variables! {
     struct Vars {
-        fired: Variable,
-        flag: Variable,
+        fired: FloatVariable,
+        flag: FloatVariable,
         i: Variable,
-        mine: Variable,
+        mine: FloatVariable,
         pot: Variable,
         purse: Variable,
-        round: Variable,
+        round: FloatVariable,
         shot: Variable,
-        yours: Variable,
+        yours: FloatVariable,
         k_str: TextVariable,
         m_str: TextVariable,
     }

@@ -19,16 +19,16 @@ pub static PROGRAM: Program = Program::new::<Vars>("sunset", MACHINE, LINES);
 
 variables! {
     struct Vars {
-        drop: Variable,
+        drop: FloatVariable,
         edge: Variable,
         half: Variable,
-        height: Variable,
+        height: FloatVariable,
         horizon: Variable,
         i: Variable,
         lean: Variable,
         r: Variable,
         radius: Variable,
-        slope: Variable,
+        slope: FloatVariable,
         way: Variable,
         x: Variable,
         y: Variable,

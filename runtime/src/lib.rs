@@ -25,19 +25,20 @@ pub use launch::{Interface, run_options};
 pub use program::Program;
 pub use tape::File;
 pub use value::{
-    ArrayVariable, Count, HeldNumber, HeldText, Part, Slot, SlotMut, Subscripts, Text,
-    TextVariable, Textual, Value, Variable, Variables, Waiting,
+    ArrayVariable, Count, FloatVariable, HeldNumber, HeldText, Part, Slot, SlotMut, Subscripts,
+    Text, TextVariable, Textual, Value, Variable, Variables, Waiting,
 };
 pub use zx::{Datum, Pen, Print, Printable, Zx};
-pub use zx2rs_language::number::Number;
+pub use zx2rs_language::number::{Float, Number};
 pub use zx2rs_language::{Halt, Machine, Report};
 
 /// Everything that generated code names.
 pub mod prelude {
     pub use crate::Datum::{Formula, Int, Num, Str};
     pub use crate::{
-        ArrayVariable, Code, Datum, Flow, Halt, Machine, Next, Number, Part, Program, Report,
-        Routine, Stretch, Text, TextVariable, Textual, Variable, Zx, num, variables,
+        ArrayVariable, Code, Datum, FloatVariable, Flow, Halt, Machine, Next, Number, Part,
+        Program, Report, Routine, Stretch, Text, TextVariable, Textual, Variable, Zx, num,
+        variables,
     };
     pub use std::process::ExitCode;
 }

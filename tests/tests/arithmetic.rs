@@ -4,7 +4,7 @@
 
 use std::env;
 
-use zx2rs_language::number::{self, Number};
+use zx2rs_language::number::{self, Float, Number};
 use zx2rs_language::{Halt, Machine, Report};
 use zx2rs_tests::calculator::operands::Operands;
 use zx2rs_tests::calculator::{Bytes, Calculator, Operation, Outcome};
@@ -86,6 +86,14 @@ binary! {
     at_least: many, AtLeast, Number::at_least;
     and: many, And, Number::and;
     or: many, Or, Number::or;
+    float_add: many, Add, |x, y| (Float::from(x) + y).into();
+    float_subtract: many, Subtract, |x, y| (Float::from(x) - y).into();
+    float_multiply: many, Multiply, |x, y| (Float::from(x) * y).into();
+    float_equals: many, Equals, |x, y| Float::from(x).equals(y);
+    float_below: many, Below, |x, y| Float::from(x).below(y);
+    float_at_most: many, AtMost, |x, y| Float::from(x).at_most(y);
+    whole_minus_float: many, Subtract, |x, y| x.as_whole().map_or(x - y, |x| *(x - Float::from(y)));
+    whole_times_float: many, Multiply, |x, y| x.as_whole().map_or(x * y, |x| *(x * Float::from(y)));
     pow: few, Power, Number::pow;
 }
 

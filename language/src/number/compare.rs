@@ -6,7 +6,7 @@
 use std::hint::cold_path;
 use std::ops::Not;
 
-use super::{Number, are_small, first_fault, is_small};
+use super::{Float, LARGEST_WHOLE, Number, are_small, first_fault, is_small};
 use crate::Halt;
 
 macro_rules! comparison {
@@ -29,6 +29,21 @@ macro_rules! comparison {
                     answer.0 != 0
                 };
                 Self(holds as i64)
+            }
+        }
+
+        impl Float {
+            $(#[$doc])*
+            #[inline]
+            pub fn $name(self, other: impl Into<Number>) -> Number {
+                let (number, other) = (*self, other.into());
+                // To the host a small integer is next to zero or NaN, so it takes the long way.
+                let (x, y) = (f64::from_bits(number.0 as u64), other.widened());
+                if number.0 as u64 > LARGEST_WHOLE as u64 && are_clearly_apart(x, y) {
+                    return Number::from(x $operator y);
+                }
+                cold_path();
+                $general(number, other)
             }
         }
 

@@ -158,9 +158,13 @@ pub(super) const fn divide(machine: Machine, left: Number, right: Number) -> Num
         exponent: left.exponent - right.exponent + 129 - short as i32,
         mantissa: dividend / right.mantissa,
     };
-    // A quotient that starts with a zero needs a 34th bit to round by. Only Timex works it out.
-    let rounds = !short | matches!(machine, Machine::Ts2068);
+    let rounds = rounds_quotient(machine, short);
     parts.join_rounded(rounds & (2 * (dividend % right.mantissa) >= right.mantissa))
+}
+
+/// A short quotient starts with a zero, and needs a 34th bit to round by. Only Timex works it out.
+pub(super) const fn rounds_quotient(machine: Machine, is_short: bool) -> bool {
+    !is_short | matches!(machine, Machine::Ts2068)
 }
 
 /// What a machine makes of -65536 when it reaches it from whole numbers.

@@ -3,8 +3,9 @@
 use super::exact::Parts;
 use super::round::Register;
 use super::series::{self, constant};
-use super::{Number, first_fault};
+use super::{Number, first_fault, is_small};
 use crate::{Halt, Report};
+use std::hint::cold_path;
 
 const FLOAT_ONE: Number = Number::float(1.0);
 const HALF_PI: Number = constant(0x81_490F_DAA2);
@@ -17,6 +18,10 @@ impl Number {
     /// BASIC's ABS.
     #[inline]
     pub fn abs(self) -> Self {
+        if is_small(self.0) {
+            return Self(self.0.abs());
+        }
+        cold_path();
         if self.0 < 0 { -self } else { self }
     }
 

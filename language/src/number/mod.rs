@@ -6,6 +6,7 @@
 mod bytes;
 mod compare;
 mod exact;
+mod float;
 mod functions;
 mod operators;
 mod print;
@@ -19,6 +20,7 @@ use std::fmt;
 use crate::{Halt, Report};
 
 pub use compare::passes_limit;
+pub use float::Float;
 pub use functions::next_random;
 pub use print::{Digits, format, str_leaves_stray};
 pub use read::{parse, parse_binary, parse_on};
@@ -66,15 +68,15 @@ impl Number {
     /// [`whole`](Self::whole), for a value that the caller knows to be within ±65535.
     #[doc(hidden)]
     #[inline(always)]
-    pub const fn small(value: i32) -> Self {
-        Self(value as i64)
+    pub const fn small(value: i64) -> Self {
+        Self(value)
     }
 
-    /// The value of a number that the caller knows to be a small integer.
+    /// The value of a small integer. Anything else gives a value beyond ±65535.
     #[doc(hidden)]
     #[inline(always)]
-    pub const fn assume_small(self) -> i32 {
-        self.0 as i32
+    pub const fn assume_small(self) -> i64 {
+        self.0
     }
 
     /// The nearest float. NaN and values beyond the range give report 6.

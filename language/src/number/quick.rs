@@ -14,24 +14,31 @@ const WIDEST_GAP: i64 = SPARE_BITS as i64 - 1;
 
 static SUM_ROUNDINGS: Roundings = Roundings::new();
 
-#[inline(never)]
+// These are not `#[inline]`, so that an unoptimised program calls optimised copies. At link time
+// the compiler still inlines them where `Float` calls them, since there the call is not cold.
 pub(super) fn add(left: Number, right: Number) -> Number {
     add_in_line(left, right)
 }
 
-#[inline(never)]
 pub(super) fn subtract(left: Number, right: Number) -> Number {
     subtract_in_line(left, right)
 }
 
-#[inline(never)]
 pub(super) fn multiply(left: Number, right: Number) -> Number {
     multiply_in_line(left, right)
 }
 
 #[inline(never)]
 pub(super) fn divide(left: Number, right: Number) -> Number {
-    exact::divide(Machine::current(), left, right)
+    let (x, y) = (left.widened(), right.widened());
+    let quotient = bits(x / y);
+    // What looks like an exact place or half may have been rounded to it by the host.
+    if quotient & (HALF_UNIT - 1) == 0 || !has_exponent(exponent_field(quotient), 2, 254) {
+        return exact::divide(Machine::current(), left, right);
+    }
+    let is_short = ((bits(x) << 12) as u64) < (bits(y) << 12) as u64;
+    let rounds = exact::rounds_quotient(Machine::current(), is_short);
+    Number((quotient + if rounds { HALF_UNIT } else { 0 }) & !SPARE_MASK)
 }
 
 #[inline(always)]
@@ -87,7 +94,6 @@ fn subtract_mixed(left: Number, right: Number) -> Number {
 }
 
 /// Any product, but quickest with a small integer on the left and a float on the right.
-#[inline(never)]
 pub(super) fn multiply_mixed(whole: Number, other: Number) -> Number {
     // A small integer has sixteen bits, so its product with a float is exact on the host.
     if is_small(whole.0) && other.0 as u64 > LARGEST_WHOLE as u64 {
@@ -102,6 +108,9 @@ pub(super) fn multiply_mixed(whole: Number, other: Number) -> Number {
 #[cold]
 #[inline(never)]
 fn multiply_whole_first(left: Number, right: Number) -> Number {
+    if (left == Number::ZERO && !right.is_fault()) || (right == Number::ZERO && !left.is_fault()) {
+        return Number::ZERO;
+    }
     if is_small(right.0) { multiply_mixed(right, left) } else { multiply_mixed(left, right) }
 }
 

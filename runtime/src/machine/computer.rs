@@ -110,6 +110,12 @@ impl Computer {
         self.board.poke(address, value);
     }
 
+    /// The byte at `address`, if it is RAM that does not depend on the clock.
+    #[inline]
+    pub fn plain_byte(&mut self, address: u16) -> Option<&mut u8> {
+        self.board.plain_byte(address)
+    }
+
     pub fn port_in(&mut self, port: u16) -> Result<u8, Halt> {
         self.board.port_in(port)
     }

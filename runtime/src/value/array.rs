@@ -52,11 +52,7 @@ impl ArrayVariable {
         subscripts: impl Subscripts,
         value: impl Into<Number>,
     ) -> Result<(), Halt> {
-        // The compiler cannot tell that an element is not the position, so that is read first.
-        let following = zx.position().following();
-        self.store(subscripts, value)?;
-        zx.set_position(following);
-        Ok(())
+        zx.finish_store(|| self.store(subscripts, value))
     }
 
     /// Like [`set`](Self::set), in the middle of a READ or an INPUT that has more to do.

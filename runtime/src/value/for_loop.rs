@@ -4,6 +4,7 @@ use super::Variable;
 use crate::control::{Flow, Next, Position};
 use crate::zx::Zx;
 use std::hint::cold_path;
+use std::ops::RangeInclusive;
 use zx2rs_language::number::{Number, passes_limit};
 use zx2rs_language::tape::StoredValue;
 use zx2rs_language::{Halt, Machine, Report};
@@ -165,16 +166,17 @@ pub struct Count<'a> {
     zx: &'a Zx,
     limit: Number,
     step: Number,
-    /// The coming value, if everything about the loop is a small integer.
-    whole: Option<i32>,
+    /// Whether everything about the loop is a small integer. If so, `coming` is the next value.
+    is_whole: bool,
+    coming: i64,
     /// What the coming turn adds and costs: nothing, for the first.
     increment: Number,
     cycles: u32,
     jump_cycles: u32,
 }
 
-/// Below this, a value and a step add up to a small integer.
-const SAFE_MAGNITUDE: u32 = 32_768;
+/// Any two of these add up to a small integer.
+const SAFE: RangeInclusive<i64> = -32_767..=32_767;
 
 impl<'a> Count<'a> {
     #[inline(always)]
@@ -187,17 +189,16 @@ impl<'a> Count<'a> {
     ) -> Result<Self, Halt> {
         variable.start(zx, first, limit, step)?;
         variable.for_loop.is_starting = false;
-        let is_safe = |number: Number| {
-            number.as_whole().is_some_and(|whole| whole.unsigned_abs() < SAFE_MAGNITUDE)
-        };
-        let whole = first.as_whole().filter(|_| is_safe(limit) && is_safe(step));
+        let is_safe = |number: Number| SAFE.contains(&number.assume_small());
+        let is_whole = is_safe(first) && is_safe(limit) && is_safe(step);
         let (increment, jump_cycles) = (Number::whole(0), variable.for_loop.jump_cycles);
         Ok(Self {
             variable: &mut variable.value,
             zx,
             limit,
             step,
-            whole,
+            is_whole,
+            coming: first.assume_small(),
             increment,
             cycles: 0,
             jump_cycles,
@@ -210,15 +211,15 @@ impl Iterator for Count<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Number> {
-        let value = if let Some(whole) = &mut self.whole {
+        let value = if self.is_whole {
             let (value, limit, step) =
-                (Number::small(*whole), self.limit.assume_small(), self.step.assume_small());
+                (Number::small(self.coming), self.limit.assume_small(), self.step.assume_small());
             *self.variable = value;
-            let is_over = if step < 0 { *whole < limit } else { *whole > limit };
+            let is_over = if step < 0 { self.coming < limit } else { self.coming > limit };
             if is_over {
                 return None;
             }
-            *whole += step;
+            self.coming += step;
             value
         } else {
             cold_path();

@@ -3,11 +3,11 @@
 //! Both can leave an extra value on the calculator's stack. An operator that was waiting with its
 //! left operand then takes that stray value instead, so `"a"+STR$ .5` is `"0.5"`.
 
-use super::{Text, TextVariable, Textual, Variable};
+use super::{FloatVariable, Text, TextVariable, Textual, Variable};
 use crate::zx::Zx;
 use std::ops::{Add, Div, Mul, Sub};
 use zx2rs_language::Halt;
-use zx2rs_language::number::Number;
+use zx2rs_language::number::{Float, Number};
 
 /// Five bytes on the stack, which the operator reads as whichever type it expects.
 #[derive(Debug, Default)]
@@ -107,6 +107,7 @@ macro_rules! waiting {
 }
 
 waiting!(HeldNumber: i32 => Number::from, Number => Number::from, Variable => Number::from);
+waiting!(HeldNumber: Float => Number::from, FloatVariable => Number::from);
 waiting!(HeldText: &str => Textual::text, &TextVariable => Textual::text, Text => Text::from);
 
 macro_rules! forward {

@@ -1,6 +1,7 @@
 //! The variables of a program, and the strings that it computes with.
 
 mod array;
+mod float_variable;
 mod for_loop;
 mod held;
 mod number_variable;
@@ -12,6 +13,7 @@ mod text_variable;
 mod variables;
 
 pub use array::ArrayVariable;
+pub use float_variable::FloatVariable;
 pub use for_loop::Count;
 pub use held::{HeldNumber, HeldText, Waiting};
 pub use number_variable::Variable;

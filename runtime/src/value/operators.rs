@@ -1,47 +1,51 @@
 //! Lets a variable stand wherever its number could.
 
-use super::Variable;
+use super::{FloatVariable, Variable};
 use std::ops::{Add, Div, Mul, Neg, Not, Sub};
-use zx2rs_language::number::Number;
+use zx2rs_language::number::{Float, Number};
 
-macro_rules! binary_operators {
-    ($($operator:ident $method:ident)*) => {$(
-        impl<Right: Into<Number>> $operator<Right> for Variable {
-            type Output = Number;
+macro_rules! operators {
+    ($variable:ty => $value:ty) => {
+        operators!($variable => $value: Add add Sub sub Mul mul Div div);
+
+        impl Neg for $variable {
+            type Output = $value;
 
             #[inline(always)]
-            fn $method(self, right: Right) -> Number {
-                self.value.$method(right.into())
+            fn neg(self) -> $value {
+                -<$value>::from(self)
             }
         }
 
-        impl $operator<Variable> for i32 {
+        impl Not for $variable {
             type Output = Number;
 
             #[inline(always)]
-            fn $method(self, right: Variable) -> Number {
-                Number::whole(self).$method(right.value)
+            fn not(self) -> Number {
+                !*self
+            }
+        }
+    };
+    ($variable:ty => $value:ty: $($operator:ident $method:ident)*) => {$(
+        impl<Right: Into<Number>> $operator<Right> for $variable {
+            type Output = $value;
+
+            #[inline(always)]
+            fn $method(self, right: Right) -> $value {
+                <$value>::from(self).$method(right.into())
+            }
+        }
+
+        impl $operator<$variable> for i32 {
+            type Output = $value;
+
+            #[inline(always)]
+            fn $method(self, right: $variable) -> $value {
+                self.$method(<$value>::from(right))
             }
         }
     )*};
 }
 
-binary_operators!(Add add Sub sub Mul mul Div div);
-
-impl Neg for Variable {
-    type Output = Number;
-
-    #[inline(always)]
-    fn neg(self) -> Number {
-        -self.value
-    }
-}
-
-impl Not for Variable {
-    type Output = Number;
-
-    #[inline(always)]
-    fn not(self) -> Number {
-        !self.value
-    }
-}
+operators!(Variable => Number);
+operators!(FloatVariable => Float);

@@ -1,8 +1,8 @@
 //! Subscripts, and the dimensions that they index.
 
-use super::{OUT_OF_MEMORY, SUBSCRIPT_WRONG, Variable};
+use super::{FloatVariable, OUT_OF_MEMORY, SUBSCRIPT_WRONG, Variable};
 use zx2rs_language::Halt;
-use zx2rs_language::number::Number;
+use zx2rs_language::number::{Float, Number};
 
 /// One number, a tuple of up to four, or an array of any length.
 pub trait Subscripts {
@@ -26,7 +26,7 @@ macro_rules! single_subscripts {
     )*};
 }
 
-single_subscripts!(i32 Number Variable);
+single_subscripts!(i32 Number Float Variable FloatVariable);
 
 macro_rules! tuple_subscripts {
     ($($count:literal: ($($kind:ident $field:tt),*))*) => {$(

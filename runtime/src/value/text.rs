@@ -236,6 +236,11 @@ impl<T: Textual + ?Sized> Textual for &T {
     }
 
     #[inline]
+    fn plain(&self) -> Option<&[u8]> {
+        (**self).plain()
+    }
+
+    #[inline]
     fn part(&self, part: &Part) -> Text {
         (**self).part(part)
     }

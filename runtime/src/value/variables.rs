@@ -16,7 +16,8 @@ pub trait Variables {
 /// Declares the struct that holds a program's variables.
 ///
 /// A field's BASIC name is its own up to any underscore, so `a`, `a_array` and `a_str` are `a`,
-/// `a()` and `a$`. Its type is [`Variable`], [`ArrayVariable`] or [`TextVariable`].
+/// `a()` and `a$`. Its type is [`Variable`], [`FloatVariable`](crate::FloatVariable),
+/// [`ArrayVariable`] or [`TextVariable`].
 #[macro_export]
 macro_rules! variables {
     ($(#[$attribute:meta])* $visibility:vis struct $name:ident { $($field:ident: $kind:ty),* $(,)? }) => {

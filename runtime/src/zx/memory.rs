@@ -56,7 +56,11 @@ impl Zx {
     pub(super) fn peek_at(&self, variables: &dyn Variables, address: Number) -> Number {
         number_or_fault(address.to_u16().map(|address| {
             match self.region(address) {
-                Region::Plain | Region::Program => {}
+                Region::Plain | Region::Program => {
+                    if let Some(&mut byte) = self.computer.borrow_mut().plain_byte(address) {
+                        return i32::from(byte);
+                    }
+                }
                 Region::Position => self.expose_position(),
                 Region::Data => self.expose_data_pointer(),
                 Region::Pointer => {
@@ -78,6 +82,9 @@ impl Zx {
         let (address, value) = (address.checked()?, signed_byte(value)?);
         let address = address.to_u16()?;
         match self.region(address) {
+            Region::Plain if let Some(byte) = self.computer.borrow_mut().plain_byte(address) => {
+                *byte = value;
+            }
             Region::Plain | Region::Pointer => self.computer().poke(address, value),
             Region::Position => {
                 self.expose_position();

@@ -70,6 +70,8 @@ pub struct Zx {
     nesting: Cell<Option<evaluate::Nesting>>,
 }
 
+const ONE_STATEMENT: u32 = 1 << 16;
+
 impl Zx {
     pub(crate) fn new(
         computer: Computer,
@@ -129,8 +131,21 @@ impl Zx {
     #[inline(always)]
     pub(crate) fn finish<T>(&self, result: Result<T, Halt>) -> Result<T, Halt> {
         if result.is_ok() {
-            self.position.set(self.position.get().wrapping_add(1 << 16));
+            self.position.set(self.position.get().wrapping_add(ONE_STATEMENT));
         }
         result
+    }
+
+    /// Like [`finish`](Self::finish), for a store into the heap. The compiler cannot tell that the
+    /// place is not the position, so that is read first.
+    #[inline(always)]
+    pub(crate) fn finish_store(
+        &self,
+        store: impl FnOnce() -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let following = self.position.get().wrapping_add(ONE_STATEMENT);
+        store()?;
+        self.position.set(following);
+        Ok(())
     }
 }

@@ -2,9 +2,9 @@
 
 use super::Zx;
 use crate::machine::{Colour, Computer, Stream};
-use crate::value::{Text, TextVariable, Textual, Variable};
+use crate::value::{FloatVariable, Text, TextVariable, Textual, Variable};
 use zx2rs_language::Halt;
-use zx2rs_language::number::Number;
+use zx2rs_language::number::{Float, Number};
 
 /// A PRINT or an INPUT under way. After an item fails the rest do nothing, and the end raises the report.
 #[must_use]
@@ -41,6 +41,7 @@ macro_rules! printable {
 }
 
 printable!(digits: i32 => |value| value.into(), Number => |value| value, Variable => |value| value.into());
+printable!(digits: Float => |value| value.into(), FloatVariable => |value| value.into());
 printable!(codes: &str => |value| value.codes(), Text => |value| value.codes(), &TextVariable => |value| value.codes());
 
 /// The colour items, for any chain that has a `colour` method.

@@ -85,10 +85,10 @@ statements! {
 }
 
 impl Zx {
-    /// IF.
+    /// IF. It does not count as a statement, since a marker follows on either side.
     #[inline(always)]
     pub fn test(&self, condition: impl Into<Number>) -> Result<bool, Halt> {
-        self.finish(condition.into().is_true())
+        condition.into().is_true()
     }
 
     /// SOUND: a register of the sound chip and its value, as many times as need be.

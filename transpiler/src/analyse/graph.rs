@@ -1,11 +1,8 @@
 //! The flow of control between statements.
 
-use super::constants::{constant, constant_word, mentions};
-use super::targets::{Solver, Targets};
-use crate::program::{Program, StatementId};
-use std::collections::BTreeMap;
-use zx2rs_language::syntax::*;
-use zx2rs_language::{Machine, Report};
+use crate::program::StatementId;
+use zx2rs_language::Report;
+use zx2rs_language::syntax::Letter;
 
 /// An index into [`Graph::nodes`]. Each statement has the node with its own id, and may have more.
 pub(crate) type NodeId = usize;
@@ -105,30 +102,7 @@ pub(crate) enum Exit {
     Own,
 }
 
-/// NSPPC on the Spectrum and NXTLIN on the ZX81: a POKE there is a jump.
-const JUMP_ADDRESSES: [i32; 3] = [23_618, 23_620, 16_425];
-const RAM_START: u16 = 0x4000;
-
 impl Graph {
-    pub fn build(program: &Program, is_merged: bool) -> Self {
-        let placeholders = (0..program.statements.len())
-            .map(|statement| Vertex { statement, action: Action::Return });
-        let has_pokes = program
-            .commands()
-            .any(|(_, command)| matches!(command, Command::Simple(Simple::Poke, _)));
-        let needs_stretches = is_merged
-            || program.nodes().any(|node| calls_own_code(program, node))
-            || has_pokes && mentions(program, &JUMP_ADDRESSES);
-        let graph = Self { nodes: placeholders.collect(), roots: Vec::new(), needs_stretches };
-        let mut builder =
-            Builder { program, graph, solver: Solver::new(program), skips: skip_targets(program) };
-        for (id, command) in program.commands() {
-            builder.graph.nodes[id].action = builder.action(id, command);
-        }
-        builder.add_roots();
-        builder.graph
-    }
-
     pub fn add(&mut self, statement: StatementId, action: Action) -> NodeId {
         self.nodes.push(Vertex { statement, action });
         self.nodes.len() - 1
@@ -193,180 +167,5 @@ impl Graph {
     /// Sorts nodes as the listing has them.
     pub fn order(&self, id: NodeId) -> (StatementId, NodeId) {
         (self.nodes[id].statement, id)
-    }
-}
-
-/// Whether this is a USR of anything but the ROM. Machine code can make BASIC jump anywhere.
-fn calls_own_code(program: &Program, node: Node<'_>) -> bool {
-    let Node::Number(NumberExpr::Unary(Unary::Usr, address)) = node else { return false };
-    constant_word(program, address).is_none_or(|address| address >= RAM_START)
-}
-
-/// For each FOR, the NEXT that the ROM goes past if the loop has no turns: the first one after it.
-pub(crate) fn skip_targets(program: &Program) -> BTreeMap<StatementId, StatementId> {
-    let (mut skips, mut nearest) = (BTreeMap::new(), BTreeMap::new());
-    for id in (0..program.statements.len()).rev() {
-        match program.command(id) {
-            // The ZX81 looks only at the start of each line.
-            Command::Next(_)
-                if program.machine() == Machine::Zx81 && program.position(id).statement > 1 => {}
-            Command::Next(variable) => drop(nearest.insert(*variable, id)),
-            Command::For(header) => {
-                skips.extend(nearest.get(&header.variable).map(|&next| (id, next)))
-            }
-            _ => {}
-        }
-    }
-    skips
-}
-
-struct Builder<'a> {
-    program: &'a Program,
-    graph: Graph,
-    solver: Solver<'a>,
-    skips: BTreeMap<StatementId, StatementId>,
-}
-
-impl Builder<'_> {
-    fn action(&mut self, id: StatementId, command: &Command) -> Action {
-        match command {
-            Command::If(_) => {
-                let no = self.statement_or_end(id, self.program.line_of(id).statements.end);
-                Action::Branch { test: Test::If, yes: self.after(id), no }
-            }
-            Command::For(header) => {
-                let first_turn = self.first_turn(id, header);
-                Action::Run { next: self.graph.add(id, first_turn) }
-            }
-            Command::Next(variable) => {
-                let yes =
-                    self.graph.add(id, Action::Repeat { variable: *variable, bodies: Vec::new() });
-                Action::Branch { test: Test::Turn(*variable), yes, no: self.after(id) }
-            }
-            Command::GoTo(line) => self.jump(id, line, |_, target| target),
-            Command::GoSub(line) => {
-                let next = self.after(id);
-                self.jump(id, line, |graph, callee| graph.add(id, Action::Call { callee, next }))
-            }
-            Command::Return => Action::Return,
-            Command::Stop => Action::Stop { next: self.after(id) },
-            Command::OnErr(OnErr::Continue) => {
-                self.graph.needs_stretches = true;
-                Action::Branch {
-                    test: Test::Trapping,
-                    yes: self.graph.add(id, Action::Exit(Exit::Own)),
-                    no: self.after(id),
-                }
-            }
-            Command::Continue | Command::Delete(..) => {
-                self.graph.needs_stretches = true;
-                Action::Exit(Exit::Own)
-            }
-            Command::Run(_) | Command::New | Command::Microdrive => Action::Exit(Exit::Own),
-            Command::Tape(TapeCommand { action: TapeAction::Merge, .. }) => Action::Exit(Exit::Own),
-            Command::Nonsense => Action::Exit(Exit::Fail(Report::Nonsense)),
-            _ => Action::Run { next: self.after(id) },
-        }
-    }
-
-    fn first_turn(&mut self, id: StatementId, header: &ForHeader) -> Action {
-        let no = match self.skips.get(&id) {
-            Some(&next) => self.after(next),
-            None if self.program.machine() == Machine::Zx81 => {
-                self.graph.add(id, Action::Exit(Exit::End))
-            }
-            None => self.graph.add(id, Action::Exit(Exit::Fail(Report::ForWithoutNext))),
-        };
-        Action::Branch { test: Test::Turn(header.variable), yes: self.after(id), no }
-    }
-
-    /// `arrive` gives the node that goes to a target, or calls it.
-    fn jump(
-        &mut self,
-        id: StatementId,
-        line: &NumberExpr,
-        arrive: impl Fn(&mut Graph, NodeId) -> NodeId,
-    ) -> Action {
-        let Targets { lines, is_complete } = self.solver.targets(line);
-        let mut landings: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for line in lines {
-            landings
-                .entry(self.program.landing(line).unwrap_or(self.program.statements.len()))
-                .or_default()
-                .push(line);
-        }
-        let mut cases = Vec::new();
-        for (landing, lines) in landings {
-            let target = self.statement_or_end(id, landing);
-            cases.push(Case { lines, node: arrive(&mut self.graph, target) });
-        }
-        match cases.as_slice() {
-            [only] if is_complete && constant(self.program, line).is_some() => {
-                Action::Run { next: only.node }
-            }
-            _ => {
-                // A constant that is no line number is an error, for which there is nothing to resume.
-                self.graph.needs_stretches |=
-                    !is_complete && constant(self.program, line).is_none();
-                Action::Switch { cases, is_complete }
-            }
-        }
-    }
-
-    fn after(&mut self, id: StatementId) -> NodeId {
-        self.statement_or_end(id, id + 1)
-    }
-
-    /// The end of the program gets a node for each way of reaching it, as its report names that way.
-    fn statement_or_end(&mut self, from: StatementId, to: StatementId) -> NodeId {
-        if to < self.program.statements.len() {
-            to
-        } else {
-            self.graph.add(from, Action::Exit(Exit::End))
-        }
-    }
-
-    fn add_roots(&mut self) {
-        let program = self.program;
-        self.add_root(0, Arrival::Run);
-        if let Some(line) = program.image.autostart {
-            self.add_root(
-                line,
-                if program.image.variables.is_empty() { Arrival::Run } else { Arrival::Load },
-            );
-        }
-        for (id, command) in program.commands() {
-            match command {
-                Command::Run(Some(line)) => self.add_computed_roots(line, Arrival::Run),
-                Command::OnErr(OnErr::GoTo(line)) => self.add_computed_roots(line, Arrival::Error),
-                Command::Tape(TapeCommand { action: TapeAction::Save, content, .. }) => {
-                    match content {
-                        TapeContent::Program { autostart: Some(line) } => {
-                            self.add_computed_roots(line, Arrival::Load)
-                        }
-                        _ if program.machine() == Machine::Zx81 => {
-                            self.add_root(program.position(id).line + 1, Arrival::Load)
-                        }
-                        _ => {}
-                    }
-                }
-                _ => {}
-            }
-        }
-        // With a flat copy, errors are handled there.
-        if self.graph.needs_stretches {
-            self.graph.roots.retain(|root| root.arrival != Arrival::Error);
-        }
-    }
-
-    fn add_computed_roots(&mut self, line: &NumberExpr, arrival: Arrival) {
-        let targets = self.solver.targets(line);
-        self.graph.needs_stretches |=
-            !targets.is_complete && constant_word(self.program, line).is_none();
-        targets.lines.into_iter().for_each(|line| self.add_root(line, arrival));
-    }
-
-    fn add_root(&mut self, line: u16, arrival: Arrival) {
-        self.graph.roots.extend(self.program.landing(line).map(|node| Root { node, arrival }));
     }
 }

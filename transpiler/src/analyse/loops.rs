@@ -4,7 +4,8 @@
 //! its callers do not see each other's loops. A NEXT that only one FOR reaches becomes a plain jump.
 
 use super::constants::constant;
-use super::graph::{Action, Arrival, Exit, Graph, NodeId, Test, skip_targets};
+use super::graph::{Action, Arrival, Exit, Graph, NodeId, Test};
+use super::link::skip_targets;
 use crate::program::{Program, StatementId};
 use fixedbitset::FixedBitSet;
 use std::collections::BTreeMap;

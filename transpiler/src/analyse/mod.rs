@@ -1,13 +1,14 @@
 //! From a row of statements to functions with loops and conditions in them.
 //!
-//! The phases, in order: [`targets`] works out where computed jumps can go, [`graph`] links the
-//! statements, [`loops`] pairs each NEXT with its FOR, [`calls`] decides which GO SUBs can be Rust
+//! The phases, in order: [`targets`] works out where computed jumps can go, [`link`] makes a
+//! [`graph`] of the statements, [`loops`] pairs each NEXT with its FOR, [`calls`] decides which GO SUBs can be Rust
 //! calls, [`partition`] divides the graph into functions, and [`structure`] nests each one.
 
 mod calls;
 pub(crate) mod constants;
 mod counted;
 pub(crate) mod graph;
+pub(crate) mod link;
 mod loops;
 mod partition;
 pub(crate) mod structure;

@@ -5,7 +5,8 @@
 //! compile quickly. Every other node belongs to the head that dominates it.
 
 use super::calls::Calls;
-use super::graph::{Action, Graph, NodeId, skip_targets};
+use super::graph::{Action, Graph, NodeId};
+use super::link::skip_targets;
 use crate::program::Program;
 use petgraph::algo::dominators::simple_fast;
 use petgraph::graph::{DiGraph, NodeIndex};

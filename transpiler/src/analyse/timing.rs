@@ -4,7 +4,7 @@ use super::constants::constant_word;
 use super::graph::{Action, Graph};
 use super::variables::{Variable, saved, written_by};
 use crate::program::{Program, StatementId};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use zx2rs_language::cost::{Bill, Estimates, Name, Work};
 use zx2rs_language::syntax::*;
 
@@ -18,6 +18,7 @@ pub(crate) struct Timing<'a> {
 
 /// Rounds of passing floats from one assignment or function to the next.
 const ROUNDS: usize = 3;
+const LIKELY: f32 = 0.6;
 
 impl<'a> Timing<'a> {
     pub fn new(program: &'a Program, graph: &Graph) -> Self {
@@ -55,6 +56,21 @@ impl<'a> Timing<'a> {
             }
             _ => 0,
         }
+    }
+
+    /// The numeric variables that mostly hold floats, apart from those that FOR counts with.
+    pub fn float_variables(&self) -> HashSet<String> {
+        let likely = self.float_chances.iter().filter_map(|(variable, &chance)| match variable {
+            Variable::Number(name) if chance >= LIKELY => Some(name.clone()),
+            _ => None,
+        });
+        let mut floats: HashSet<_> = likely.collect();
+        for (_, command) in self.program.commands() {
+            if let Command::For(ForHeader { variable, .. }) | Command::Next(variable) = command {
+                floats.remove(&variable.to_string());
+            }
+        }
+        floats
     }
 
     /// The compiler reads these once, and the ROM each time.

@@ -38,6 +38,8 @@ pub(super) enum Form {
     Literal,
     /// A `Variable` or a `TextVariable`.
     Variable,
+    /// A `Float` or a `FloatVariable`.
+    Float,
     /// A `Number` or a `Text`.
     Value,
 }
@@ -66,6 +68,11 @@ impl Rust {
     /// A numeric expression as a `Number` proper.
     pub fn into_number(self) -> Self {
         if self.form == Form::Value { self } else { Self::value(quote!(Number::from(#self))) }
+    }
+
+    /// What an arithmetic operator gives when this operand decides.
+    fn result_form(&self) -> Form {
+        if self.form == Form::Float { Form::Float } else { Form::Value }
     }
 
     /// A numeric expression that operators and methods apply to.
@@ -234,7 +241,9 @@ impl Expressions<'_> {
             Some(parameter) => Rust::value(names::local(parameter).into_token_stream()),
             None => {
                 let field = names::field(&Variable::Number(name.to_owned()));
-                Rust { form: Form::Variable, ..Rust::value(quote!(v.#field)) }
+                let is_float = self.context.floats.contains(name);
+                let form = if is_float { Form::Float } else { Form::Variable };
+                Rust { form, ..Rust::value(quote!(v.#field)) }
             }
         }
     }
@@ -255,13 +264,8 @@ impl Expressions<'_> {
     fn unary(self, function: Unary, operand: &NumberExpr) -> Rust {
         let operand = self.number(operand);
         let method = match function {
-            Unary::Negate | Unary::Not => {
-                let (sign, operand) = (
-                    if function == Unary::Not { quote!(!) } else { quote!(-) },
-                    operand.receiver().bound(Binding::Atom),
-                );
-                return Rust { binding: Binding::Prefix, ..Rust::value(quote!(#sign #operand)) };
-            }
+            Unary::Negate => return prefix(quote!(-), operand.result_form(), operand),
+            Unary::Not => return prefix(quote!(!), Form::Value, operand),
             Unary::In => return Rust::value(quote!(zx.port(#operand))),
             Unary::Peek => return Rust::value(quote!(zx.peek(v, #operand))),
             Unary::Usr => return Rust::value(quote!(zx.usr(v, #operand))),
@@ -308,16 +312,23 @@ impl Expressions<'_> {
         {
             let name = names::ident(if operator == Binary::Subtract { "Sub" } else { "Div" });
             let method = names::ident(&name.to_string().to_lowercase());
-            return Rust::value(quote!(std::ops::#name::#method(#left, #right)));
+            let call = quote!(std::ops::#name::#method(#left, #right));
+            return Rust { form: left.result_form(), ..Rust::value(call) };
         } else if operator == Binary::Multiply && is_zero(&right) {
             right = right.into_number();
         } else if binding == Binding::Product && is_zero(&left) {
             left = left.into_number();
         }
         let tighter = if binding == Binding::Sum { Binding::Product } else { Binding::Prefix };
+        let form = if left.form == Form::Literal { &right } else { &left }.result_form();
         let (left, right) = (left.bound(binding), right.bound(tighter));
-        Rust { binding, ..Rust::value(quote!(#left #sign #right)) }
+        Rust { tokens: quote!(#left #sign #right), binding, form }
     }
+}
+
+fn prefix(sign: TokenStream, form: Form, operand: Rust) -> Rust {
+    let operand = operand.receiver().bound(Binding::Atom);
+    Rust { tokens: quote!(#sign #operand), binding: Binding::Prefix, form }
 }
 
 fn method_call(left: Rust, method: Ident, right: Rust) -> Rust {

@@ -54,8 +54,10 @@ fn unit(unit: &Unit, tape: &[u8], sequels: &[String]) -> String {
     let program = &unit.program;
     let plan = analyse::plan(program, unit.is_merged);
     let timing = Timing::new(program, &plan.graph);
+    let floats = timing.float_variables();
     let context = Context {
         program,
+        floats: &floats,
         timing,
         comments: Comments::default(),
         counters: Default::default(),
@@ -85,7 +87,7 @@ fn unit(unit: &Unit, tape: &[u8], sequels: &[String]) -> String {
     }
 
     let (description, data) = describe(program, tape, sequels);
-    let mut parts = vec![description, tables::variables(&unit.variables)];
+    let mut parts = vec![description, tables::variables(&unit.variables, &floats)];
     parts.extend(functions);
     parts.extend(definitions::definitions(&context));
     parts.extend(lines_not_shown(&context));

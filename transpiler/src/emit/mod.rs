@@ -1,5 +1,6 @@
 //! From a plan to the text of a Rust file.
 
+mod assign;
 mod block;
 mod body;
 mod definitions;
@@ -8,6 +9,7 @@ mod file;
 mod layout;
 mod literal;
 mod names;
+mod print;
 mod statement;
 mod stretch;
 mod tables;
@@ -20,7 +22,7 @@ use crate::analyse::timing::Timing;
 use crate::program::Program;
 use layout::Comments;
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use zx2rs_language::syntax::TypedLetter;
 
 /// What every part of the emitter needs to know about one program.
@@ -28,6 +30,8 @@ struct Context<'a> {
     program: &'a Program,
     timing: Timing<'a>,
     comments: Comments,
+    /// The numeric variables that are a `FloatVariable`.
+    floats: &'a HashSet<String>,
     /// The variables of the `for` loops around the code being written, which it reads as locals.
     counters: RefCell<Vec<TypedLetter>>,
     /// The DEF FNs that emitted code calls.

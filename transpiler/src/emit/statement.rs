@@ -1,10 +1,11 @@
 //! Statements as Rust, apart from where they send control.
 
-use super::expression::{Expressions, Form, Rust};
+use super::assign::Turn;
+use super::expression::{Expressions, Rust};
 use super::{Context, names};
 use crate::analyse::variables::Variable;
 use crate::program::StatementId;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 use zx2rs_language::syntax::*;
 
@@ -19,7 +20,7 @@ pub(super) struct Work {
 }
 
 impl Work {
-    fn of(call: TokenStream) -> Self {
+    pub fn of(call: TokenStream) -> Self {
         Self { before: TokenStream::new(), call, after: TokenStream::new() }
     }
 
@@ -33,13 +34,6 @@ impl Work {
         let Self { before, call, after } = self;
         quote!(#before #call?; #after)
     }
-}
-
-/// Whether an assignment is the last thing that its statement does.
-#[derive(Clone, Copy, PartialEq)]
-enum Turn {
-    Last,
-    Earlier,
 }
 
 impl<'a> Context<'a> {
@@ -184,7 +178,7 @@ impl Expressions<'_> {
     }
 
     /// One call in a chain of them.
-    fn link<'e>(
+    pub(super) fn link<'e>(
         self,
         name: &str,
         operands: impl IntoIterator<Item = &'e NumberExpr>,
@@ -245,138 +239,6 @@ impl Expressions<'_> {
         quote!(zx #pen #(#colours)* #shape)
     }
 
-    fn assign_number(self, target: &NumberTarget, value: TokenStream, turn: Turn) -> TokenStream {
-        let field = names::field(&target.name().into());
-        let NumberTarget::Element(_, subscripts) = target else {
-            let method = setter(turn, "");
-            return quote!(v.#field.#method(zx, #value));
-        };
-        let subscripts = self.subscripts(subscripts);
-        match turn {
-            Turn::Last => quote!(v.#field.set(zx, #subscripts, #value)),
-            Turn::Earlier => quote!(v.#field.store(#subscripts, #value)),
-        }
-    }
-
-    fn assign_text(self, target: &TextTarget, value: TokenStream, turn: Turn) -> TokenStream {
-        let field = names::field(&Variable::Text(target.letter));
-        let (method, place) = match (target.selectors.as_slice(), turn) {
-            ([], _) => (setter(turn, ""), None),
-            ([Selector::At(subscripts)], Turn::Last) => {
-                (setter(turn, "_at"), Some(self.subscripts(subscripts)))
-            }
-            (selectors, _) => (setter(turn, "_part"), Some(self.part(selectors))),
-        };
-        let place = place.into_iter();
-        quote!(v.#field.#method(zx, #(#place,)* #value))
-    }
-
-    fn let_text(self, target: &TextTarget, value: &TextExpr) -> TokenStream {
-        let field = names::field(&Variable::Text(target.letter));
-        // A variable cannot be lent while it is being set.
-        let argument = |value: &TextExpr| match self.text(value) {
-            text if text.form == Form::Variable
-                && text.tokens.to_string() == quote!(v.#field).to_string() =>
-            {
-                quote!(#text.text())
-            }
-            _ => self.text_argument(value),
-        };
-        match value {
-            TextExpr::Join(left, right)
-                if target.selectors.is_empty()
-                    && matches!(&**left, TextExpr::Place(left) if left == target)
-                    && !self.can_displace((&**right).into()) =>
-            {
-                let addition = argument(right);
-                quote!(v.#field.append(zx, #addition))
-            }
-            _ => self.assign_text(target, argument(value), Turn::Last),
-        }
-    }
-
-    fn dim(self, name: TypedLetter, sizes: &[NumberExpr]) -> Work {
-        let (variable, program) = (Variable::array(name), self.context.program);
-        let is_itself = |node: Node<'_>| Variable::read_by(node).as_ref() == Some(&variable);
-        let is_circular = sizes.iter().any(|size| program.involves(size.into(), is_itself));
-        let (field, sizes) = (names::field(&variable), self.subscripts(sizes));
-        let before = if is_circular { quote!(v.#field.forget(zx);) } else { TokenStream::new() };
-        Work { before, ..Work::of(quote!(v.#field.dim(zx, #sizes))) }
-    }
-
-    fn read(self, targets: &[Target]) -> Vec<TokenStream> {
-        let read = |(index, target): (usize, &Target)| {
-            let turn = if index + 1 == targets.len() { Turn::Last } else { Turn::Earlier };
-            match target {
-                Target::Number(target) => {
-                    self.assign_number(target, quote!(zx.read_number(v)), turn)
-                }
-                Target::Text(target) => self.assign_text(target, quote!(zx.read_text(v)), turn),
-            }
-        };
-        targets.iter().enumerate().map(read).collect()
-    }
-
-    fn print(self, device: Device, items: &[PrintItem]) -> TokenStream {
-        if let (Device::Screen, [PrintItem::Value(value)]) = (device, items) {
-            let value = self.argument(value);
-            return quote!(zx.print_line(#value));
-        }
-        let start = if device == Device::Screen { quote!(zx.print()) } else { quote!(zx.lprint()) };
-        let end = if items.last().is_some_and(PrintItem::is_separator) {
-            quote!(end)
-        } else {
-            quote!(end_line)
-        };
-        let items = items.iter().map(|item| self.print_item(item));
-        quote!(#start #(#items)* .#end())
-    }
-
-    fn print_item(self, item: &PrintItem) -> TokenStream {
-        match item {
-            PrintItem::Value(value) => {
-                let value = self.argument(value);
-                quote!(.item(#value))
-            }
-            PrintItem::At(row, column) => self.link("at", [row, column]),
-            PrintItem::Tab(column) => self.link("tab", [column]),
-            PrintItem::Colour(colour, value) => self.link(colour_name(*colour), [value]),
-            PrintItem::Stream(stream) => self.link("stream", [stream]),
-            PrintItem::Semicolon => TokenStream::new(),
-            PrintItem::Comma => quote!(.comma()),
-            PrintItem::Apostrophe => quote!(.newline()),
-        }
-    }
-
-    /// One call for each variable, with the prompt before it, and one more for anything after the last.
-    fn input(self, items: &[InputItem]) -> Vec<TokenStream> {
-        let is_silent = |item: &InputItem| *item == InputItem::Print(PrintItem::Semicolon);
-        let (mut calls, mut chain) = (Vec::new(), Some(quote!(zx.input())));
-        for (index, item) in items.iter().enumerate().filter(|(_, item)| !is_silent(item)) {
-            let so_far = chain.take().unwrap_or_else(|| quote!(zx.resume_input()));
-            let turn =
-                if items[index + 1..].iter().all(is_silent) { Turn::Last } else { Turn::Earlier };
-            let asking =
-                if turn == Turn::Last { so_far.clone() } else { quote!(#so_far.and_more()) };
-            match item {
-                InputItem::Print(item) => {
-                    chain = Some([so_far, self.print_item(item)].into_iter().collect())
-                }
-                InputItem::Variable(Target::Number(target)) => {
-                    calls.push(self.assign_number(target, quote!(#asking.ask_number(v)), turn))
-                }
-                InputItem::Variable(Target::Text(target)) => {
-                    calls.push(self.assign_text(target, quote!(#asking.ask_text(v)), turn))
-                }
-                InputItem::Line(target) => {
-                    calls.push(self.assign_text(target, quote!(#asking.ask_line()), turn))
-                }
-            }
-        }
-        calls.extend(chain.map(|chain| quote!(#chain.end())));
-        calls
-    }
-
     fn tape(self, tape: &TapeCommand) -> TokenStream {
         let (name, medium) = (
             self.text_argument(&tape.name),
@@ -410,11 +272,7 @@ impl Expressions<'_> {
     }
 }
 
-fn setter(turn: Turn, suffix: &str) -> Ident {
-    names::ident(&format!("{}{suffix}", if turn == Turn::Last { "set" } else { "store" }))
-}
-
-fn colour_name(colour: Colour) -> &'static str {
+pub(super) fn colour_name(colour: Colour) -> &'static str {
     match colour {
         Colour::Ink => "ink",
         Colour::Paper => "paper",

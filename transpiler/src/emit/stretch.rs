@@ -4,7 +4,7 @@ use super::body::with_position;
 use super::layout::fill;
 use super::statement::{Work, counter};
 use super::{Context, literal, names};
-use crate::analyse::graph::skip_targets;
+use crate::analyse::link::skip_targets;
 use crate::program::StatementId;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;

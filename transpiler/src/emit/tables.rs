@@ -9,12 +9,13 @@ use crate::analyse::graph::NodeId;
 use crate::analyse::variables::Variable;
 use proc_macro2::Ident;
 use quote::quote;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use zx2rs_language::syntax::*;
 
-pub(super) fn variables(variables: &BTreeSet<Variable>) -> String {
+pub(super) fn variables(variables: &BTreeSet<Variable>, floats: &HashSet<String>) -> String {
     let field = |variable: &Variable| {
         let kind = match variable {
+            Variable::Number(name) if floats.contains(name) => "FloatVariable",
             Variable::Number(_) => "Variable",
             Variable::Array(_) => "ArrayVariable",
             Variable::Text(_) => "TextVariable",

@@ -99,6 +99,13 @@ impl Board {
         self.missing_rom.contains(&address)
     }
 
+    /// The byte at `address`, if it is RAM that does not depend on the clock.
+    #[inline]
+    pub fn plain_byte(&mut self, address: u16) -> Option<&mut u8> {
+        let is_plain = self.plain_pages[usize::from(address >> 8)];
+        is_plain.then(|| &mut self.hardware.memory.bytes_mut()[usize::from(address)])
+    }
+
     /// Where an access to `address` lands, with whatever is there brought up to date.
     #[inline]
     fn resolve(&mut self, address: u16) -> u16 {

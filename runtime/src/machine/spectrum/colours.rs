@@ -48,6 +48,9 @@ impl Pen {
     #[inline]
     pub fn recolour(self, old: u8) -> u8 {
         let mut new = old & self.kept | self.attribute & !self.kept;
+        if self.flags & (CONTRASTING_PAPER | CONTRASTING_INK) == 0 {
+            return new;
+        }
         if self.flags & CONTRASTING_PAPER != 0 {
             new = new & !PAPER | contrast(new & INK) << 3;
         }

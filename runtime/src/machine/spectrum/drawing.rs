@@ -107,9 +107,7 @@ fn mark_line(memory: &mut Memory, pen: Pen, line: Line, last: i32) {
     if last == 0 {
         return;
     }
-    for index in 1..last + 1 {
-        mark_pixel(memory, pen, point(index));
-    }
+    line.points(last).for_each(|point| mark_pixel(memory, pen, point));
     // Between two edges a line touches at most two squares, those of its first and last points.
     let mut edge = line.first_edge();
     while edge < last {

@@ -1,7 +1,7 @@
 //! Which pixels make a straight line.
 
 /// The bits of a coordinate that are a fraction of a pixel.
-const FRACTION: u32 = 32;
+const FRACTION: u32 = 24;
 const PIXEL: i64 = 1 << FRACTION;
 
 /// The points of a line, numbered from 0 at its start.
@@ -27,7 +27,7 @@ impl Line {
     #[inline]
     pub fn new((x, y): (i32, i32), (across, up): (i32, i32)) -> Self {
         let steps = across.abs().max(up.abs());
-        let unit = i64::from(u32::MAX / steps.max(1) as u32) + 1;
+        let unit = i64::from((PIXEL as u32 - 1) / steps.max(1) as u32) + 1;
         let axis = |from: i32, distance: i32| {
             let lead = i64::from(steps / 2) * unit;
             let fraction = if distance < 0 { PIXEL - 1 - lead } else { lead };
@@ -39,6 +39,18 @@ impl Line {
     #[inline]
     pub fn point(&self, index: i32) -> (i32, i32) {
         (self.x.at(index), self.y.at(index))
+    }
+
+    /// The points from 1 to `last`, which must all be within 0 to 255.
+    #[inline]
+    pub fn points(&self, last: i32) -> impl Iterator<Item = (u8, u8)> {
+        // In 32 bits the whole part is the top byte, which one shift gives.
+        let [mut x, mut y, across, up] =
+            [self.x.start, self.y.start, self.x.step, self.y.step].map(|value| value as u32);
+        (0..last).map(move |_| {
+            (x, y) = (x.wrapping_add(across), y.wrapping_add(up));
+            ((x >> FRACTION) as u8, (y >> FRACTION) as u8)
+        })
     }
 
     /// The first point, from 1 on, that is the last in its row or column of squares along the longer
@@ -76,6 +88,10 @@ mod tests {
                     }
                     assert_eq!(rising.point(step), (step, side));
                     assert_eq!(falling.point(step), (255 - side, 255 - step));
+                }
+                for line in [rising, falling] {
+                    let points = line.points(long).map(|(x, y)| (x.into(), y.into()));
+                    assert!(points.eq((1..=long).map(|step| line.point(step))));
                 }
             }
         }
