@@ -57,7 +57,7 @@ fn unreachable_lines(program: &Program, plan: &Plan) -> Vec<Lint> {
     let reached = graph.flood(graph.roots.iter().map(|root| root.node).chain(handlers), |id| {
         match graph.nodes[id].action {
             Action::Stop { .. } => Vec::new(),
-            _ => graph.successors(id).into_iter().chain(graph.callee(id)).collect(),
+            _ => graph.successors(id).chain(graph.callee(id)).collect(),
         }
     });
     if (0..graph.nodes.len()).any(|id| reached[id] && may_go_anywhere(id)) {
@@ -132,7 +132,7 @@ fn undefined_graphics(program: &Program, plan: &Plan) -> Option<Lint> {
     }
     let from_start =
         plan.graph.flood(program.landing(program.image.autostart.unwrap_or(0)), |id| {
-            plan.graph.successors(id).into_iter().chain(plan.graph.callee(id)).collect()
+            plan.graph.successors(id).chain(plan.graph.callee(id))
         });
     if program.commands().filter(|&(id, _)| from_start[id]).any(loads_code) {
         return None;

@@ -39,7 +39,7 @@ impl Calls {
         match graph.nodes[id].action {
             Action::Repeat { .. } => Vec::new(),
             Action::Call { .. } if self.kinds[&id] == CallKind::Stacked => Vec::new(),
-            _ => graph.successors(id),
+            _ => graph.successors(id).collect(),
         }
     }
 

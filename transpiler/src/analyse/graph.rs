@@ -109,17 +109,19 @@ impl Graph {
     }
 
     /// Where control can go without entering or leaving a subroutine. A call is taken to return.
-    pub fn successors(&self, id: NodeId) -> Vec<NodeId> {
-        match &self.nodes[id].action {
+    pub fn successors(&self, id: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + use<'_> {
+        let (fixed, cases, bodies): (_, &[Case], &[_]) = match &self.nodes[id].action {
             Action::Run { next }
             | Action::Stop { next }
             | Action::Enter { next, .. }
-            | Action::Call { next, .. } => vec![*next],
-            Action::Branch { yes, no, .. } => vec![*yes, *no],
-            Action::Switch { cases, .. } => cases.iter().map(|case| case.node).collect(),
-            Action::Repeat { bodies, .. } => bodies.iter().map(|&(_, body)| body).collect(),
-            Action::Return | Action::Exit(_) => Vec::new(),
-        }
+            | Action::Call { next, .. } => ([Some(*next), None], &[], &[]),
+            Action::Branch { yes, no, .. } => ([Some(*yes), Some(*no)], &[], &[]),
+            Action::Switch { cases, .. } => ([None; 2], cases, &[]),
+            Action::Repeat { bodies, .. } => ([None; 2], &[], bodies),
+            Action::Return | Action::Exit(_) => ([None; 2], &[], &[]),
+        };
+        let cases = cases.iter().map(|case| case.node);
+        fixed.into_iter().flatten().chain(cases).chain(bodies.iter().map(|&(_, body)| body))
     }
 
     pub fn callee(&self, id: NodeId) -> Option<NodeId> {
@@ -133,10 +135,7 @@ impl Graph {
     pub fn predecessors(&self) -> Vec<Vec<NodeId>> {
         let mut predecessors = vec![Vec::new(); self.nodes.len()];
         for id in 0..self.nodes.len() {
-            self.successors(id)
-                .into_iter()
-                .chain(self.callee(id))
-                .for_each(|next| predecessors[next].push(id));
+            self.successors(id).chain(self.callee(id)).for_each(|next| predecessors[next].push(id));
         }
         predecessors
     }
@@ -144,16 +143,15 @@ impl Graph {
     /// The nodes that a run can reach, in rising order.
     pub fn reachable(&self) -> Vec<NodeId> {
         let starts = self.roots.iter().map(|root| root.node);
-        let seen = self
-            .flood(starts, |id| self.successors(id).into_iter().chain(self.callee(id)).collect());
+        let seen = self.flood(starts, |id| self.successors(id).chain(self.callee(id)));
         (0..self.nodes.len()).filter(|&id| seen[id]).collect()
     }
 
     /// Marks every node that `edges` lead to from `starts`.
-    pub fn flood(
+    pub fn flood<Edges: IntoIterator<Item = NodeId>>(
         &self,
         starts: impl IntoIterator<Item = NodeId>,
-        edges: impl Fn(NodeId) -> Vec<NodeId>,
+        edges: impl Fn(NodeId) -> Edges,
     ) -> Vec<bool> {
         let (mut seen, mut pending) = (vec![false; self.nodes.len()], Vec::from_iter(starts));
         while let Some(id) = pending.pop() {

@@ -1,13 +1,12 @@
 //! Pairs each NEXT with the FOR statements that can have run last for its variable.
 //!
-//! This is reaching definitions, one variable at a time, with a summary for each subroutine so that
-//! its callers do not see each other's loops. A NEXT that only one FOR reaches becomes a plain jump.
+//! A NEXT that only one FOR reaches becomes a plain jump.
 
 use super::constants::constant;
-use super::graph::{Action, Arrival, Exit, Graph, NodeId, Test};
+use super::graph::{Action, Exit, Graph, NodeId, Test};
 use super::link::skip_targets;
+use super::reaching::{Routes, last_to_run};
 use crate::program::{Program, StatementId};
-use fixedbitset::FixedBitSet;
 use std::collections::BTreeMap;
 use zx2rs_language::number::{Number, passes_limit};
 use zx2rs_language::syntax::{Command, ForHeader, Letter};
@@ -43,9 +42,9 @@ pub(super) fn pair(program: &Program, graph: &mut Graph) {
     }
     // Each new pairing is a new edge, along which other loops may reach further.
     loop {
-        let predecessors = graph.predecessors();
+        let routes = Routes::of(graph);
         let changes =
-            loops.iter().filter(|(variable, fors)| link(graph, &predecessors, **variable, fors));
+            loops.iter().filter(|(variable, fors)| link(graph, &routes, **variable, fors));
         if changes.count() == 0 {
             break;
         }
@@ -83,8 +82,9 @@ fn always_enters(program: &Program, id: StatementId) -> bool {
 }
 
 /// Gives each NEXT of a variable the loops that reach it, and says whether any gained one.
-fn link(graph: &mut Graph, predecessors: &[Vec<NodeId>], variable: Letter, fors: &[For]) -> bool {
-    let reaching = Reaching { graph, fors }.solve(predecessors);
+fn link(graph: &mut Graph, routes: &Routes, variable: Letter, fors: &[For]) -> bool {
+    let statements: Vec<_> = fors.iter().map(|each| each.statement).collect();
+    let reaching = last_to_run(graph, routes, &statements);
     let mut has_changed = false;
     for (node, reaching) in graph.nodes.iter_mut().zip(reaching) {
         if let Action::Repeat { variable: own, bodies } = &mut node.action
@@ -118,101 +118,4 @@ fn make_plain_jumps(
         }
     }
     nexts
-}
-
-/// Sets of FOR statements of one variable. The bit after the last means that none has run.
-struct Reaching<'a> {
-    graph: &'a Graph,
-    fors: &'a [For],
-}
-
-impl Reaching<'_> {
-    /// For each node, the FORs that can have run last on arrival.
-    fn solve(&self, predecessors: &[Vec<NodeId>]) -> Vec<FixedBitSet> {
-        let summaries = self.summaries(predecessors);
-        let (mut sets, mut pending) = (vec![self.empty(); self.graph.nodes.len()], Vec::new());
-        for root in &self.graph.roots {
-            sets[root.node]
-                .insert_range(if root.arrival == Arrival::Run { self.none() } else { 0 }..);
-            pending.push(root.node);
-        }
-        while let Some(id) = pending.pop() {
-            let before = sets[id].clone();
-            let mut pass = |target: NodeId, set: &FixedBitSet| {
-                if !set.is_subset(&sets[target]) {
-                    sets[target].union_with(set);
-                    pending.push(target);
-                }
-            };
-            match &self.graph.nodes[id].action {
-                &Action::Call { callee, next } => {
-                    pass(callee, &before);
-                    pass(next, &self.then(&before, &summaries[callee]));
-                }
-                Action::Repeat { bodies, .. } => {
-                    for &(origin, body) in bodies {
-                        pass(body, &self.defined_by(origin).unwrap_or_else(|| before.clone()));
-                    }
-                }
-                _ => {
-                    let after = self.defined_by(id).unwrap_or(before);
-                    self.graph.successors(id).into_iter().for_each(|next| pass(next, &after));
-                }
-            }
-        }
-        sets
-    }
-
-    /// For each node, the FORs that can run last between there and a RETURN. Empty if it cannot return.
-    fn summaries(&self, predecessors: &[Vec<NodeId>]) -> Vec<FixedBitSet> {
-        let mut sets = vec![self.empty(); self.graph.nodes.len()];
-        let mut pending: Vec<_> =
-            (0..sets.len()).filter(|&id| self.graph.nodes[id].action == Action::Return).collect();
-        while let Some(id) = pending.pop() {
-            let mut later = self.empty();
-            self.graph.successors(id).into_iter().for_each(|next| later.union_with(&sets[next]));
-            let set = match self.graph.nodes[id].action {
-                Action::Return => self.only(self.none()),
-                Action::Call { callee, .. } if sets[callee].is_clear() => self.empty(),
-                Action::Call { callee, .. } => self.then(&sets[callee], &later),
-                _ => self.defined_by(id).map_or(later.clone(), |own| self.then(&own, &later)),
-            };
-            if set != sets[id] {
-                sets[id] = set;
-                pending.extend(&predecessors[id]);
-            }
-        }
-        sets
-    }
-
-    /// What can have run last after `first` and then `second`.
-    fn then(&self, first: &FixedBitSet, second: &FixedBitSet) -> FixedBitSet {
-        let mut both = second.clone();
-        if both.contains(self.none()) {
-            both.remove(self.none());
-            both.union_with(first);
-        }
-        both
-    }
-
-    fn defined_by(&self, id: NodeId) -> Option<FixedBitSet> {
-        self.fors
-            .binary_search_by_key(&id, |each| each.statement)
-            .ok()
-            .map(|index| self.only(index))
-    }
-
-    fn none(&self) -> usize {
-        self.fors.len()
-    }
-
-    fn empty(&self) -> FixedBitSet {
-        FixedBitSet::with_capacity(self.none() + 1)
-    }
-
-    fn only(&self, index: usize) -> FixedBitSet {
-        let mut set = self.empty();
-        set.insert(index);
-        set
-    }
 }

@@ -11,6 +11,7 @@ pub(crate) mod graph;
 pub(crate) mod link;
 mod loops;
 mod partition;
+mod reaching;
 pub(crate) mod structure;
 mod targets;
 mod tidy;

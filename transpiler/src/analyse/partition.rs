@@ -35,7 +35,7 @@ pub(super) fn divide(
 ) -> Vec<Region> {
     let mut heads: BTreeSet<_> = entries.collect();
     let live = graph.flood(heads.iter().copied(), |id| {
-        calls.successors(graph, id).into_iter().chain(graph.callee(id)).collect()
+        calls.successors(graph, id).into_iter().chain(graph.callee(id))
     });
     for id in (0..graph.nodes.len()).filter(|&id| live[id]) {
         heads.extend(graph.callee(id));

@@ -153,7 +153,7 @@ fn depths(program: &Program, graph: &Graph) -> HashMap<Variable, f32> {
             made.extend(written_by(program.command(id)));
         }
         if !matches!(graph.nodes[id].action, Action::Repeat { .. }) {
-            pending.extend(graph.successors(id).into_iter().rev().chain(graph.callee(id)));
+            pending.extend(graph.successors(id).rev().chain(graph.callee(id)));
         }
     }
     let (mut depths, mut depth) = (HashMap::new(), 0.0);

@@ -127,7 +127,7 @@ impl Writer<'_> {
             self.plan.calls.get(&next) == Some(&CallKind::Native)
                 && self.plan.graph.nodes[next].statement == id
         };
-        let way_back = if self.plan.graph.successors(node).into_iter().any(is_native) {
+        let way_back = if self.plan.graph.successors(node).any(is_native) {
             context.timing.search(position.line)
         } else {
             0

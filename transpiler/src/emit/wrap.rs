@@ -9,7 +9,7 @@ use super::names;
 use quote::ToTokens;
 use std::iter;
 use syn::visit_mut::{self, VisitMut};
-use syn::{BinOp, Expr, ExprMethodCall};
+use syn::{BinOp, Expr, ExprMethodCall, ExprPath};
 
 const PLACEHOLDER: &str = "__expression_";
 const STEP: usize = 4;
@@ -48,7 +48,7 @@ impl VisitMut for Lifted {
         }
         let name = names::ident(&format!("{PLACEHOLDER}{}", self.0.len()));
         self.0.push(Code::of(expression));
-        *expression = syn::parse_quote!(#name);
+        *expression = Expr::Path(ExprPath { attrs: Vec::new(), qself: None, path: name.into() });
     }
 }
 
@@ -167,6 +167,9 @@ fn add(pieces: &mut Vec<Piece>, expression: &Expr) {
             call.mac.path.to_token_stream(),
             call.mac.tokens
         ))),
+        Expr::Path(path) if let Some(name) = path.path.get_ident() => {
+            pieces.push(Piece::Word(name.to_string()))
+        }
         Expr::Path(path) => {
             pieces.push(Piece::Word(path.to_token_stream().to_string().replace(' ', "")))
         }

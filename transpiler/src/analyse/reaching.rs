@@ -1,0 +1,150 @@
+//! Reaching definitions: which of one variable's FOR statements can have run last, at each node.
+//!
+//! Each subroutine has a summary, so that its callers do not see each other's loops.
+
+use super::graph::{Action, Arrival, Graph, NodeId};
+use crate::program::StatementId;
+use fixedbitset::FixedBitSet;
+use std::mem;
+
+/// What the analyses of all variables share.
+pub(super) struct Routes {
+    /// The nodes as the listing has them. Control mostly runs that way, so few sweeps are needed.
+    order: Vec<NodeId>,
+    predecessors: Vec<Vec<NodeId>>,
+}
+
+impl Routes {
+    pub fn of(graph: &Graph) -> Self {
+        let mut order = Vec::from_iter(0..graph.nodes.len());
+        order.sort_by_key(|&id| graph.order(id));
+        Self { order, predecessors: graph.predecessors() }
+    }
+}
+
+/// For each node, a bit for each of the sorted `fors`. The bit after the last means that none has run.
+pub(super) fn last_to_run(
+    graph: &Graph,
+    routes: &Routes,
+    fors: &[StatementId],
+) -> Vec<FixedBitSet> {
+    let analysis = Analysis { graph, routes, fors };
+    analysis.arrivals(&analysis.summaries())
+}
+
+struct Analysis<'a> {
+    graph: &'a Graph,
+    routes: &'a Routes,
+    fors: &'a [StatementId],
+}
+
+impl Analysis<'_> {
+    fn arrivals(&self, summaries: &[FixedBitSet]) -> Vec<FixedBitSet> {
+        let (mut sets, mut before, mut after) = (self.empty_sets(), self.empty(), self.empty());
+        for root in &self.graph.roots {
+            let first = if root.arrival == Arrival::Run { self.none() } else { 0 };
+            sets[root.node].insert_range(first..);
+        }
+        let pending = sets.iter().map(|set| !set.is_clear()).collect();
+        sweep(self.routes.order.iter(), pending, |id, pending| {
+            before.clone_from(&sets[id]);
+            let mut pass = |target: NodeId, set: &FixedBitSet| {
+                if !set.is_subset(&sets[target]) {
+                    sets[target].union_with(set);
+                    pending[target] = true;
+                }
+            };
+            match &self.graph.nodes[id].action {
+                &Action::Call { callee, next } => {
+                    pass(callee, &before);
+                    after.clone_from(&summaries[callee]);
+                    self.put_before(&mut after, &before);
+                    pass(next, &after);
+                }
+                Action::Repeat { bodies, .. } => {
+                    for &(origin, body) in bodies {
+                        pass(body, self.past(origin, &before, &mut after));
+                    }
+                }
+                _ => {
+                    let after = self.past(id, &before, &mut after);
+                    self.graph.successors(id).for_each(|next| pass(next, after));
+                }
+            }
+        });
+        sets
+    }
+
+    /// For each node, the FORs that can run last between there and a RETURN. Empty if it cannot return.
+    fn summaries(&self) -> Vec<FixedBitSet> {
+        let (mut sets, mut set) = (self.empty_sets(), self.empty());
+        let pending = self.graph.nodes.iter().map(|node| node.action == Action::Return).collect();
+        sweep(self.routes.order.iter().rev(), pending, |id, pending| {
+            set.clear();
+            self.graph.successors(id).for_each(|next| set.union_with(&sets[next]));
+            match (&self.graph.nodes[id].action, self.fors.binary_search(&id)) {
+                (Action::Return, _) => set.insert(self.none()),
+                (&Action::Call { callee, .. }, _) if sets[callee].is_clear() => set.clear(),
+                (&Action::Call { callee, .. }, _) => self.put_before(&mut set, &sets[callee]),
+                (_, Ok(own)) if set.contains(self.none()) => {
+                    set.remove(self.none());
+                    set.insert(own);
+                }
+                _ => {}
+            }
+            if set != sets[id] {
+                sets[id].clone_from(&set);
+                self.routes.predecessors[id].iter().for_each(|&before| pending[before] = true);
+            }
+        });
+        sets
+    }
+
+    /// Changes `later` into what can have run last after `earlier` and then it.
+    fn put_before(&self, later: &mut FixedBitSet, earlier: &FixedBitSet) {
+        if later.contains(self.none()) {
+            later.remove(self.none());
+            later.union_with(earlier);
+        }
+    }
+
+    /// What has run last once control is past a node.
+    fn past<'s>(
+        &self,
+        id: NodeId,
+        before: &'s FixedBitSet,
+        scratch: &'s mut FixedBitSet,
+    ) -> &'s FixedBitSet {
+        let Ok(own) = self.fors.binary_search(&id) else { return before };
+        scratch.clear();
+        scratch.insert(own);
+        scratch
+    }
+
+    fn none(&self) -> usize {
+        self.fors.len()
+    }
+
+    fn empty(&self) -> FixedBitSet {
+        FixedBitSet::with_capacity(self.none() + 1)
+    }
+
+    fn empty_sets(&self) -> Vec<FixedBitSet> {
+        vec![self.empty(); self.graph.nodes.len()]
+    }
+}
+
+/// Visits the pending nodes in order, again and again, until the visits leave none pending.
+fn sweep<'a>(
+    order: impl Iterator<Item = &'a NodeId> + Clone,
+    mut pending: Vec<bool>,
+    mut visit: impl FnMut(NodeId, &mut [bool]),
+) {
+    while pending.contains(&true) {
+        for &id in order.clone() {
+            if mem::take(&mut pending[id]) {
+                visit(id, &mut pending);
+            }
+        }
+    }
+}
