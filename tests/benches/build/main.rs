@@ -12,7 +12,7 @@ use zx2rs_tests::measure::{best_of, optimised_command, succeed};
 mod tenfold;
 
 const SHORT: &str = "10 FOR i=1 TO 9: PRINT i,i*i: NEXT i\n";
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 15;
 
 struct Workshop {
     zx2rs: PathBuf,
@@ -29,49 +29,70 @@ fn main() {
     let workshop = Workshop { zx2rs: optimised_command(), scratch, edits: Cell::new(0) };
     let run = ["run", "--headless"];
 
-    let hello = workshop.rebuild_hello_world();
-    workshop.edit_then(1, &run, SHORT);
+    succeed(Command::new(env!("CARGO")).args(["new", "--vcs=none"]).arg(workshop.hello_world()));
+    let times = best_in_turns(
+        ROUNDS,
+        [
+            &|| workshop.rebuild_hello_world(),
+            &|| workshop.edit_then(&run, SHORT),
+            &|| workshop.edit_then(&[], &long),
+            &|| workshop.edit_then(&run, &long),
+            &|| workshop.zx2rs(&run),
+        ],
+    );
+    let works = [
+        "Cargo rebuilds an edited hello-world",
+        "`run` of an edited short listing",
+        "Transpiling the long listing",
+        "`run` of it, edited",
+        "`run` of it, unchanged",
+    ];
     println!("| Work | Seconds | Hello-world rebuilds |\n|---|--:|--:|");
-    for (work, seconds) in [
-        ("Cargo rebuilds an edited hello-world", hello),
-        ("`run` of an edited short listing", workshop.edit_then(ROUNDS, &run, SHORT)),
-        ("`run` of the edited long listing", workshop.edit_then(ROUNDS, &run, &long)),
-        ("`run` of it unchanged", best_of(ROUNDS, || workshop.zx2rs(&run))),
-        ("Transpiling it", workshop.edit_then(ROUNDS, &[], &long)),
-    ] {
-        println!("| {work} | {seconds:.3} | {:.2} |", seconds / hello);
+    for (work, seconds) in works.into_iter().zip(times) {
+        println!("| {work} | {seconds:.3} | {:.2} |", seconds / times[0]);
     }
 
     let tenfold = tenfold::listing(&long);
     println!("\n| Work | Long listing | Ten times as long | Ratio |\n|---|--:|--:|--:|");
     for (work, arguments, rounds) in
-        [("Transpiling", &[][..], ROUNDS), ("`run`", &run, 2), ("`build`", &["build"], 1)]
+        [("Transpiling", &[][..], ROUNDS), ("`run`", &run, 3), ("`build`", &["build"], 1)]
     {
-        let [once, ten] = [&long, &tenfold].map(|text| workshop.edit_then(rounds, arguments, text));
+        let [once, ten] = best_in_turns(
+            rounds,
+            [&|| workshop.edit_then(arguments, &long), &|| workshop.edit_then(arguments, &tenfold)],
+        );
         println!("| {work} | {once:.3} s | {ten:.3} s | {:.1} |", ten / once);
     }
 }
 
+/// The shortest time of each job. They take turns, so that a busy spell on the machine slows each.
+fn best_in_turns<const JOBS: usize>(rounds: usize, jobs: [&dyn Fn(); JOBS]) -> [f64; JOBS] {
+    let mut times = [f64::INFINITY; JOBS];
+    for _ in 0..rounds {
+        times.iter_mut().zip(jobs).for_each(|(time, job)| *time = time.min(best_of(1, job)));
+    }
+    times
+}
+
 impl Workshop {
-    fn rebuild_hello_world(&self) -> f64 {
-        let folder = self.scratch.path().join("hello");
-        succeed(Command::new(env!("CARGO")).args(["new", "--vcs=none"]).arg(&folder));
-        best_of(1 + ROUNDS, || {
-            let source = format!("fn main() {{ println!(\"Hello {}\"); }}", self.next_edit());
-            fs::write(folder.join("src/main.rs"), source).expect("a writable scratch folder");
-            let mut cargo = Command::new(env!("CARGO"));
-            succeed(cargo.current_dir(&folder).args(["build", "--target-dir=target"]));
-        })
+    fn hello_world(&self) -> PathBuf {
+        self.scratch.path().join("hello")
     }
 
-    /// Times a command on a listing that no cache has seen.
-    fn edit_then(&self, rounds: usize, arguments: &[&str], listing: &str) -> f64 {
-        best_of(rounds, || {
-            let edited = format!("{}: REM {}\n", listing.trim_end(), self.next_edit());
-            fs::write(self.scratch.path().join("program.bas"), edited)
-                .expect("a writable scratch folder");
-            self.zx2rs(arguments);
-        })
+    fn rebuild_hello_world(&self) {
+        let source = format!("fn main() {{ println!(\"Hello {}\"); }}", self.next_edit());
+        fs::write(self.hello_world().join("src/main.rs"), source)
+            .expect("a writable scratch folder");
+        let mut cargo = Command::new(env!("CARGO"));
+        succeed(cargo.current_dir(self.hello_world()).args(["build", "--target-dir=target"]));
+    }
+
+    /// Gives a command a listing that no cache has seen.
+    fn edit_then(&self, arguments: &[&str], listing: &str) {
+        let edited = format!("{}: REM {}\n", listing.trim_end(), self.next_edit());
+        fs::write(self.scratch.path().join("program.bas"), edited)
+            .expect("a writable scratch folder");
+        self.zx2rs(arguments);
     }
 
     fn zx2rs(&self, arguments: &[&str]) {
