@@ -5,6 +5,8 @@ use rand::{RngExt, SeedableRng};
 
 const MAIN_START: u16 = 100;
 const SUBROUTINES: [u16; 4] = [1000, 1100, 1200, 1300];
+/// In the printer buffer, which no string can grow into.
+const SPARE_MEMORY: u16 = 23_300;
 const COUNTERS: [char; 3] = ['i', 'j', 'k'];
 
 const PROLOGUE: &str = r#"10 LET f=0: LET a=1: LET b=2: LET c=-3: LET x=.5: LET total=0: LET i=1: LET j=2: LET k=3
@@ -167,7 +169,7 @@ impl Writer {
             ),
             92..95 => format!("READ {}", self.pick(&["a", "x", "m(3)", "b,c"])),
             95..97 => format!("RESTORE {}", self.pick(&["", "40", "45", "50"])),
-            97..99 => format!("POKE 40000+{},{}", self.index(4), self.index(250)),
+            97..99 => format!("POKE {SPARE_MEMORY}+{},{}", self.index(4), self.index(250)),
             _ => self.pick(&["DIM m(8)", "CLS", "RANDOMIZE 9", "PRINT"]).to_owned(),
         }
     }
@@ -216,7 +218,7 @@ impl Writer {
             80..88 => format!("{} ({})", self.pick(&["LEN", "CODE"]), self.string(depth)),
             88..92 => format!("FN d({operand},{})", self.number(0)),
             92..95 => self.pick(&["VAL \"a+2\"", "VAL (\"b*\"+\"2\")", "VAL STR$ c"]).to_owned(),
-            95..97 => format!("PEEK (40000+{})", self.index(4)),
+            95..97 => format!("PEEK ({SPARE_MEMORY}+{})", self.index(4)),
             _ => operand,
         }
     }

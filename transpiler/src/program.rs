@@ -152,6 +152,14 @@ impl Program {
         self.command(id).operands().into_iter().any(|node| self.involves(node, is_usr))
     }
 
+    /// Whether an expression can leave a stray value where an operator's left operand should be.
+    pub fn can_displace(&self, node: Node<'_>) -> bool {
+        matches!(self.machine(), Machine::Spectrum48 | Machine::Spectrum128)
+            && self.involves(node, |node| {
+                matches!(node, Node::Text(TextExpr::Str(_) | TextExpr::Screen(..)))
+            })
+    }
+
     /// Whether working an expression out can involve one for which `test` holds, in a DEF FN too.
     pub fn involves(&self, node: Node<'_>, test: impl Fn(Node<'_>) -> bool) -> bool {
         let (mut pending, mut seen) = (vec![node], Vec::new());

@@ -65,7 +65,8 @@ impl<'a> Solver<'a> {
             .iter()
             .filter_map(|value| value.to_u16().ok())
             .partition(|&line| line < FIRST_BAD_LINE);
-        Targets { is_complete: !lines.is_empty() && lost.is_empty(), lines }
+        let is_sound = !self.program.can_displace(expression.into());
+        Targets { is_complete: is_sound && !lines.is_empty() && lost.is_empty(), lines }
     }
 
     /// The first run of lines that the expression hits as its unknown part counts up.
@@ -188,7 +189,9 @@ impl<'a> Solver<'a> {
     /// What a statement can put in its variable. A FOR's NEXT can count on past any limit.
     fn written(&self, id: StatementId) -> Values {
         match self.program.command(id) {
-            Command::LetNumber(_, value) => self.values(value, None),
+            Command::LetNumber(_, value) if !self.program.can_displace(value.into()) => {
+                self.values(value, None)
+            }
             _ => None,
         }
     }

@@ -67,7 +67,7 @@ impl Expressions<'_> {
             TextExpr::Join(left, right)
                 if target.selectors.is_empty()
                     && matches!(&**left, TextExpr::Place(left) if left == target)
-                    && !self.can_displace((&**right).into()) =>
+                    && !self.context.program.can_displace((&**right).into()) =>
             {
                 let addition = argument(right);
                 quote!(v.#field.append(zx, #addition))

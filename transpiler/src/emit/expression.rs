@@ -5,7 +5,6 @@ use crate::analyse::constants::constant;
 use crate::analyse::variables::Variable;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
-use zx2rs_language::Machine;
 use zx2rs_language::syntax::*;
 
 /// Emits expressions, inside a DEF FN if it has `parameters`.
@@ -221,15 +220,6 @@ impl Expressions<'_> {
         quote!(zx.#method(v, &[#(#parameters),*], #text))
     }
 
-    /// Whether an expression can leave a stray value where an operator's left operand should be.
-    pub fn can_displace(self, node: Node<'_>) -> bool {
-        let program = self.context.program;
-        matches!(program.machine(), Machine::Spectrum48 | Machine::Spectrum128)
-            && program.involves(node, |node| {
-                matches!(node, Node::Text(TextExpr::Str(_) | TextExpr::Screen(..)))
-            })
-    }
-
     fn number_variable(self, name: &str) -> Rust {
         let parameter = name
             .parse()
@@ -288,7 +278,7 @@ impl Expressions<'_> {
 
     fn binary(self, operator: Binary, left_side: &NumberExpr, right_side: &NumberExpr) -> Rust {
         let (mut left, mut right) = (self.number(left_side), self.number(right_side));
-        if self.can_displace(right_side.into()) {
+        if self.context.program.can_displace(right_side.into()) {
             left = Rust::value(quote!(zx.hold(#left)));
         }
         let (sign, binding) = match operator {

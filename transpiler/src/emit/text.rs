@@ -57,7 +57,7 @@ impl Expressions<'_> {
 
     /// The left operand of an operator whose right operand is `right`.
     pub fn waiting_text(self, left: &TextExpr, right: Node<'_>) -> TokenStream {
-        if self.can_displace(right) {
+        if self.context.program.can_displace(right) {
             let left = self.text_argument(left);
             quote!(zx.hold(#left))
         } else {
@@ -115,7 +115,7 @@ impl Expressions<'_> {
     fn join(self, left: &TextExpr, right_side: &TextExpr) -> Rust {
         let (left, right) = (self.text(left), self.text(right_side));
         let left = match (left.form, right.form) {
-            _ if self.can_displace(right_side.into()) => {
+            _ if self.context.program.can_displace(right_side.into()) => {
                 let left = lent(left);
                 quote!(zx.hold(#left))
             }
