@@ -4,10 +4,12 @@
 //! speaker and the other devices are not priced here: they charge their own time as they run.
 
 mod bill;
+mod searches;
 mod statement;
 mod work;
 
 pub use bill::{Bill, Estimates, Name};
+pub use searches::{Searches, StatementSearch};
 pub use work::Work;
 
 use crate::Machine;

@@ -32,15 +32,17 @@ prices! {
     /// FOR.
     For [16_000, 16_800, 15_300],
     /// NEXT, up to the search for its line.
-    Next [14_000, 15_300, 13_000],
+    Next [12_400, 13_500, 13_000],
     /// The extra for a NEXT on floats.
     NextFloat [3_410, 3_720, 328],
+    /// The extra for a FOR that has no turns, apart from its searches.
+    Skip [1_700, 1_800, 1_700],
     /// GO TO, up to the search for its line.
     GoTo [2_470, 2_610, 2_000],
     /// GO SUB, up to the search for its line.
     GoSub [3_760, 3_920, 2_240],
     /// RETURN, up to the search for its line.
-    Return [1_690, 1_730, 1_310],
+    Return [1_100, 1_100, 1_310],
     /// PRINT or INPUT.
     Print [1_450, 1_830, 896],
     /// A value in a PRINT.
@@ -167,7 +169,9 @@ prices! {
     PassLine [260, 280, 252],
     /// Each variable passed in the search for a variable.
     PassVariable [307, 320, 286],
-    /// Each byte passed in the search for DATA, DEF FN or NEXT.
+    /// Each byte read in the search for a statement within its line, or for a NEXT.
+    ReadByte [146, 156, 0],
+    /// Each byte passed in the search for DATA or DEF FN.
     SearchByte [95, 102, 110],
     /// Each byte of a string that is copied.
     CopyByte [21, 21, 21],

@@ -46,7 +46,7 @@ impl Zx {
         if line >= FIRST_BAD_LINE {
             return Err(Report::IntegerOutOfRange.into());
         }
-        self.spend(self.lines.search_cycles(line));
+        self.spend(self.lines.searches.line(line));
         Ok(line)
     }
 
@@ -154,7 +154,7 @@ impl Zx {
         let depth = self.ledger.depth().checked_sub(1).ok_or(Report::ReturnWithoutGosub)?;
         self.ledger.set_depth(depth);
         let caller = *self.callers.borrow().get(depth).ok_or(Report::ReturnWithoutGosub)?;
-        self.spend(self.lines.search_cycles(caller.line));
+        self.spend(self.lines.searches.statement(caller.line, caller.statement).resume);
         Ok(caller)
     }
 

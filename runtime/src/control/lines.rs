@@ -3,14 +3,13 @@
 use std::cell::RefCell;
 use std::ops::Range;
 use zx2rs_language::Machine;
-use zx2rs_language::cost::Work;
+use zx2rs_language::cost::Searches;
 use zx2rs_language::image::split_lines;
 
 pub(crate) struct Lines {
     /// In memory order.
     lines: Vec<Placed>,
-    /// For each line number up to the highest, the cycles that the ROM takes to search for it.
-    search_cycles: Box<[u32]>,
+    pub searches: Searches,
     deleted: RefCell<Vec<bool>>,
 }
 
@@ -27,11 +26,9 @@ const HEADER_SIZE: usize = 4;
 
 impl Lines {
     pub fn new(machine: Machine, area: &[u8]) -> Self {
-        let (mut lines, mut search_cycles, mut end, mut highest) = (Vec::new(), Vec::new(), 0, 0);
-        let per_line = Work::PassLine.cycles(machine);
-        for line in split_lines(area) {
+        let (program, mut lines, mut end, mut highest) = (split_lines(area), Vec::new(), 0, 0);
+        for line in &program {
             highest = line.number.max(highest);
-            search_cycles.resize(usize::from(highest) + 1, per_line * lines.len() as u32);
             let start = end + HEADER_SIZE;
             end = start + line.bytes.len();
             lines.push(Placed { number: line.number, text: start..end, highest });
@@ -39,13 +36,8 @@ impl Lines {
         Self {
             deleted: RefCell::new(vec![false; lines.len()]),
             lines,
-            search_cycles: search_cycles.into(),
+            searches: Searches::new(machine, &program),
         }
-    }
-
-    #[inline]
-    pub fn search_cycles(&self, line: u16) -> u32 {
-        self.search_cycles.get(usize::from(line)).copied().unwrap_or(0)
     }
 
     /// The place in memory order of the line that GO TO `line` reaches.

@@ -29,6 +29,17 @@ impl Position {
         Self { line, statement: 1 }
     }
 
+    /// The line in the low half and the statement above it, so that one instruction moves both.
+    #[inline(always)]
+    pub(crate) fn packed(self) -> u32 {
+        u32::from(self.line) | u32::from(self.statement) << 16
+    }
+
+    #[inline(always)]
+    pub(crate) fn unpacked(packed: u32) -> Self {
+        Self { line: packed as u16, statement: (packed >> 16) as u8 }
+    }
+
     pub(crate) fn following(self) -> Self {
         Self { statement: self.statement.wrapping_add(1), ..self }
     }

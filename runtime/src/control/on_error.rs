@@ -39,7 +39,7 @@ impl Zx {
         self.write_word(ERRLN, self.read_word(ERRLN) & !HANDLING);
         let statement = self.computer().peek(ERRS);
         let line = self.read_word(ERRC);
-        self.spend(self.lines.search_cycles(line));
+        self.spend(self.lines.searches.line(line));
         self.go_to_statement(line, statement)
     }
 
@@ -59,7 +59,7 @@ impl Zx {
         let frame = self.machine().frame_cycles();
         let mut computer = self.computer();
         let wait = frame - computer.now() % frame;
-        computer.spend(wait + u64::from(self.lines.search_cycles(handler & LINE)));
+        computer.spend(wait + u64::from(self.lines.searches.line(handler & LINE)));
         computer.poke(ERRS, failed.statement);
         computer.poke(ERRT, report.number());
         Some(Position::start_of(handler & LINE))

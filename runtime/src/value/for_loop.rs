@@ -5,6 +5,7 @@ use crate::control::{Flow, Next, Position};
 use crate::zx::Zx;
 use std::hint::cold_path;
 use std::ops::RangeInclusive;
+use zx2rs_language::cost::StatementSearch;
 use zx2rs_language::number::{Number, passes_limit};
 use zx2rs_language::tape::StoredValue;
 use zx2rs_language::{Halt, Machine, Report};
@@ -15,11 +16,12 @@ pub(super) struct ForLoop {
     step: Number,
     /// Until the first turn has been asked for, the variable is not to be stepped.
     is_starting: bool,
-    /// The cycles that the ROM takes to find the loop's line again.
-    jump_cycles: u32,
-    /// The FOR statement, if the variable has had one.
-    origin: Option<Position>,
+    search: StatementSearch,
+    /// The packed position of the FOR statement, or `NO_ORIGIN`.
+    origin: u32,
 }
+
+const NO_ORIGIN: u32 = u32::MAX;
 
 /// What a loop adds to a variable in memory: limit, step, line and statement.
 const STORED_SIZE: usize = 13;
@@ -28,12 +30,22 @@ impl ForLoop {
     pub const NONE: Self = {
         // No comparison gets past these, so the quick ways need not ask whether there is a loop.
         let missing = Number::fault(Halt::Report(Report::NextWithoutFor));
-        Self { limit: missing, step: missing, is_starting: false, jump_cycles: 0, origin: None }
+        let search = StatementSearch { resume: 0, skip: 0 };
+        Self { limit: missing, step: missing, is_starting: false, search, origin: NO_ORIGIN }
     };
+
+    fn origin(&self) -> Option<Position> {
+        (self.origin != NO_ORIGIN).then(|| Position::unpacked(self.origin))
+    }
+
+    fn set_origin(&mut self, zx: &Zx, origin: Position) {
+        self.search = zx.lines.searches.statement(origin.line, origin.statement);
+        self.origin = origin.packed();
+    }
 
     /// The ZX81 keeps the number of the line after the FOR; the others its next statement.
     pub fn stored(&self, value: Number) -> Option<StoredValue> {
-        let Position { line, statement } = self.origin?;
+        let Position { line, statement } = self.origin()?;
         let (line, statement) = match Machine::current() {
             Machine::Zx81 => (line.wrapping_add(1), 0),
             _ => (line, statement.wrapping_add(1)),
@@ -52,13 +64,9 @@ impl ForLoop {
         };
         let [limit, step] =
             [limit, step].map(|bytes| Number::from_bytes_on(Machine::current(), bytes));
-        Self {
-            limit,
-            step,
-            is_starting: false,
-            jump_cycles: zx.lines.search_cycles(origin.line),
-            origin: Some(origin),
-        }
+        let mut restored = Self { limit, step, ..Self::NONE };
+        restored.set_origin(zx, origin);
+        restored
     }
 }
 
@@ -89,7 +97,7 @@ impl Variable {
     /// NEXT: steps the variable, except straight after FOR, and says whether the loop goes on.
     #[inline(always)]
     pub fn next(&mut self, zx: &Zx) -> Result<bool, Halt> {
-        let ForLoop { limit, step, is_starting, jump_cycles, .. } = self.for_loop;
+        let ForLoop { limit, step, is_starting, search, .. } = self.for_loop;
         if is_starting {
             self.for_loop.is_starting = false;
             return Ok(!passes_limit(self.value, limit, step)?);
@@ -97,7 +105,7 @@ impl Variable {
         self.value = (self.value + step).checked()?;
         let repeats = !passes_limit(self.value, limit, step)?;
         if repeats {
-            zx.spend(jump_cycles);
+            zx.spend(search.resume);
         }
         Ok(repeats)
     }
@@ -127,7 +135,7 @@ impl Variable {
 
     /// Goes to the statement after this variable's latest FOR, wherever that was.
     pub fn repeat<V>(&self) -> Flow<V> {
-        Ok(Next::After(self.for_loop.origin.ok_or(Report::NextWithoutFor)?))
+        Ok(Next::After(self.for_loop.origin().ok_or(Report::NextWithoutFor)?))
     }
 
     /// NEXT, in a [`Stretch`](crate::Stretch).
@@ -137,23 +145,28 @@ impl Variable {
 
     #[inline(always)]
     fn start(&mut self, zx: &Zx, first: Number, limit: Number, step: Number) -> Result<(), Halt> {
-        let (first, limit, step, origin) =
-            (first.checked()?, limit.checked()?, step.checked()?, zx.position());
-        if self.for_loop.origin.is_none() {
-            self.make_room_for_loop(zx)?;
+        let (first, limit, step) = (first.checked()?, limit.checked()?, step.checked()?);
+        if self.for_loop.origin != zx.position().packed() {
+            self.move_loop(zx)?;
         }
         self.value = first;
-        let jump_cycles = zx.lines.search_cycles(origin.line);
-        self.for_loop =
-            ForLoop { limit, step, is_starting: true, jump_cycles, origin: Some(origin) };
+        self.for_loop = ForLoop { limit, step, is_starting: true, ..self.for_loop };
+        if passes_limit(first, limit, step) == Ok(true) {
+            zx.spend(self.for_loop.search.skip);
+        }
         Ok(())
     }
 
+    /// Gives the variable to the FOR statement that is running.
     #[cold]
     #[inline(never)]
-    fn make_room_for_loop(&mut self, zx: &Zx) -> Result<(), Halt> {
-        self.store(zx, 0)?;
-        zx.ledger.reserve(STORED_SIZE)
+    fn move_loop(&mut self, zx: &Zx) -> Result<(), Halt> {
+        if self.for_loop.origin == NO_ORIGIN {
+            self.store(zx, 0)?;
+            zx.ledger.reserve(STORED_SIZE)?;
+        }
+        self.for_loop.set_origin(zx, zx.position());
+        Ok(())
     }
 }
 
@@ -191,7 +204,7 @@ impl<'a> Count<'a> {
         variable.for_loop.is_starting = false;
         let is_safe = |number: Number| SAFE.contains(&number.assume_small());
         let is_whole = is_safe(first) && is_safe(limit) && is_safe(step);
-        let (increment, jump_cycles) = (Number::whole(0), variable.for_loop.jump_cycles);
+        let (increment, jump_cycles) = (Number::whole(0), variable.for_loop.search.resume);
         Ok(Self {
             variable: &mut variable.value,
             zx,

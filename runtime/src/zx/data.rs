@@ -51,7 +51,7 @@ impl Zx {
     }
 
     fn restore_line(&self, line: u16) {
-        self.spend(self.lines.search_cycles(line));
+        self.spend(self.lines.searches.line(line));
         let line_index = self.lines.index_from(line).unwrap_or(self.lines.all().len());
         self.data_pointer.set(DataPointer { line_index, ..DataPointer::default() });
     }

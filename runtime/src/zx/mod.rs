@@ -43,7 +43,7 @@ pub struct Zx {
     budget: Cell<i64>,
     /// The budget when the computer's own clock was last brought up to date.
     granted: Cell<i64>,
-    /// The line in the low half and the statement above it, so that one store sets both.
+    /// A packed [`Position`].
     position: Cell<u32>,
     /// A failure that could not be raised where it happened.
     deferred: Cell<Option<(Halt, Position)>>,
@@ -119,12 +119,12 @@ impl Zx {
 
     #[inline(always)]
     pub(crate) fn position(&self) -> Position {
-        Position { line: self.position.get() as u16, statement: (self.position.get() >> 16) as u8 }
+        Position::unpacked(self.position.get())
     }
 
     #[inline(always)]
     pub(crate) fn set_position(&self, position: Position) {
-        self.position.set(u32::from(position.line) | u32::from(position.statement) << 16);
+        self.position.set(position.packed());
     }
 
     /// Ends a statement. Counting them here spares generated code a marker for each.

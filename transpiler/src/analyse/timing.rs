@@ -3,13 +3,14 @@
 use super::constants::constant_word;
 use super::graph::{Action, Graph};
 use super::variables::{Variable, saved, written_by};
-use crate::program::{Program, StatementId};
+use crate::program::{Position, Program, StatementId};
 use std::collections::{BTreeMap, HashMap, HashSet};
-use zx2rs_language::cost::{Bill, Estimates, Name, Work};
+use zx2rs_language::cost::{Bill, Estimates, Name, Searches, Work};
 use zx2rs_language::syntax::*;
 
 pub(crate) struct Timing<'a> {
     program: &'a Program,
+    searches: Searches,
     /// How many variables the ROM is likely to pass before it finds each.
     depths: HashMap<Variable, f32>,
     float_chances: HashMap<Variable, f32>,
@@ -23,8 +24,13 @@ const LIKELY: f32 = 0.6;
 impl<'a> Timing<'a> {
     pub fn new(program: &'a Program, graph: &Graph) -> Self {
         let depths = depths(program, graph);
-        let mut timing =
-            Self { program, depths, float_chances: HashMap::new(), functions: BTreeMap::new() };
+        let mut timing = Self {
+            program,
+            searches: Searches::new(program.machine(), &program.image.lines),
+            depths,
+            float_chances: HashMap::new(),
+            functions: BTreeMap::new(),
+        };
         for _ in 0..ROUNDS {
             timing.functions = timing.price_functions();
             timing.float_chances = timing.follow_floats();
@@ -43,16 +49,16 @@ impl<'a> Timing<'a> {
         bill.cycles(self.program.machine())
     }
 
-    /// The search for a line, from the start of the program.
-    pub fn search(&self, line: u16) -> u32 {
-        Work::PassLine.cycles(self.program.machine()) * self.program.line_index_from(line) as u32
+    /// The search that RETURN makes for what follows a GO SUB.
+    pub fn way_back(&self, Position { line, statement }: Position) -> u32 {
+        self.searches.statement(line, statement).resume
     }
 
     /// The search that a GO TO or GO SUB with a fixed line makes.
     pub fn jump(&self, id: StatementId) -> u32 {
         match self.program.command(id) {
             Command::GoTo(line) | Command::GoSub(line) => {
-                constant_word(self.program, line).map_or(0, |line| self.search(line))
+                constant_word(self.program, line).map_or(0, |line| self.searches.line(line))
             }
             _ => 0,
         }

@@ -128,7 +128,7 @@ impl Writer<'_> {
                 && self.plan.graph.nodes[next].statement == id
         };
         let way_back = if self.plan.graph.successors(node).any(is_native) {
-            context.timing.search(position.line)
+            context.timing.way_back(position)
         } else {
             0
         };
