@@ -79,13 +79,13 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     v.aim.set(zx, 1)?;
 
     // 50 GO SUB 1000: GO SUB 2000: GO SUB 3000: GO SUB 4000
-    zx.line(50, 12_700)?;
+    zx.line(50, 13_700)?;
     zx.gosub(v, title)?;
-    zx.statement(50, 2, 13_900)?;
+    zx.statement(50, 2, 15_900)?;
     zx.gosub(v, blow_the_bottle)?;
-    zx.statement(50, 3, 18_600)?;
+    zx.statement(50, 3, 21_600)?;
     zx.gosub(v, invite_the_players)?;
-    zx.statement(50, 4, 21_700)?;
+    zx.statement(50, 4, 25_800)?;
     zx.gosub(v, seat_the_players)?;
     'line_100: loop {
         // 100 PRINT AT 19,0;b$( TO 21);AT 20,0;b$;b$
@@ -94,12 +94,12 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             .at(20, 0).item(&v.b_str).item(&v.b_str).end_line()?;
 
         // 110 LET m$="SPACE spins    Q ends the party": GO SUB 8000
-        zx.line(110, 65_400)?;
+        zx.line(110, 72_000)?;
         v.m_str.set(zx, "SPACE spins    Q ends the party")?;
         zx.gosub(v, offer_keys)?;
         loop {
             // 120 GO SUB 8100: IF k$="Q" THEN GO TO 300
-            zx.line(120, 39_500)?;
+            zx.line(120, 40_500)?;
             zx.gosub(v, read_a_key)?;
             zx.statement(120, 2, 22_700)?;
             if zx.test(v.k_str.equals("Q"))? {
@@ -116,19 +116,19 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         }
 
         // 140 INPUT "": GO SUB 5000: GO SUB 6000
-        zx.line(140, 30_500)?;
+        zx.line(140, 32_100)?;
         zx.input().item("").end()?;
         zx.gosub(v, spin)?;
-        zx.statement(140, 3, 32_100)?;
+        zx.statement(140, 3, 34_700)?;
         zx.gosub(v, set_a_forfeit)?;
 
         // 150 LET m$="D done it!     O no way, I'm out": GO SUB 8000
-        zx.line(150, 66_600)?;
+        zx.line(150, 73_300)?;
         v.m_str.set(zx, "D done it!     O no way, I'm out")?;
         zx.gosub(v, offer_keys)?;
         loop {
             // 160 GO SUB 8100: IF k$<>"D" AND k$<>"O" THEN GO TO 160
-            zx.line(160, 40_500)?;
+            zx.line(160, 41_500)?;
             zx.gosub(v, read_a_key)?;
             zx.statement(160, 2, 44_300)?;
             if !zx.test(v.k_str.differs("D").and(v.k_str.differs("O")))? {
@@ -149,12 +149,12 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         // 180 IF k$="O" THEN GO SUB 7000
         zx.line(180, 23_000)?;
         if zx.test(v.k_str.equals("O"))? {
-            zx.statement(180, 2, 35_700)?;
+            zx.statement(180, 2, 37_900)?;
             zx.gosub(v, drop_out)?;
         }
 
         // 190 LET p=who: LET lit=0: GO SUB 4200
-        zx.line(190, 71_200)?;
+        zx.line(190, 74_400)?;
         v.p.set(zx, v.who)?;
         v.lit.set(zx, 0)?;
         zx.gosub(v, show_a_player)?;
@@ -168,7 +168,7 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 
     // 300 GO SUB 7500
-    zx.line(300, 38_700)?;
+    zx.line(300, 39_700)?;
     zx.gosub(v, end_the_party)?;
 
     // 310 STOP
@@ -205,7 +205,7 @@ fn title(zx: &Zx, _v: &mut Vars) -> Flow<Vars> {
         .at(15, 1).item("The last one left wins.").end_line()?;
 
     // 1050 RETURN
-    zx.line(1050, 2_100)?;
+    zx.line(1050, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -286,15 +286,15 @@ fn blow_the_bottle(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             v.y_array.set(zx, (v.a + 15, v.i), v.x)?;
 
             // 2140 NEXT i
-            zx.line(2140, 18_700)?;
+            zx.line(2140, 17_100)?;
         }
 
         // 2150 NEXT a
-        zx.line(2150, 16_700)?;
+        zx.line(2150, 15_100)?;
     }
 
     // 2160 RETURN
-    zx.line(2160, 2_100)?;
+    zx.line(2160, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -367,7 +367,7 @@ fn invite_the_players(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     v.left.set(zx, v.n)?;
 
     // 3110 RETURN
-    zx.line(3110, 2_100)?;
+    zx.line(3110, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -386,18 +386,18 @@ fn seat_the_players(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.line(4030, 39_900)?;
     v.p.start_for(zx, 1, v.n)?;
     while v.p.next(zx)? {
-        zx.statement(4030, 2, 117_400)?;
+        zx.statement(4030, 2, 123_300)?;
         v.s_array.set(zx, v.p, 1 + ((v.p - 1) * 20 / v.n).int())?;
         zx.gosub(v, show_a_player)?;
-        zx.statement(4030, 4, 23_800)?;
+        zx.statement(4030, 4, 22_200)?;
     }
 
     // 4040 GO SUB 5400
-    zx.line(4040, 43_900)?;
+    zx.line(4040, 44_900)?;
     zx.gosub(v, draw_the_bottle)?;
 
     // 4050 RETURN
-    zx.line(4050, 2_100)?;
+    zx.line(4050, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -429,7 +429,7 @@ fn show_a_player(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         .ink(7 - 5 * v.o_array[v.p]).inverse(v.lit).item(v.n_str.at(v.p)).end_line()?;
 
     // 4250 RETURN
-    zx.line(4250, 2_100)?;
+    zx.line(4250, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -445,7 +445,7 @@ fn spin(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     v.steps.set(zx, v.s_array[v.who] - v.aim + 40)?;
 
     // 5040 INVERSE 1: GO SUB 5400: INVERSE 0
-    zx.line(5040, 52_600)?;
+    zx.line(5040, 54_200)?;
     zx.inverse(1)?;
     zx.gosub(v, draw_the_bottle)?;
     zx.statement(5040, 3, 5_600)?;
@@ -479,7 +479,7 @@ fn spin(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         zx.pen().ink(4).inverse(1).draw(v.x, v.y)?;
 
         // 5100 NEXT t
-        zx.line(5100, 26_800)?;
+        zx.line(5100, 25_200)?;
     }
 
     // 5110 FOR t=1 TO 3
@@ -495,7 +495,7 @@ fn spin(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         }
 
         // 5130 GO SUB 5400: BEEP .01,-t
-        zx.line(5130, 49_400)?;
+        zx.line(5130, 50_400)?;
         zx.gosub(v, draw_the_bottle)?;
         zx.statement(5130, 2, 26_300)?;
         zx.beep(num!(0.01), -v.t)?;
@@ -503,7 +503,7 @@ fn spin(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         // 5140 IF t<3 THEN PAUSE 8*t: INVERSE 1: GO SUB 5400: INVERSE 0
         zx.line(5140, 23_800)?;
         if zx.test(v.t.below(3))? {
-            zx.statement(5140, 2, 78_100)?;
+            zx.statement(5140, 2, 81_500)?;
             zx.pause(8 * v.t)?;
             zx.inverse(1)?;
             zx.gosub(v, draw_the_bottle)?;
@@ -512,11 +512,11 @@ fn spin(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         }
 
         // 5150 NEXT t
-        zx.line(5150, 26_800)?;
+        zx.line(5150, 25_200)?;
     }
 
     // 5160 LET p=who: LET lit=1: GO SUB 4200: BEEP .2,24
-    zx.line(5160, 88_900)?;
+    zx.line(5160, 92_100)?;
     v.p.set(zx, v.who)?;
     v.lit.set(zx, 1)?;
     zx.gosub(v, show_a_player)?;
@@ -524,7 +524,7 @@ fn spin(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.beep(num!(0.2), 24)?;
 
     // 5170 RETURN
-    zx.line(5170, 2_100)?;
+    zx.line(5170, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -538,7 +538,7 @@ fn draw_the_bottle(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 5420 FOR i=2 TO 9: DRAW x(aim,i),y(aim,i): NEXT i
     zx.line(5420, 25_900)?;
     for i in v.i.count(zx, 2, 9)? {
-        zx.statement(5420, 2, 70_300)?;
+        zx.statement(5420, 2, 68_700)?;
         zx.draw(v.x_array[(v.aim, i)], v.y_array[(v.aim, i)])?;
     }
 
@@ -547,7 +547,7 @@ fn draw_the_bottle(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.ink(7)?;
 
     // 5440 RETURN
-    zx.line(5440, 2_100)?;
+    zx.line(5440, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -602,7 +602,7 @@ fn set_a_forfeit(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         .at(21, 0).item(&v.c_str).end_line()?;
 
     // 6090 RETURN
-    zx.line(6090, 2_100)?;
+    zx.line(6090, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -619,7 +619,7 @@ fn drop_out(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         }
 
         // 7030 NEXT i
-        zx.line(7030, 18_700)?;
+        zx.line(7030, 17_100)?;
     }
 
     // 7040 LET r$=a$: LET left=left-1: LET o(who)=1
@@ -631,12 +631,12 @@ fn drop_out(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 7050 FOR i=7 TO -5 STEP -4: BEEP .12,i: NEXT i
     zx.line(7050, 33_500)?;
     for i in v.i.count_by(zx, 7, -5, -4)? {
-        zx.statement(7050, 2, 34_000)?;
+        zx.statement(7050, 2, 32_400)?;
         zx.beep(num!(0.12), i)?;
     }
 
     // 7060 RETURN
-    zx.line(7060, 2_100)?;
+    zx.line(7060, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -673,7 +673,7 @@ fn end_the_party(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             .item("out".and(v.o_array[p])).end_line()?;
 
         // 7560 NEXT p
-        zx.line(7560, 24_100)?;
+        zx.line(7560, 22_500)?;
     }
 
     // 7570 BEEP .1,12: BEEP .1,16: BEEP .1,19: BEEP .3,24
@@ -684,7 +684,7 @@ fn end_the_party(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.beep(num!(0.3), 24)?;
 
     // 7580 RETURN
-    zx.line(7580, 2_100)?;
+    zx.line(7580, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -696,7 +696,7 @@ fn offer_keys(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.print().stream(1).at(1, 0).ink(5).item(&v.m_str).end()?;
 
     // 8020 RETURN
-    zx.line(8020, 2_100)?;
+    zx.line(8020, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -721,7 +721,7 @@ fn read_a_key(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 
     // 8130 RETURN
-    zx.line(8130, 2_100)?;
+    zx.line(8130, 1_500)?;
     Ok(Next::Return)
 }
 

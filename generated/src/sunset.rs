@@ -55,31 +55,31 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     v.horizon.set(zx, 64)?;
 
     // 40 GO SUB 1000: GO SUB 2000: GO SUB 3000
-    zx.line(40, 10_100)?;
+    zx.line(40, 11_100)?;
     zx.gosub(v, paint_the_sky)?;
-    zx.statement(40, 2, 11_300)?;
+    zx.statement(40, 2, 13_300)?;
     zx.gosub(v, light_the_stars)?;
-    zx.statement(40, 3, 13_100)?;
+    zx.statement(40, 3, 16_200)?;
     zx.gosub(v, raise_the_sun)?;
 
     // 50 LET edge=0: LET way=1: GO SUB 4000
-    zx.line(50, 38_000)?;
+    zx.line(50, 41_500)?;
     v.edge.set(zx, 0)?;
     v.way.set(zx, 1)?;
     zx.gosub(v, build_mountains)?;
 
     // 60 LET edge=255: LET way=-1: GO SUB 4000
-    zx.line(60, 40_900)?;
+    zx.line(60, 44_800)?;
     v.edge.set(zx, 255)?;
     v.way.set(zx, -1)?;
     zx.gosub(v, build_mountains)?;
 
     // 70 GO SUB 5000
-    zx.line(70, 19_200)?;
+    zx.line(70, 20_200)?;
     zx.gosub(v, rule_the_plain)?;
 
     // 80 GO SUB 6000
-    zx.line(80, 21_800)?;
+    zx.line(80, 22_800)?;
     zx.gosub(v, shimmer)?;
 
     // 90 STOP
@@ -100,7 +100,7 @@ fn paint_the_sky(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             .end_line()?;
 
         // 1030 NEXT r
-        zx.line(1030, 15_400)?;
+        zx.line(1030, 13_800)?;
     }
 
     // 1040 PAPER 8
@@ -108,7 +108,7 @@ fn paint_the_sky(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.paper(8)?;
 
     // 1050 RETURN
-    zx.line(1050, 2_100)?;
+    zx.line(1050, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -132,11 +132,11 @@ fn light_the_stars(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         zx.plot(v.x_array[i], v.y_array[i])?;
 
         // 2050 NEXT i
-        zx.line(2050, 16_300)?;
+        zx.line(2050, 14_700)?;
     }
 
     // 2060 RETURN
-    zx.line(2060, 2_100)?;
+    zx.line(2060, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -166,11 +166,11 @@ fn raise_the_sun(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         }
 
         // 3070 NEXT y
-        zx.line(3070, 17_200)?;
+        zx.line(3070, 15_600)?;
     }
 
     // 3080 RETURN
-    zx.line(3080, 2_100)?;
+    zx.line(3080, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -218,11 +218,11 @@ fn build_mountains(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         }
 
         // 4080 NEXT i
-        zx.line(4080, 16_300)?;
+        zx.line(4080, 14_700)?;
     }
 
     // 4090 RETURN
-    zx.line(4090, 2_100)?;
+    zx.line(4090, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -235,7 +235,7 @@ fn rule_the_plain(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 5020 FOR i=0 TO 7: PLOT 0,horizon-1-i*i*1.25: DRAW 255,0: NEXT i
     zx.line(5020, 23_500)?;
     for i in v.i.count(zx, 0, 7)? {
-        zx.statement(5020, 2, 73_800)?;
+        zx.statement(5020, 2, 72_200)?;
         zx.plot(0, v.horizon - 1 - i * i * num!(1.25))?;
         zx.draw(255, 0)?;
     }
@@ -264,11 +264,11 @@ fn rule_the_plain(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         zx.draw(v.lean, -v.drop)?;
 
         // 5070 NEXT i
-        zx.line(5070, 16_300)?;
+        zx.line(5070, 14_700)?;
     }
 
     // 5080 RETURN
-    zx.line(5080, 2_100)?;
+    zx.line(5080, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -299,12 +299,12 @@ fn shimmer(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             // 6060 IF INKEY$<>"" THEN RETURN
             zx.line(6060, 11_300)?;
             if zx.test(zx.inkey().differs(""))? {
-                zx.statement(6060, 2, 1_700)?;
+                zx.statement(6060, 2, 1_100)?;
                 return Ok(Next::Return);
             }
 
             // 6070 NEXT r
-            zx.line(6070, 15_400)?;
+            zx.line(6070, 13_800)?;
         }
 
         // 6080 GO TO 6010

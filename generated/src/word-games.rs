@@ -85,7 +85,7 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 60 DEF FN v(a$)=CODE "13321424185131139111144849"(CODE a$-64)-48
     // 70 DEF FN t()=INT ((PEEK 23672+256*PEEK 23673)/60)
     // 80 GO SUB 500
-    zx.line(80, 15_100)?;
+    zx.line(80, 16_100)?;
     zx.gosub(v, meet_the_players)?;
     Ok(Next::GoTo(line_100))
 }
@@ -96,17 +96,17 @@ fn line_100(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.on_error_go_to(400)?;
     'line_110: loop {
         // 110 GO SUB 700
-        zx.line(110, 19_900)?;
+        zx.line(110, 20_800)?;
         zx.gosub(v, show_the_menu)?;
         loop {
             // 120 GO SUB 5000
-            zx.line(120, 61_900)?;
+            zx.line(120, 63_000)?;
             zx.gosub(v, read_a_key)?;
 
             // 130 IF k$="A" THEN GO SUB 1000: GO TO 110
             zx.line(130, 21_300)?;
             if zx.test(v.k_str.equals("A"))? {
-                zx.statement(130, 2, 23_500)?;
+                zx.statement(130, 2, 25_800)?;
                 zx.gosub(v, anagrams)?;
                 zx.statement(130, 3, 8_400)?;
                 break;
@@ -115,7 +115,7 @@ fn line_100(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             // 140 IF k$="H" THEN GO SUB 2000: GO TO 110
             zx.line(140, 21_300)?;
             if zx.test(v.k_str.equals("H"))? {
-                zx.statement(140, 2, 31_600)?;
+                zx.statement(140, 2, 33_900)?;
                 zx.gosub(v, hangman)?;
                 zx.statement(140, 3, 8_400)?;
                 break;
@@ -124,7 +124,7 @@ fn line_100(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             // 150 IF k$="J" THEN GO SUB 3000: GO TO 110
             zx.line(150, 21_300)?;
             if zx.test(v.k_str.equals("J"))? {
-                zx.statement(150, 2, 43_300)?;
+                zx.statement(150, 2, 45_700)?;
                 zx.gosub(v, jumble)?;
                 zx.statement(150, 3, 8_400)?;
                 break;
@@ -144,7 +144,7 @@ fn line_100(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.on_error_reset()?;
 
     // 180 GO SUB 4000
-    zx.line(180, 61_100)?;
+    zx.line(180, 62_200)?;
     zx.gosub(v, crown_the_winner)?;
 
     // 190 STOP
@@ -164,14 +164,14 @@ fn give_up_the_game(zx: &Zx, _v: &mut Vars) -> Flow<Vars> {
 fn meet_the_players(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 500 REM meet the players
     // 510 LET hue=6: LET w$="WORD": LET row=3: GO SUB 5400
-    zx.line(510, 106_000)?;
+    zx.line(510, 111_300)?;
     v.hue.set(zx, 6)?;
     v.w_str.set(zx, "WORD")?;
     v.row.set(zx, 3)?;
     zx.gosub(v, lay_out_a_word)?;
 
     // 520 LET hue=5: LET w$="GAMES": LET row=7: GO SUB 5400
-    zx.line(520, 105_100)?;
+    zx.line(520, 110_500)?;
     v.hue.set(zx, 5)?;
     v.w_str.set(zx, "GAMES")?;
     v.row.set(zx, 7)?;
@@ -235,18 +235,18 @@ fn meet_the_players(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             .end_line()?;
 
         // 650 NEXT p
-        zx.line(650, 21_900)?;
+        zx.line(650, 20_100)?;
     }
 
     // 660 RETURN
-    zx.line(660, 2_100)?;
+    zx.line(660, 1_500)?;
     Ok(Next::Return)
 }
 
 fn show_the_menu(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 700 REM show the menu
     // 710 LET h$="WORD GAMES": LET p=0: GO SUB 5100
-    zx.line(710, 107_000)?;
+    zx.line(710, 111_700)?;
     v.h_str.set(zx, "WORD GAMES")?;
     v.p.set(zx, 0)?;
     zx.gosub(v, new_page)?;
@@ -263,7 +263,7 @@ fn show_the_menu(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     v.m.start_for(zx, 0, 2)?;
     while v.m.next(zx)? {
         // 740 READ a$,c$,d$: LET t$=a$(1): LET row=3+4*m: GO SUB 5500
-        zx.line(740, 187_800)?;
+        zx.line(740, 194_200)?;
         v.a_str.store(zx, zx.read_text(v))?;
         v.c_str.store(zx, zx.read_text(v))?;
         v.d_str.set(zx, zx.read_text(v))?;
@@ -278,7 +278,7 @@ fn show_the_menu(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             .at(v.row + 2, 7).item(&v.d_str).end_line()?;
 
         // 760 NEXT m
-        zx.line(760, 23_200)?;
+        zx.line(760, 21_400)?;
     }
 
     // 770 PRINT AT 16,3;INK 5;"Press A, H or J to play,";AT 17,3;"or Q to crown the winner."
@@ -287,7 +287,7 @@ fn show_the_menu(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         .at(17, 3).item("or Q to crown the winner.").end_line()?;
 
     // 780 RETURN
-    zx.line(780, 2_100)?;
+    zx.line(780, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -298,19 +298,19 @@ fn anagrams(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     v.g.start_for(zx, 1, v.n)?;
     while v.g.next(zx)? {
         // 1020 LET p=g: LET h$="ANAGRAMS "+STR$ g+"/"+STR$ n: GO SUB 5100
-        zx.line(1020, 192_100)?;
+        zx.line(1020, 198_000)?;
         v.p.set(zx, v.g)?;
         v.h_str.set(zx, "ANAGRAMS " + zx.str(v.g) + "/" + zx.str(v.n))?;
         zx.gosub(v, new_page)?;
 
         // 1030 GO SUB 5600: GO SUB 1300
-        zx.line(1030, 79_900)?;
+        zx.line(1030, 81_000)?;
         zx.gosub(v, pick_a_word)?;
-        zx.statement(1030, 2, 40_300)?;
+        zx.statement(1030, 2, 42_400)?;
         zx.gosub(v, scramble)?;
 
         // 1040 LET hue=6: LET row=5: GO SUB 5400
-        zx.line(1040, 96_900)?;
+        zx.line(1040, 100_500)?;
         v.hue.set(zx, 6)?;
         v.row.set(zx, 5)?;
         zx.gosub(v, lay_out_a_word)?;
@@ -327,7 +327,7 @@ fn anagrams(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
                 loop {
                     // 1070 LET w$=s$( TO shown)+b$( TO LEN s$-shown): LET hue=5: LET row=10: GO
                     //     SUB 5400
-                    zx.line(1070, 188_600)?;
+                    zx.line(1070, 197_000)?;
                     v.w_str.set(
                         zx,
                         v.s_str.slice(1, v.shown) + v.b_str.slice(1, v.s_str.length() - v.shown),
@@ -341,7 +341,7 @@ fn anagrams(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
                     v.points.set(zx, 2 * (v.s_str.length() - v.shown - 1))?;
 
                     // 1090 LET m$=n$(p, TO l(p))+", for "+STR$ points+" points...": GO SUB 5300
-                    zx.line(1090, 205_900)?;
+                    zx.line(1090, 214_200)?;
                     v.m_str.set(
                         zx,
                         v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + ", for "
@@ -370,7 +370,7 @@ fn anagrams(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
                     if !zx.test(v.shown.below(v.s_str.length() - 1))? {
                         break;
                     }
-                    zx.statement(1130, 2, 84_200)?;
+                    zx.statement(1130, 2, 87_500)?;
                     zx.gosub(v, next_player)?;
                     zx.statement(1130, 3, 21_000)?;
                 }
@@ -386,9 +386,9 @@ fn anagrams(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             }
 
             // 1160 GO SUB 5800: GO SUB 5900
-            zx.line(1160, 86_600)?;
+            zx.line(1160, 87_700)?;
             zx.gosub(v, award_points)?;
-            zx.statement(1160, 2, 87_300)?;
+            zx.statement(1160, 2, 89_500)?;
             zx.gosub(v, fanfare)?;
 
             // 1170 LET m$=n$(p, TO l(p))+" wins "+STR$ points+" points!": LET hue=4
@@ -402,18 +402,18 @@ fn anagrams(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         }
 
         // 1180 LET w$=s$: GO SUB 5400: GO SUB 6000
-        zx.line(1180, 108_700)?;
+        zx.line(1180, 110_900)?;
         v.w_str.set(zx, &v.s_str)?;
         zx.gosub(v, lay_out_a_word)?;
-        zx.statement(1180, 3, 88_700)?;
+        zx.statement(1180, 3, 92_000)?;
         zx.gosub(v, announce_and_wait)?;
 
         // 1190 NEXT g
-        zx.line(1190, 24_500)?;
+        zx.line(1190, 22_700)?;
     }
 
     // 1200 RETURN
-    zx.line(1200, 2_100)?;
+    zx.line(1200, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -435,7 +435,7 @@ fn scramble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             v.a_str.set_at(zx, v.j, v.a_str.at(i))?;
 
             // 1340 NEXT i
-            zx.line(1340, 18_700)?;
+            zx.line(1340, 16_900)?;
         }
 
         // 1350 IF w$=s$ THEN GO TO 1310
@@ -447,7 +447,7 @@ fn scramble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 
     // 1360 RETURN
-    zx.line(1360, 2_100)?;
+    zx.line(1360, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -463,10 +463,10 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 
     // 2020 LET h$="HANGMAN": GO SUB 5100: GO SUB 5600
-    zx.line(2020, 103_300)?;
+    zx.line(2020, 106_600)?;
     v.h_str.set(zx, "HANGMAN")?;
     zx.gosub(v, new_page)?;
-    zx.statement(2020, 3, 87_000)?;
+    zx.statement(2020, 3, 91_400)?;
     zx.gosub(v, pick_a_word)?;
 
     // 2030 LET g$="ABCDEFGHIJKLMNOPQRSTUVWXYZ": LET misses=0: LET hidden=LEN s$
@@ -484,7 +484,7 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 2050 FOR i=1 TO LEN s$: PRINT AT 7,13+2*i;PAPER 5;" ": NEXT i
     zx.line(2050, 40_100)?;
     for i in v.i.count(zx, 1, v.s_str.length())? {
-        zx.statement(2050, 2, 50_500)?;
+        zx.statement(2050, 2, 48_700)?;
         zx.print().at(7, 13 + 2 * i).paper(5).item(" ").end_line()?;
     }
 
@@ -493,7 +493,7 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.print().at(16, 0).paper(4).item(v.b_str.slice(1, 13)).end_line()?;
     loop {
         // 2070 LET m$=n$(p, TO l(p))+", pick a letter.": GO SUB 5300
-        zx.line(2070, 167_100)?;
+        zx.line(2070, 173_600)?;
         v.m_str.set(
             zx,
             v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + ", pick a letter.",
@@ -502,7 +502,7 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         'to_2200: {
             loop {
                 // 2080 GO SUB 5000: IF k$<"A" OR k$>"Z" THEN GO TO 2080
-                zx.line(2080, 82_400)?;
+                zx.line(2080, 83_500)?;
                 zx.gosub(v, read_a_key)?;
                 zx.statement(2080, 2, 40_600)?;
                 if zx.test(v.k_str.below("A").or(v.k_str.above("Z")))? {
@@ -543,7 +543,7 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
                     }
 
                     // 2140 NEXT i
-                    zx.line(2140, 18_700)?;
+                    zx.line(2140, 16_900)?;
                 }
 
                 // 2150 IF points=0 THEN GO TO 2200
@@ -559,20 +559,20 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
                 if !zx.test(v.hidden.above(0))? {
                     break;
                 }
-                zx.statement(2160, 3, 94_000)?;
+                zx.statement(2160, 3, 100_300)?;
                 zx.gosub(v, award_points)?;
                 zx.statement(2160, 4, 29_100)?;
             }
 
             // 2170 LET points=points+5: GO SUB 5800: GO SUB 5900
-            zx.line(2170, 130_700)?;
+            zx.line(2170, 134_600)?;
             v.points.set(zx, v.points + 5)?;
             zx.gosub(v, award_points)?;
-            zx.statement(2170, 3, 95_400)?;
+            zx.statement(2170, 3, 100_400)?;
             zx.gosub(v, fanfare)?;
 
             // 2180 LET m$=n$(p, TO l(p))+" saves him: 5 bonus!": GO SUB 6000
-            zx.line(2180, 178_600)?;
+            zx.line(2180, 185_800)?;
             v.m_str.set(
                 zx,
                 v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p]))
@@ -581,12 +581,12 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             zx.gosub(v, announce_and_wait)?;
 
             // 2190 RETURN
-            zx.line(2190, 2_100)?;
+            zx.line(2190, 1_500)?;
             return Ok(Next::Return);
         }
 
         // 2200 LET misses=misses+1: GO SUB 2400: BEEP .15,-misses
-        zx.line(2200, 101_900)?;
+        zx.line(2200, 105_800)?;
         v.misses.set(zx, v.misses + 1)?;
         zx.gosub(v, draw_the_gallows)?;
         zx.statement(2200, 3, 28_400)?;
@@ -597,7 +597,7 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         if !zx.test(v.misses.below(10))? {
             break;
         }
-        zx.statement(2210, 2, 94_300)?;
+        zx.statement(2210, 2, 97_300)?;
         zx.gosub(v, next_player)?;
         zx.statement(2210, 3, 28_900)?;
     }
@@ -613,11 +613,11 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         }
 
         // 2240 NEXT i
-        zx.line(2240, 18_700)?;
+        zx.line(2240, 16_900)?;
     }
 
     // 2250 LET points=-3: GO SUB 5800
-    zx.line(2250, 118_900)?;
+    zx.line(2250, 121_900)?;
     v.points.set(zx, -3)?;
     zx.gosub(v, award_points)?;
 
@@ -629,7 +629,7 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.beep(num!(0.7), -15)?;
 
     // 2270 LET m$=n$(p, TO l(p))+" hanged him: lose 3.": GO SUB 6000
-    zx.line(2270, 181_100)?;
+    zx.line(2270, 188_300)?;
     v.m_str.set(
         zx,
         v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + " hanged him: lose 3.",
@@ -637,7 +637,7 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.gosub(v, announce_and_wait)?;
 
     // 2280 RETURN
-    zx.line(2280, 2_100)?;
+    zx.line(2280, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -648,7 +648,7 @@ fn draw_the_gallows(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     if zx.test(v.misses.equals(1))? {
         zx.statement(2410, 2, 26_200)?;
         for i in v.i.count(zx, 48, 51)? {
-            zx.statement(2410, 3, 42_400)?;
+            zx.statement(2410, 3, 40_600)?;
             zx.plot(8, i)?;
             zx.draw(86, 0)?;
         }
@@ -659,7 +659,7 @@ fn draw_the_gallows(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     if zx.test(v.misses.equals(2))? {
         zx.statement(2420, 2, 26_200)?;
         for i in v.i.count(zx, 20, 23)? {
-            zx.statement(2420, 3, 42_400)?;
+            zx.statement(2420, 3, 40_600)?;
             zx.plot(i, 52)?;
             zx.draw(0, 103)?;
         }
@@ -671,7 +671,7 @@ fn draw_the_gallows(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     if zx.test(v.misses.equals(3))? {
         zx.statement(2430, 2, 26_200)?;
         for i in v.i.count(zx, 152, 155)? {
-            zx.statement(2430, 3, 71_100)?;
+            zx.statement(2430, 3, 69_300)?;
             zx.plot(24, i)?;
             zx.draw(54, 0)?;
             zx.plot(24, i - 22)?;
@@ -743,7 +743,7 @@ fn draw_the_gallows(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 
     // 2510 RETURN
-    zx.line(2510, 2_100)?;
+    zx.line(2510, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -754,7 +754,7 @@ fn jumble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     v.g.start_for(zx, 1, v.n)?;
     while v.g.next(zx)? {
         // 3020 LET p=g: LET h$="JUMBLE "+STR$ g+"/"+STR$ n: GO SUB 5100
-        zx.line(3020, 211_100)?;
+        zx.line(3020, 216_700)?;
         v.p.set(zx, v.g)?;
         v.h_str.set(zx, "JUMBLE " + zx.str(v.g) + "/" + zx.str(v.n))?;
         zx.gosub(v, new_page)?;
@@ -771,7 +771,7 @@ fn jumble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             .at(11, 1).item("all seven.").end_line()?;
 
         // 3040 LET m$=n$(p, TO l(p))+", are you ready?": GO SUB 6000
-        zx.line(3040, 185_600)?;
+        zx.line(3040, 192_100)?;
         v.m_str.set(
             zx,
             v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + ", are you ready?",
@@ -779,11 +779,11 @@ fn jumble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         zx.gosub(v, announce_and_wait)?;
 
         // 3050 GO SUB 5100: GO SUB 3200: GO SUB 3400
-        zx.line(3050, 94_100)?;
+        zx.line(3050, 95_200)?;
         zx.gosub(v, new_page)?;
-        zx.statement(3050, 2, 77_800)?;
+        zx.statement(3050, 2, 80_000)?;
         zx.gosub(v, deal_the_tiles)?;
-        zx.statement(3050, 3, 80_300)?;
+        zx.statement(3050, 3, 83_600)?;
         zx.gosub(v, race_the_clock)?;
 
         // 3060 IF LEN w$<2 THEN LET m$="No word, no score.": BEEP .4,-12: GO TO 3120
@@ -801,21 +801,21 @@ fn jumble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             zx.line(3080, 32_300)?;
             v.i.start_for(zx, 1, v.w_str.length())?;
             while v.i.next(zx)? {
-                zx.statement(3080, 2, 120_900)?;
+                zx.statement(3080, 2, 119_100)?;
                 v.points.set(zx, v.points + fn_v(zx, v, v.w_str.at(v.i)))?;
             }
 
             // 3090 GO SUB 3700
-            zx.line(3090, 88_000)?;
+            zx.line(3090, 89_100)?;
             zx.gosub(v, hear_challenges)?;
 
             // 3100 LET p=g: GO SUB 5800: IF points THEN GO SUB 5900
-            zx.line(3100, 127_000)?;
+            zx.line(3100, 128_900)?;
             v.p.set(zx, v.g)?;
             zx.gosub(v, award_points)?;
             zx.statement(3100, 3, 18_500)?;
             if zx.test(v.points)? {
-                zx.statement(3100, 4, 104_900)?;
+                zx.statement(3100, 4, 109_100)?;
                 zx.gosub(v, fanfare)?;
             }
 
@@ -829,15 +829,15 @@ fn jumble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         }
 
         // 3120 GO SUB 6000
-        zx.line(3120, 106_700)?;
+        zx.line(3120, 107_800)?;
         zx.gosub(v, announce_and_wait)?;
 
         // 3130 NEXT g
-        zx.line(3130, 24_500)?;
+        zx.line(3130, 22_700)?;
     }
 
     // 3140 RETURN
-    zx.line(3140, 2_100)?;
+    zx.line(3140, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -864,11 +864,11 @@ fn deal_the_tiles(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         v.s_str.append(zx, v.a_str.at(1 + (zx.rnd() * v.a_str.length()).int()))?;
 
         // 3250 NEXT i
-        zx.line(3250, 18_700)?;
+        zx.line(3250, 16_900)?;
     }
 
     // 3260 GO SUB 1300: LET r$=w$: LET hue=6: LET row=3
-    zx.line(3260, 65_000)?;
+    zx.line(3260, 66_100)?;
     zx.gosub(v, scramble)?;
     zx.statement(3260, 2, 48_800)?;
     v.r_str.set(zx, &v.w_str)?;
@@ -879,16 +879,16 @@ fn deal_the_tiles(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.line(3270, 26_500)?;
     v.i.start_for(zx, 1, 7)?;
     while v.i.next(zx)? {
-        zx.statement(3270, 2, 239_000)?;
+        zx.statement(3270, 2, 247_300)?;
         v.t_str.set(zx, v.r_str.at(v.i))?;
         v.worth.set(zx, fn_v(zx, v, v.t_str.text()))?;
         v.col.set(zx, 4 * v.i - 2)?;
         zx.gosub(v, draw_a_tile)?;
-        zx.statement(3270, 6, 18_200)?;
+        zx.statement(3270, 6, 16_400)?;
     }
 
     // 3280 RETURN
-    zx.line(3280, 2_100)?;
+    zx.line(3280, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -902,7 +902,7 @@ fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     v.f_array.dim(zx, 7)?;
 
     // 3420 PRINT AT 13,1;PAPER 4;b$( TO 30): LET m$="Go!": GO SUB 5300
-    zx.line(3420, 155_600)?;
+    zx.line(3420, 161_700)?;
     zx.print().at(13, 1).paper(4).item(v.b_str.slice(1, 30)).end_line()?;
     v.m_str.set(zx, "Go!")?;
     zx.gosub(v, announce)?;
@@ -933,7 +933,7 @@ fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             // 3470 IF left=0 THEN BEEP .5,0: RETURN
             zx.line(3470, 26_900)?;
             if zx.test(v.left.equals(0))? {
-                zx.statement(3470, 2, 13_200)?;
+                zx.statement(3470, 2, 12_500)?;
                 zx.beep(num!(0.5), 0)?;
                 return Ok(Next::Return);
             }
@@ -951,7 +951,7 @@ fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         zx.line(3490, 67_100)?;
         v.l_str.set(zx, &v.k_str)?;
         if zx.test(v.k_str.equals(Text::chr(13)))? {
-            zx.statement(3490, 3, 1_700)?;
+            zx.statement(3490, 3, 1_100)?;
             return Ok(Next::Return);
         }
 
@@ -963,7 +963,7 @@ fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             zx.statement(3500, 2, 50_100)?;
 
             // 3580 LET t$=" ": LET worth=0: LET hue=1: LET row=8: LET col=4*LEN w$-2: GO SUB 5500
-            zx.line(3580, 183_200)?;
+            zx.line(3580, 191_900)?;
             v.t_str.set(zx, " ")?;
             v.worth.set(zx, 0)?;
             v.hue.set(zx, 1)?;
@@ -979,7 +979,7 @@ fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             v.w_str.set(zx, v.w_str.slice(1, v.w_str.length() - 1))?;
 
             // 3600 LET worth=FN v(t$): LET hue=6: LET row=3: LET col=4*i-2: GO SUB 5500
-            zx.line(3600, 222_600)?;
+            zx.line(3600, 230_400)?;
             v.worth.set(zx, fn_v(zx, v, v.t_str.text()))?;
             v.hue.set(zx, 6)?;
             v.row.set(zx, 3)?;
@@ -1009,7 +1009,7 @@ fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
                 }
 
                 // 3530 NEXT i: GO TO 3440
-                zx.line(3530, 18_700)?;
+                zx.line(3530, 16_900)?;
             }
             zx.statement(3530, 2, 46_200)?;
             continue 'line_3440;
@@ -1022,7 +1022,7 @@ fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         v.f_array.set(zx, v.w_str.length(), v.i)?;
 
         // 3550 LET t$=" ": LET worth=0: LET hue=1: LET row=3: LET col=4*i-2: GO SUB 5500
-        zx.line(3550, 180_200)?;
+        zx.line(3550, 188_600)?;
         v.t_str.set(zx, " ")?;
         v.worth.set(zx, 0)?;
         v.hue.set(zx, 1)?;
@@ -1031,7 +1031,7 @@ fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         zx.gosub(v, draw_a_tile)?;
 
         // 3560 LET t$=k$: LET worth=FN v(t$): LET hue=5: LET row=8: LET col=4*LEN w$-2: GO SUB 5500
-        zx.line(3560, 250_900)?;
+        zx.line(3560, 260_100)?;
         v.t_str.set(zx, &v.k_str)?;
         v.worth.set(zx, fn_v(zx, v, v.t_str.text()))?;
         v.hue.set(zx, 5)?;
@@ -1057,9 +1057,9 @@ fn hear_challenges(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
                 zx.statement(3720, 2, 52_700)?;
             } else {
                 // 3730 GO SUB 5200: LET m$=n$(p, TO l(p))+", challenge it? Y/N": GO SUB 6100
-                zx.line(3730, 107_600)?;
+                zx.line(3730, 108_700)?;
                 zx.gosub(v, show_the_scores)?;
-                zx.statement(3730, 2, 199_300)?;
+                zx.statement(3730, 2, 207_400)?;
                 v.m_str.set(
                     zx,
                     v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p]))
@@ -1076,16 +1076,16 @@ fn hear_challenges(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             }
 
             // 3750 NEXT p
-            zx.line(3750, 21_900)?;
+            zx.line(3750, 20_100)?;
         }
 
         // 3760 RETURN
-        zx.line(3760, 2_100)?;
+        zx.line(3760, 1_500)?;
         return Ok(Next::Return);
     }
 
     // 3770 LET m$="Look it up. Is it a word? Y/N": GO SUB 6100
-    zx.line(3770, 148_600)?;
+    zx.line(3770, 155_300)?;
     v.m_str.set(zx, "Look it up. Is it a word? Y/N")?;
     zx.gosub(v, ask_yes_or_no)?;
 
@@ -1099,14 +1099,14 @@ fn hear_challenges(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 
     // 3790 GO SUB 5800: BEEP .3,2*points
-    zx.line(3790, 116_800)?;
+    zx.line(3790, 117_900)?;
     zx.gosub(v, award_points)?;
     zx.statement(3790, 2, 29_600)?;
     zx.beep(num!(0.3), 2 * v.points)?;
 
     // 3800 LET m$=n$(p, TO l(p))+(" wins" AND k$="N")+(" loses" AND k$="Y")+" 5 points.": GO SUB
     //     6000
-    zx.line(3800, 258_200)?;
+    zx.line(3800, 269_200)?;
     v.m_str.set(
         zx,
         v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p]))
@@ -1119,14 +1119,14 @@ fn hear_challenges(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     v.points.set(zx, v.stake)?;
 
     // 3820 RETURN
-    zx.line(3820, 2_100)?;
+    zx.line(3820, 1_500)?;
     Ok(Next::Return)
 }
 
 fn crown_the_winner(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 4000 REM crown the winner
     // 4010 LET best=0: LET h$="FINAL SCORES": LET p=0: GO SUB 5100
-    zx.line(4010, 169_600)?;
+    zx.line(4010, 176_000)?;
     v.best.set(zx, 0)?;
     v.h_str.set(zx, "FINAL SCORES")?;
     v.p.set(zx, 0)?;
@@ -1142,7 +1142,7 @@ fn crown_the_winner(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         }
 
         // 4030 NEXT i
-        zx.line(4030, 18_700)?;
+        zx.line(4030, 16_900)?;
     }
 
     // 4040 FOR i=1 TO n
@@ -1158,15 +1158,15 @@ fn crown_the_winner(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             .end_line()?;
 
         // 4060 NEXT i
-        zx.line(4060, 18_700)?;
+        zx.line(4060, 16_900)?;
     }
 
     // 4070 GO SUB 5900
-    zx.line(4070, 121_000)?;
+    zx.line(4070, 122_100)?;
     zx.gosub(v, fanfare)?;
 
     // 4080 RETURN
-    zx.line(4080, 2_100)?;
+    zx.line(4080, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -1191,7 +1191,7 @@ fn read_a_key(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 
     // 5030 RETURN
-    zx.line(5030, 2_100)?;
+    zx.line(5030, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -1205,11 +1205,11 @@ fn new_page(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         .at(20, 0).bright(0).item(&v.b_str).item(&v.b_str).end_line()?;
 
     // 5120 GO SUB 5200
-    zx.line(5120, 114_600)?;
+    zx.line(5120, 115_700)?;
     zx.gosub(v, show_the_scores)?;
 
     // 5130 RETURN
-    zx.line(5130, 2_100)?;
+    zx.line(5130, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -1234,11 +1234,11 @@ fn show_the_scores(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             .ink(9).item(v.e_str.slice(1, 10)).end_line()?;
 
         // 5240 NEXT q
-        zx.line(5240, 22_600)?;
+        zx.line(5240, 20_800)?;
     }
 
     // 5250 RETURN
-    zx.line(5250, 2_100)?;
+    zx.line(5250, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -1250,7 +1250,7 @@ fn announce(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         .at(18, fn_c(zx, v, v.m_str.text())).item(&v.m_str).end_line()?;
 
     // 5320 RETURN
-    zx.line(5320, 2_100)?;
+    zx.line(5320, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -1264,15 +1264,15 @@ fn lay_out_a_word(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.line(5420, 32_300)?;
     v.i.start_for(zx, 1, v.w_str.length())?;
     while v.i.next(zx)? {
-        zx.statement(5420, 2, 191_600)?;
+        zx.statement(5420, 2, 199_100)?;
         v.t_str.set(zx, v.w_str.at(v.i))?;
         v.col.set(zx, 12 - 2 * v.w_str.length() + 4 * v.i)?;
         zx.gosub(v, draw_a_tile)?;
-        zx.statement(5420, 5, 18_200)?;
+        zx.statement(5420, 5, 16_400)?;
     }
 
     // 5430 RETURN
-    zx.line(5430, 2_100)?;
+    zx.line(5430, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -1287,7 +1287,7 @@ fn draw_a_tile(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         .end_line()?;
 
     // 5520 RETURN
-    zx.line(5520, 2_100)?;
+    zx.line(5520, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -1325,12 +1325,12 @@ fn pick_a_word(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.line(5650, 36_300)?;
     v.i.start_for(zx, 1, v.j)?;
     while v.i.next(zx)? {
-        zx.statement(5650, 2, 40_200)?;
+        zx.statement(5650, 2, 38_400)?;
         v.s_str.set(zx, zx.read_text(v))?;
     }
 
     // 5660 RETURN
-    zx.line(5660, 2_100)?;
+    zx.line(5660, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -1345,11 +1345,11 @@ fn next_player(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 
     // 5720 GO SUB 5200
-    zx.line(5720, 122_100)?;
+    zx.line(5720, 123_200)?;
     zx.gosub(v, show_the_scores)?;
 
     // 5730 RETURN
-    zx.line(5730, 2_100)?;
+    zx.line(5730, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -1364,11 +1364,11 @@ fn award_points(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 
     // 5820 GO SUB 5200
-    zx.line(5820, 123_300)?;
+    zx.line(5820, 124_400)?;
     zx.gosub(v, show_the_scores)?;
 
     // 5830 RETURN
-    zx.line(5830, 2_100)?;
+    zx.line(5830, 1_500)?;
     Ok(Next::Return)
 }
 
@@ -1382,37 +1382,37 @@ fn fanfare(zx: &Zx, _v: &mut Vars) -> Flow<Vars> {
     zx.beep(num!(0.3), 24)?;
 
     // 5920 RETURN
-    zx.line(5920, 2_100)?;
+    zx.line(5920, 1_500)?;
     Ok(Next::Return)
 }
 
 fn announce_and_wait(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 6000 REM announce and wait
     // 6010 GO SUB 5300: PRINT #1;AT 1,10;INK 5;"Press a key"
-    zx.line(6010, 128_000)?;
+    zx.line(6010, 129_100)?;
     zx.gosub(v, announce)?;
     zx.statement(6010, 2, 26_300)?;
     zx.print().stream(1).at(1, 10).ink(5).item("Press a key").end_line()?;
 
     // 6020 GO SUB 5000: INPUT ""
-    zx.line(6020, 123_000)?;
+    zx.line(6020, 124_100)?;
     zx.gosub(v, read_a_key)?;
     zx.statement(6020, 2, 4_600)?;
     zx.input().item("").end()?;
 
     // 6030 RETURN
-    zx.line(6030, 2_100)?;
+    zx.line(6030, 1_500)?;
     Ok(Next::Return)
 }
 
 fn ask_yes_or_no(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 6100 REM ask yes or no
     // 6110 GO SUB 5300
-    zx.line(6110, 129_200)?;
+    zx.line(6110, 130_200)?;
     zx.gosub(v, announce)?;
     loop {
         // 6120 GO SUB 5000: IF k$<>"Y" AND k$<>"N" THEN GO TO 6120
-        zx.line(6120, 124_100)?;
+        zx.line(6120, 125_200)?;
         zx.gosub(v, read_a_key)?;
         zx.statement(6120, 2, 40_600)?;
         if !zx.test(v.k_str.differs("Y").and(v.k_str.differs("N")))? {
@@ -1422,7 +1422,7 @@ fn ask_yes_or_no(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 
     // 6130 RETURN
-    zx.line(6130, 2_100)?;
+    zx.line(6130, 1_500)?;
     Ok(Next::Return)
 }
 
