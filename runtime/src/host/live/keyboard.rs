@@ -94,6 +94,13 @@ impl Keyboard {
         self.tap = None;
     }
 
+    /// After a command, hides its key from the program but keeps the presses that came after it.
+    pub fn hand_over(&mut self) {
+        let mut queue = std::mem::take(&mut self.queue);
+        queue.retain(|stroke| stroke.origin != Origin::Repeat);
+        *self = Self { queue, attended: self.attended, ..Self::new(self.machine) };
+    }
+
     /// One read by INKEY$ or IN at machine time `now`.
     pub fn read(&mut self, now: Cycles, time: Duration) -> Keys {
         self.attend(time);
@@ -264,6 +271,14 @@ mod tests {
         let edits = [(); 4].map(|()| keyboard.take_edit(3 * PATIENCE));
         let insert = |text: &str| Some(Edit::Insert(text.into()));
         assert_eq!(edits, [insert("ann"), Some(Edit::Enter), insert("b"), None]);
+    }
+
+    #[test]
+    fn a_tap_just_after_a_command_reaches_the_program() {
+        let mut keyboard = tapped("cx");
+        assert_eq!(keyboard.take_command(), Some(Key::Character('c')));
+        keyboard.hand_over();
+        assert_eq!(reads(&mut keyboard, 3), "xx-");
     }
 
     #[test]

@@ -268,8 +268,7 @@ impl<D: Device> Console for Live<D> {
             }
         };
         self.choices = None;
-        // The key that chose is not for the program.
-        self.keyboard = Keyboard::new(self.machine);
+        self.keyboard.hand_over();
         choice
     }
 
