@@ -28,12 +28,9 @@ class Screen {
     const height = this.#stage.clientHeight * devicePixelRatio;
     const fitting = Math.min(width / (WIDTH + 2 * LEAST_BORDER), height / (HEIGHT + 2 * LEAST_BORDER));
     const scale = Math.floor(fitting) || fitting;
-    const length = pixels => `${Math.floor(pixels) / devicePixelRatio}px`;
-    Object.assign(this.#canvas.style, {
-      width: length(WIDTH * scale),
-      height: length(HEIGHT * scale),
-      left: length((width - WIDTH * scale) / 2),
-      top: length((height - HEIGHT * scale) / 2),
-    });
+    const half = spare => `${Math.floor(spare / 2) / devicePixelRatio}px`;
+    // A browser may round a size or a position to whole CSS pixels, but leaves a transform alone.
+    const place = `translate(${half(width - WIDTH * scale)}, ${half(height - HEIGHT * scale)})`;
+    this.#canvas.style.transform = `${place} scale(${scale / devicePixelRatio})`;
   }
 }
