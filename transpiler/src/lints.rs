@@ -57,7 +57,7 @@ fn unreachable_lines(program: &Program, plan: &Plan) -> Vec<Lint> {
     let reached = graph.flood(graph.roots.iter().map(|root| root.node).chain(handlers), |id| {
         match graph.nodes[id].action {
             Action::Stop { .. } => Vec::new(),
-            _ => graph.successors(id).chain(graph.callee(id)).collect(),
+            _ => graph.onward(id).collect(),
         }
     });
     if (0..graph.nodes.len()).any(|id| reached[id] && may_go_anywhere(id)) {
@@ -130,10 +130,9 @@ fn undefined_graphics(program: &Program, plan: &Plan) -> Option<Lint> {
     if program.machine() == Machine::Zx81 || may_define {
         return None;
     }
-    let from_start =
-        plan.graph.flood(program.landing(program.image.autostart.unwrap_or(0)), |id| {
-            plan.graph.successors(id).chain(plan.graph.callee(id))
-        });
+    let from_start = plan
+        .graph
+        .flood(program.landing(program.image.autostart.unwrap_or(0)), |id| plan.graph.onward(id));
     if program.commands().filter(|&(id, _)| from_start[id]).any(loads_code) {
         return None;
     }

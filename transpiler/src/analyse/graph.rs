@@ -124,6 +124,11 @@ impl Graph {
         fixed.into_iter().flatten().chain(cases).chain(bodies.iter().map(|&(_, body)| body))
     }
 
+    /// A node's successors, and then the subroutine that it calls.
+    pub fn onward(&self, id: NodeId) -> impl Iterator<Item = NodeId> + use<'_> {
+        self.successors(id).chain(self.callee(id))
+    }
+
     pub fn callee(&self, id: NodeId) -> Option<NodeId> {
         match self.nodes[id].action {
             Action::Call { callee, .. } => Some(callee),
@@ -135,7 +140,7 @@ impl Graph {
     pub fn predecessors(&self) -> Vec<Vec<NodeId>> {
         let mut predecessors = vec![Vec::new(); self.nodes.len()];
         for id in 0..self.nodes.len() {
-            self.successors(id).chain(self.callee(id)).for_each(|next| predecessors[next].push(id));
+            self.onward(id).for_each(|next| predecessors[next].push(id));
         }
         predecessors
     }
@@ -143,7 +148,7 @@ impl Graph {
     /// The nodes that a run can reach, in rising order.
     pub fn reachable(&self) -> Vec<NodeId> {
         let starts = self.roots.iter().map(|root| root.node);
-        let seen = self.flood(starts, |id| self.successors(id).chain(self.callee(id)));
+        let seen = self.flood(starts, |id| self.onward(id));
         (0..self.nodes.len()).filter(|&id| seen[id]).collect()
     }
 
