@@ -99,6 +99,8 @@ test("the page works in a sandboxed frame", async test => {
   const player = await open(test, "probe", { file: "framed.html" });
   await player.shows([]);
   await player.page.mouse.click(300, 200);
+  // The frame has its own process, and keys go to the outer page until that has heard of the click.
+  await player.page.waitForFunction(() => document.activeElement.tagName === "IFRAME");
   await player.type("300\n");
   await player.reads("busy");
   await player.page.keyboard.press("Escape");
