@@ -21,6 +21,11 @@ const REFUSED: u8 = 2;
 /// Deeply nested BASIC means deep recursion, and on Windows the main thread has only 1 MB.
 const STACK_SIZE: usize = 64 << 20;
 
+/// Every token is an allocation, and glibc's allocator would take over a third of the time.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     match thread::Builder::new().stack_size(STACK_SIZE).spawn(obey) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),

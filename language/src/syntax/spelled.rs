@@ -21,15 +21,21 @@ pub fn tokenise_spelled_keywords(machine: Machine, codes: &[u8]) -> Vec<u8> {
 
 /// The code and the length of the longest keyword that `rest` starts with.
 fn keyword_at(machine: Machine, rest: &[char], in_name: bool) -> Option<(u8, usize)> {
+    let is_letter = |character: char| character.is_ascii_alphabetic();
+    let first = *rest.first()?;
+    let can_start = first.is_ascii_punctuation() || is_letter(first) && !in_name;
+    if !can_start {
+        return None;
+    }
     let fits = |spelling: &str| {
-        if !spelling.chars().eq(rest.iter().copied().take(spelling.len())) {
+        if !spelling.starts_with(first)
+            || !spelling.chars().eq(rest.iter().copied().take(spelling.len()))
+        {
             return false;
         }
-        let is_letter = |character: char| character.is_ascii_alphabetic();
         let runs_on = spelling.ends_with(is_letter)
             && rest.get(spelling.len()).copied().is_some_and(is_letter);
-        let runs_in = spelling.starts_with(is_letter) && in_name;
-        !runs_on && !runs_in
+        !runs_on
     };
     let spelled = Keyword::ALL.iter().filter(|keyword| fits(keyword.spelling(machine)));
     spelled

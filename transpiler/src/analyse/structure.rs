@@ -7,8 +7,9 @@
 use super::calls::Calls;
 use super::graph::{Action, Graph, NodeId};
 use super::partition::Region;
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::collections::BinaryHeap;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Item {
@@ -71,10 +72,10 @@ pub(super) fn nest(graph: &Graph, calls: &Calls, region: &Region) -> Vec<Item> {
         graph,
         calls,
         rank,
-        ways_in: HashMap::new(),
-        loops: HashMap::new(),
-        parent: HashMap::new(),
-        followers: HashMap::new(),
+        ways_in: HashMap::default(),
+        loops: HashMap::default(),
+        parent: HashMap::default(),
+        followers: HashMap::default(),
     };
     nester.find_loops(region);
     for id in nester.listing_order(region.head).into_iter().skip(1) {
@@ -110,7 +111,7 @@ impl Nester<'_> {
     }
 
     fn find_loops(&mut self, region: &Region) {
-        let (mut predecessors, mut closing) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+        let (mut predecessors, mut closing) = (HashMap::<_, Vec<_>>::default(), Vec::new());
         for &id in &region.members {
             for next in self.edges(id) {
                 predecessors.entry(next).or_default().push(id);
@@ -122,8 +123,10 @@ impl Nester<'_> {
             }
         }
         for (latch, header) in closing {
-            let (members, mut pending) =
-                (self.loops.entry(header).or_insert_with(|| HashSet::from([header])), vec![latch]);
+            let (members, mut pending) = (
+                self.loops.entry(header).or_insert_with(|| HashSet::from_iter([header])),
+                vec![latch],
+            );
             while let Some(id) = pending.pop() {
                 if members.insert(id) {
                     pending.extend(predecessors.get(&id).into_iter().flatten());

@@ -1,14 +1,15 @@
 //! The structured functions of a program.
 
 use super::block::Block;
-use super::layout::uses;
+use super::format::COMMENT;
 use super::statement::counter;
+use super::streams::in_braces;
 use super::{Context, names};
 use crate::analyse::graph::{Action, Case, Exit, NodeId, Test};
 use crate::analyse::structure::{Item, Jump};
 use crate::analyse::{CallKind, Function, Plan};
 use crate::program::Position;
-use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::quote;
 use std::collections::HashMap;
 use syn::Lifetime;
@@ -48,9 +49,9 @@ pub(super) fn function<'a>(
         None,
         Place::Tail,
     );
-    let (name, zx, v) =
-        (&names[&function.head], names::parameter("zx", &body), names::parameter("v", &body));
-    quote!(fn #name(#zx: &Zx, #v: &mut Vars) -> Flow<Vars> { #body })
+    let [zx, v] = ["zx", "v"].map(|name| names::parameter(name, &body));
+    let (name, body) = (&names[&function.head], in_braces(body));
+    quote!(fn #name(#zx: &Zx, #v: &mut Vars) -> Flow<Vars> #body)
 }
 
 impl Writer<'_> {
@@ -117,9 +118,7 @@ impl Writer<'_> {
         }
         if position.statement == 1 {
             block.push(
-                context
-                    .comments
-                    .statement(context.show_line(context.program.statements[id].line_index)),
+                context.comments.add(context.show_line(context.program.statements[id].line_index)),
             );
         }
         // The runtime charges the search for a RETURN's line only if it goes through the stack.
@@ -187,7 +186,7 @@ impl Writer<'_> {
         let (label, body) = self.scoped(Jump::Break(header), body);
         context.counters.borrow_mut().pop();
         let local = names::local(counter);
-        let local = if uses(&body, &local.to_string()) { quote!(#local) } else { quote!(_) };
+        let local = if names::uses(&body, &local.to_string()) { quote!(#local) } else { quote!(_) };
         quote!(#label for #local in #turns? { #body })
     }
 
@@ -352,15 +351,18 @@ fn pattern(case: &Case) -> TokenStream {
     quote!(#(#runs)|*)
 }
 
-/// An arm of one statement needs no braces.
+/// An arm of one plain statement needs no braces.
 fn arm(pattern: TokenStream, body: TokenStream) -> TokenStream {
-    let is_semicolon =
-        |token: &TokenTree| matches!(token, TokenTree::Punct(mark) if mark.as_char() == ';');
-    let tokens: Vec<_> = body.clone().into_iter().collect();
-    match tokens.split_last() {
-        Some((last, only)) if is_semicolon(last) && !only.iter().any(is_semicolon) => {
-            quote!(#pattern => #(#only)*,)
-        }
-        _ => quote!(#pattern => { #body }),
+    let ends_statement = |token: &TokenTree| match token {
+        TokenTree::Punct(mark) => matches!(mark.as_char(), ';' | COMMENT),
+        TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,
+        _ => false,
+    };
+    let mut only: Vec<_> = body.clone().into_iter().collect();
+    only.pop_if(|last| matches!(last, TokenTree::Punct(mark) if mark.as_char() == ';'));
+    if only.is_empty() || only.iter().any(ends_statement) {
+        quote!(#pattern => { #body })
+    } else {
+        quote!(#pattern => #(#only)*,)
     }
 }

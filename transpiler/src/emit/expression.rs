@@ -1,5 +1,6 @@
 //! Numeric expressions as Rust.
 
+use super::streams::joined;
 use super::{Context, literal, names};
 use crate::analyse::constants::constant;
 use crate::analyse::variables::Variable;
@@ -241,8 +242,8 @@ impl Expressions<'_> {
     fn of_text(self, function: OfText, text: &TextExpr) -> TokenStream {
         let receiver = || self.text(text).bound(Binding::Atom);
         match function {
-            OfText::Code => [receiver(), quote!(.code())].into_iter().collect(),
-            OfText::Len => [receiver(), quote!(.length())].into_iter().collect(),
+            OfText::Code => joined([receiver(), quote!(.code())]),
+            OfText::Len => joined([receiver(), quote!(.length())]),
             OfText::Val => self.evaluation("val", text),
             OfText::Usr => {
                 let name = self.text_argument(text);

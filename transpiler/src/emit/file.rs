@@ -1,6 +1,7 @@
 //! The whole file: its programs, their functions and their tables.
 
-use super::layout::{Comments, byte_string, comment};
+use super::format::Comments;
+use super::layout::{byte_string, comment};
 use super::stretch::stretches;
 use super::{Context, body, definitions, names, tables};
 use crate::analyse::timing::Timing;
@@ -47,7 +48,9 @@ pub(crate) fn module(bundle: &Bundle, runtime: &str, main: &str) -> String {
         parts.push(format!("// {origin}.\nmod {name} {{\n{indented}}}\n"));
     }
     parts.retain(|part| !part.is_empty());
-    parts.join("\n")
+    let rust = parts.join("\n");
+    debug_assert_eq!(syn::parse_file(&rust).err().map(|error| error.to_string()), None, "{rust}");
+    rust
 }
 
 fn unit(unit: &Unit, tape: &[u8], sequels: &[String]) -> String {

@@ -6,21 +6,22 @@ mod body;
 mod definitions;
 mod expression;
 mod file;
+mod format;
 mod layout;
 mod literal;
 mod names;
 mod print;
 mod statement;
+mod streams;
 mod stretch;
 mod tables;
 mod text;
-mod wrap;
 
 pub(crate) use file::{header, module};
 
 use crate::analyse::timing::Timing;
 use crate::program::Program;
-use layout::Comments;
+use format::Comments;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashSet};
 use zx2rs_language::syntax::TypedLetter;

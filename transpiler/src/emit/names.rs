@@ -1,11 +1,10 @@
 //! Rust names for variables, functions and labels.
 
-use super::layout::uses;
 use crate::analyse::Plan;
 use crate::analyse::graph::NodeId;
 use crate::analyse::variables::Variable;
 use crate::program::{Position, Program, StatementId};
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use std::collections::{HashMap, HashSet};
 use zx2rs_language::charset;
 use zx2rs_language::syntax::{Command, Type, TypedLetter};
@@ -21,6 +20,20 @@ pub(super) fn ident(name: &str) -> Ident {
 /// The name of a parameter, with an underscore before it if `body` does not use it.
 pub(super) fn parameter(name: &str, body: &TokenStream) -> Ident {
     if uses(body, name) { ident(name) } else { ident(&format!("_{name}")) }
+}
+
+/// Whether code names a local, so that an unused parameter can be marked as such.
+pub(super) fn uses(tokens: &TokenStream, local: &str) -> bool {
+    let mut is_field = false;
+    tokens.clone().into_iter().any(|token| {
+        let is_use = match &token {
+            TokenTree::Ident(name) => !is_field && name == local,
+            TokenTree::Group(group) => uses(&group.stream(), local),
+            _ => false,
+        };
+        is_field = matches!(token, TokenTree::Punct(dot) if dot.as_char() == '.');
+        is_use
+    })
 }
 
 /// BASIC names have no underscores, so these cannot clash.

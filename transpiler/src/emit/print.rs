@@ -3,6 +3,7 @@
 use super::assign::Turn;
 use super::expression::Expressions;
 use super::statement::colour_name;
+use super::streams::{in_parentheses, joined};
 use proc_macro2::TokenStream;
 use quote::quote;
 use zx2rs_language::syntax::*;
@@ -20,14 +21,14 @@ impl Expressions<'_> {
             quote!(end_line)
         };
         let items = items.iter().map(|item| self.print_item(item));
-        quote!(#start #(#items)* .#end())
+        joined([start].into_iter().chain(items).chain([quote!(.#end())]))
     }
 
     fn print_item(self, item: &PrintItem) -> TokenStream {
         match item {
             PrintItem::Value(value) => {
-                let value = self.argument(value);
-                quote!(.item(#value))
+                let value = in_parentheses(self.argument(value));
+                quote!(.item #value)
             }
             PrintItem::At(row, column) => self.link("at", [row, column]),
             PrintItem::Tab(column) => self.link("tab", [column]),
@@ -50,9 +51,7 @@ impl Expressions<'_> {
             let asking =
                 if turn == Turn::Last { so_far.clone() } else { quote!(#so_far.and_more()) };
             match item {
-                InputItem::Print(item) => {
-                    chain = Some([so_far, self.print_item(item)].into_iter().collect())
-                }
+                InputItem::Print(item) => chain = Some(joined([so_far, self.print_item(item)])),
                 InputItem::Variable(Target::Number(target)) => {
                     calls.push(self.assign_number(target, quote!(#asking.ask_number(v)), turn))
                 }

@@ -2,6 +2,7 @@
 
 use super::assign::Turn;
 use super::expression::{Expressions, Rust};
+use super::streams::joined;
 use super::{Context, names};
 use crate::analyse::variables::Variable;
 use crate::program::StatementId;
@@ -32,7 +33,7 @@ impl Work {
 
     pub fn statements(self) -> TokenStream {
         let Self { before, call, after } = self;
-        quote!(#before #call?; #after)
+        joined([before, call, quote!(?;), after])
     }
 }
 

@@ -3,6 +3,7 @@
 use super::body::with_position;
 use super::layout::fill;
 use super::statement::{Work, counter};
+use super::streams::{in_braces, in_parentheses};
 use super::{Context, literal, names};
 use crate::analyse::link::skip_targets;
 use crate::program::StatementId;
@@ -60,18 +61,20 @@ fn stretch<'a>(
         // The structured code has shown most lines already.
         let line_index = program.statements[id].line_index;
         if !context.shown.borrow().contains(&line_index) {
-            arms.extend(context.comments.attribute(context.show_line(line_index)));
+            arms.extend(context.comments.add(context.show_line(line_index)));
         }
         let (line, statement) = (
             Literal::u16_unsuffixed(program.position(id).line),
             Literal::u8_unsuffixed(program.position(id).statement),
         );
-        arms.extend(quote!((#line, #statement) => #flow,));
+        arms.extend([quote!((#line, #statement) =>), flow, quote!(,)]);
     }
     let body = if arms.is_empty() {
         quote!(Ok(Next::Statement))
     } else {
-        quote!(match (line, statement) { #arms _ => Ok(Next::Statement) })
+        arms.extend(quote!(_ => Ok(Next::Statement),));
+        let arms = in_braces(arms);
+        quote!(match (line, statement) #arms)
     };
     let [zx, v, line, statement] =
         ["zx", "v", "line", "statement"].map(|name| names::parameter(name, &body));
@@ -113,7 +116,8 @@ fn flow<'a>(
             quote!({ #start if #counter.next(zx)? { #onward } else { #skip } })
         }
         (_, Some(Work { before, call, after })) if before.is_empty() && after.is_empty() => {
-            quote!(Next::after(#call))
+            let call = in_parentheses(call);
+            quote!(Next::after #call)
         }
         (_, Some(work)) => {
             let work = work.statements();

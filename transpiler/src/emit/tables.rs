@@ -2,7 +2,7 @@
 
 use super::expression::Binding;
 use super::layout::{comment, fill};
-use super::{Context, literal, names};
+use super::{Context, format, literal, names};
 use crate::analyse::Plan;
 use crate::analyse::constants::constant;
 use crate::analyse::graph::NodeId;
@@ -85,5 +85,5 @@ fn datum<'a>(context: &'a Context<'a>, item: &Expression) -> String {
             quote!(Formula(|#zx, #v| #value.into()))
         }
     };
-    context.comments.format_expression(tokens)
+    format::expression(tokens)
 }

@@ -60,6 +60,10 @@ snapshots! {
     resuming_after_an_error: r#"10 ON ERR GO TO 30
         20 PRINT 1/d: STOP
         30 LET d=1: ON ERR CONTINUE"#,
+    long_lines: r#"10 PRINT AT 1,2;"The first of three places";AT 3,4;"the second"'"and the third";-1.5
+        20 LET total=FN w(apples,pears,plums,figs,dates,limes)*-price+(apples-pears)/(plums+figs)-dates*limes*price*1.175
+        30 DEF FN w(a,b,c,d,e,f)=a+b+c+d+e+f+FN w(f,e,d,c,b,a)
+        40 READ n: DATA apples*pears*plums*figs*dates*limes+apples/pears/plums/figs/dates/limes+RND"#,
     zx81: r#"10 RAND
         20 SCROLL
         30 PRINT "%H%I ";2**3

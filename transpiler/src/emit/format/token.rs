@@ -1,0 +1,77 @@
+//! Tokens in a form that slice patterns can match.
+
+use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
+
+/// The keywords that the emitter starts statements and clauses with.
+const KEYWORDS: [&str; 11] =
+    ["break", "continue", "else", "fn", "for", "if", "in", "loop", "match", "return", "while"];
+
+#[derive(PartialEq)]
+pub(super) enum Token {
+    /// A name, a path, a label, a literal or the call of a macro. It is never broken.
+    Word(String),
+    Keyword(&'static str),
+    /// A field or a method, without its dot.
+    Member(String),
+    Mark(char),
+    /// `=>` or `->`.
+    Arrow(&'static str),
+    Parentheses(Vec<Token>),
+    Brackets(Vec<Token>),
+    Braces(Vec<Token>),
+}
+
+impl Token {
+    pub fn read(stream: TokenStream) -> Vec<Self> {
+        let trees = stream.into_iter();
+        let mut tokens = Vec::with_capacity(trees.size_hint().0);
+        for tree in trees {
+            let token = Self::next(&mut tokens, tree);
+            tokens.push(token);
+        }
+        tokens
+    }
+
+    /// The token that ends with `tree`. What else belongs to it is taken from the end of `before`.
+    fn next(before: &mut Vec<Self>, tree: TokenTree) -> Self {
+        let (taken, token) = match (tree, before.as_slice()) {
+            (TokenTree::Ident(name), [.., Self::Mark('.')]) => (1, Self::Member(name.to_string())),
+            (TokenTree::Ident(name), [.., Self::Mark('\'')]) => (1, Self::Word(format!("'{name}"))),
+            (TokenTree::Ident(name), [.., Self::Word(path), Self::Mark(':'), Self::Mark(':')]) => {
+                (3, Self::Word(format!("{path}::{name}")))
+            }
+            (TokenTree::Ident(name), _) => match KEYWORDS.into_iter().find(|word| name == word) {
+                Some(keyword) => (0, Self::Keyword(keyword)),
+                None => (0, Self::Word(name.to_string())),
+            },
+            (TokenTree::Literal(literal), _) => (0, Self::Word(literal.to_string())),
+            (TokenTree::Punct(mark), before) => match (before, mark.as_char(), mark.spacing()) {
+                ([.., Self::Mark('=')], '>', Spacing::Alone) => (1, Self::Arrow("=>")),
+                ([.., Self::Mark('-')], '>', Spacing::Alone) => (1, Self::Arrow("->")),
+                (_, mark, _) => (0, Self::Mark(mark)),
+            },
+            (TokenTree::Group(group), [.., Self::Word(name), Self::Mark('!')]) => {
+                (2, Self::Word(format!("{name}!({})", group.stream())))
+            }
+            (TokenTree::Group(group), _) => {
+                let (delimiter, stream) = (group.delimiter(), group.stream());
+                // A stream with one owner gives up its tokens without copying them.
+                drop(group);
+                let inside = Self::read(stream);
+                match delimiter {
+                    Delimiter::Brace => (0, Self::Braces(inside)),
+                    Delimiter::Bracket => (0, Self::Brackets(inside)),
+                    Delimiter::Parenthesis | Delimiter::None => (0, Self::Parentheses(inside)),
+                }
+            }
+        };
+        before.truncate(before.len() - taken);
+        token
+    }
+
+    /// Whether a sign after this is an operator with two operands, and a bracket a call or an index.
+    pub fn ends_operand(&self) -> bool {
+        !matches!(self, Self::Keyword(_) | Self::Arrow(_) | Self::Mark(_))
+            || *self == Self::Mark('?')
+    }
+}
