@@ -21,6 +21,7 @@ pub(crate) struct Unit {
     pub variables: BTreeSet<Variable>,
     /// Whether a MERGE makes it, out of two others.
     pub is_merged: bool,
+    pub may_call_machine_code: bool,
 }
 
 /// Each MERGE can lead to another whole program, and this many are compiled.
@@ -57,7 +58,7 @@ impl Bundle {
         let units: Vec<_> = units.into_iter().map(|(unit, _)| unit).collect();
         let reads_tape = |unit: &Unit| {
             let is_tape = |(_, command): (_, &Command)| matches!(command, Command::Tape(tape) if tape.action != TapeAction::Save);
-            unit.program.commands().any(is_tape) || may_call_machine_code(&unit.program)
+            unit.program.commands().any(is_tape) || unit.may_call_machine_code
         };
         let playable =
             blocks.iter().filter(|block| block.payload.len() <= Block::MAX_PAYLOAD).cloned();
@@ -72,7 +73,12 @@ impl Bundle {
 
 impl Unit {
     fn of(program: Program) -> Self {
-        Self { variables: variables::all(&program), program, is_merged: false }
+        Self {
+            variables: variables::all(&program),
+            is_merged: false,
+            may_call_machine_code: may_call_machine_code(&program),
+            program,
+        }
     }
 
     fn merged_with(&self, added: &Image) -> Self {
@@ -81,8 +87,9 @@ impl Unit {
             self.program.name.clone(),
             Image { lines, autostart: None, ..added.clone() },
         );
+        let merged = Self::of(program);
         // A variable outlives the line that made it.
-        Self { variables: &variables::all(&program) | &self.variables, program, is_merged: true }
+        Self { variables: &merged.variables | &self.variables, is_merged: true, ..merged }
     }
 }
 
@@ -120,7 +127,7 @@ fn asks_for(tape: &TapeCommand, name: &str, is_next: bool) -> bool {
 }
 
 /// Whether USR of a number is written anywhere, even in a string that VAL might be given.
-pub(crate) fn may_call_machine_code(program: &Program) -> bool {
+fn may_call_machine_code(program: &Program) -> bool {
     let is_val = |node: Node<'_>| {
         matches!(node, Node::Number(NumberExpr::OfText(OfText::Val, _)))
             && program.val_literal(node).is_none()

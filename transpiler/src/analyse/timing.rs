@@ -15,6 +15,7 @@ pub(crate) struct Timing<'a> {
     depths: HashMap<Variable, f32>,
     float_chances: HashMap<Variable, f32>,
     functions: BTreeMap<TypedLetter, (u32, f32)>,
+    statements: Vec<u32>,
 }
 
 /// Rounds of passing floats from one assignment or function to the next.
@@ -30,23 +31,19 @@ impl<'a> Timing<'a> {
             depths,
             float_chances: HashMap::new(),
             functions: BTreeMap::new(),
+            statements: Vec::new(),
         };
         for _ in 0..ROUNDS {
             timing.functions = timing.price_functions();
             timing.float_chances = timing.follow_floats();
         }
+        timing.statements = (0..program.statements.len()).map(|id| timing.price(id)).collect();
         timing
     }
 
     /// A statement, without any search for a line.
     pub fn statement(&self, id: StatementId) -> u32 {
-        let mut bill = Bill::new(self);
-        bill.add(Work::Line, f32::from(self.program.position(id).statement == 1));
-        bill.statement(&self.program.statements[id].statement);
-        if !matches!(self.program.command(id), Command::Data(_) | Command::DefFn(_)) {
-            self.add_val_literals(&mut bill, id);
-        }
-        bill.cycles(self.program.machine())
+        self.statements[id]
     }
 
     /// The search that RETURN makes for what follows a GO SUB.
@@ -77,6 +74,16 @@ impl<'a> Timing<'a> {
             }
         }
         floats
+    }
+
+    fn price(&self, id: StatementId) -> u32 {
+        let mut bill = Bill::new(self);
+        bill.add(Work::Line, f32::from(self.program.position(id).statement == 1));
+        bill.statement(&self.program.statements[id].statement);
+        if !matches!(self.program.command(id), Command::Data(_) | Command::DefFn(_)) {
+            self.add_val_literals(&mut bill, id);
+        }
+        bill.cycles(self.program.machine())
     }
 
     /// The compiler reads these once, and the ROM each time.

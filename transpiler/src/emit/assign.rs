@@ -3,6 +3,7 @@
 use super::expression::{Expressions, Form};
 use super::names;
 use super::statement::Work;
+use super::text::lent;
 use crate::analyse::variables::Variable;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -61,7 +62,7 @@ impl Expressions<'_> {
             {
                 quote!(#text.text())
             }
-            _ => self.text_argument(value),
+            text => lent(text).tokens,
         };
         match value {
             TextExpr::Join(left, right)

@@ -6,7 +6,7 @@ use super::stretch::stretches;
 use super::{Context, body, definitions, names, tables};
 use crate::analyse::timing::Timing;
 use crate::analyse::{self, Plan};
-use crate::bundle::{Bundle, Unit, may_call_machine_code};
+use crate::bundle::{Bundle, Unit};
 use crate::program::Program;
 use zx2rs_language::image::join_lines;
 use zx2rs_language::syntax::Command;
@@ -89,7 +89,7 @@ fn unit(unit: &Unit, tape: &[u8], sequels: &[String]) -> String {
         ));
     }
 
-    let (description, data) = describe(program, tape, sequels);
+    let (description, data) = describe(unit, tape, sequels);
     let mut parts = vec![description, tables::variables(&unit.variables, &floats)];
     parts.extend(functions);
     parts.extend(definitions::definitions(&context));
@@ -137,7 +137,8 @@ fn lines_not_shown(context: &Context<'_>) -> Option<String> {
 }
 
 /// The `PROGRAM` static, and the byte strings that it names.
-fn describe(program: &Program, tape: &[u8], sequels: &[String]) -> (String, Vec<String>) {
+fn describe(unit: &Unit, tape: &[u8], sequels: &[String]) -> (String, Vec<String>) {
+    let program = &unit.program;
     let (image, mut calls, mut data) = (&program.image, Vec::new(), Vec::new());
     let mut define = |name: &str, purpose: &str, bytes: &[u8]| {
         data.push(format!("// {purpose}.\nconst {name}: &[u8] = {};\n", byte_string(bytes)));
@@ -168,7 +169,7 @@ fn describe(program: &Program, tape: &[u8], sequels: &[String]) -> (String, Vec<
     calls.extend(
         (!sequels.is_empty()).then(|| format!("with_sequels(&[{}])", tables::list(4, sequels))),
     );
-    calls.extend(may_call_machine_code(program).then(|| "with_machine_code()".to_owned()));
+    calls.extend(unit.may_call_machine_code.then(|| "with_machine_code()".to_owned()));
     let calls: String = calls.iter().map(|call| format!("\n    .{call}")).collect();
     let description = format!(
         "const MACHINE: Machine = Machine::{:?};\n\npub static PROGRAM: Program = Program::new::<Vars>({:?}, MACHINE, LINES){calls};\n",

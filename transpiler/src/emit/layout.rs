@@ -22,14 +22,20 @@ pub(super) fn comment(indent: usize, text: &str) -> String {
 
 /// Entries of a table, as many to a line as fit, each followed by a comma.
 pub(super) fn fill(indent: usize, entries: impl IntoIterator<Item = String>) -> String {
-    let (mut text, mut line) = (String::new(), String::new());
+    let new_line = format!("\n{:indent$}", "");
+    let (mut text, mut column) = (" ".repeat(indent), indent);
     for entry in entries {
-        if !line.is_empty() && indent + line.chars().count() + entry.chars().count() >= WIDTH {
-            text += &format!("{:indent$}{}\n", "", std::mem::take(&mut line).trim_end());
+        let width = entry.chars().count();
+        if column > indent && column + width >= WIDTH {
+            text.pop();
+            (text, column) = (text + &new_line, indent);
         }
-        line += &format!("{}, ", entry.replace('\n', &format!("\n{:indent$}", "")));
+        text += &if entry.contains('\n') { entry.replace('\n', &new_line) } else { entry };
+        text += ", ";
+        column += width + 2;
     }
-    text + &format!("{:indent$}{}\n", "", line.trim_end())
+    text.truncate(text.trim_end().len());
+    text + "\n"
 }
 
 /// A byte string literal over as many lines as it needs.

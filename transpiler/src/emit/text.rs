@@ -127,7 +127,7 @@ impl Expressions<'_> {
     }
 }
 
-fn lent(text: Rust) -> Rust {
+pub(super) fn lent(text: Rust) -> Rust {
     if text.form == Form::Variable {
         Rust { tokens: quote!(&#text), binding: Binding::Prefix, ..text }
     } else {

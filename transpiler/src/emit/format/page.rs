@@ -15,53 +15,58 @@ impl Page {
     /// `trailing` is the width of what must follow on the last line.
     pub fn write(&mut self, code: &Code<'_>, indent: usize, trailing: usize) {
         // Far to the right, more breaks only make things worse.
-        let fits = self.has_room(code.width + trailing) || indent > WIDTH - 30;
+        if self.has_room(code.width + trailing) || indent > WIDTH - 30 {
+            return code.pieces.iter().for_each(|piece| self.write_unbroken(piece));
+        }
         let mut own_indent = indent;
         let mut runs = code.pieces.chunk_by(|_, next| !matches!(next, Piece::Gap(..))).peekable();
         while let Some(run) = runs.next() {
             let mut remaining = run.iter().map(Piece::width).sum::<usize>()
                 + if runs.peek().is_none() { trailing } else { 0 };
             for piece in run {
-                let overflows = !fits && !self.has_room(remaining);
+                let overflows = !self.has_room(remaining);
                 remaining -= piece.width();
                 match piece {
-                    Piece::Gap(_, preference)
-                        if overflows || !fits && *preference == Preference::Always =>
-                    {
+                    Piece::Gap(_, preference) if overflows || *preference == Preference::Always => {
                         own_indent = indent + STEP;
                         self.new_line(own_indent);
                     }
-                    Piece::Gap(text, _) => self.push(text),
-                    Piece::Word(word) => self.push(word),
-                    Piece::Mark(mark) => self.push_mark(*mark),
                     Piece::Operand(operand) => self.write(operand, own_indent, remaining),
-                    Piece::List(open, items, close) => {
+                    Piece::List(open, items, close) if overflows && is_worth_breaking(items) => {
                         self.push(open);
-                        self.write_list(items, own_indent, overflows);
+                        self.write_one_to_a_line(items, own_indent);
                         self.push(close);
                     }
+                    _ => self.write_unbroken(piece),
                 }
             }
         }
     }
 
-    fn write_list(&mut self, items: &[Code<'_>], indent: usize, overflows: bool) {
-        // A lone literal is no shorter on a line of its own.
-        let is_broken =
-            overflows && items.iter().any(|item| item.pieces.len() > 1 || items.len() > 1);
-        for (index, item) in items.iter().enumerate() {
-            if is_broken {
-                self.new_line(indent + STEP);
-                self.write(item, indent + STEP, 1);
-                self.push(",");
-            } else {
-                self.push(if index > 0 { ", " } else { "" });
-                self.write(item, if overflows { indent } else { WIDTH }, 0);
+    fn write_unbroken(&mut self, piece: &Piece<'_>) {
+        match piece {
+            Piece::Word(word) => self.push(word),
+            Piece::Gap(text, _) => self.push(text),
+            Piece::Mark(mark) => self.push_mark(*mark),
+            Piece::Operand(code) => code.pieces.iter().for_each(|piece| self.write_unbroken(piece)),
+            Piece::List(open, items, close) => {
+                self.push(open);
+                for (index, item) in items.iter().enumerate() {
+                    self.push(if index > 0 { ", " } else { "" });
+                    item.pieces.iter().for_each(|piece| self.write_unbroken(piece));
+                }
+                self.push(close);
             }
         }
-        if is_broken {
-            self.new_line(indent);
+    }
+
+    fn write_one_to_a_line(&mut self, items: &[Code<'_>], indent: usize) {
+        for item in items {
+            self.new_line(indent + STEP);
+            self.write(item, indent + STEP, 1);
+            self.push_mark(',');
         }
+        self.new_line(indent);
     }
 
     pub fn push(&mut self, text: &str) {
@@ -90,4 +95,9 @@ impl Page {
     pub fn finish(self) -> String {
         self.text
     }
+}
+
+/// A lone literal is no shorter on a line of its own.
+fn is_worth_breaking(items: &[Code<'_>]) -> bool {
+    items.len() > 1 || items.iter().any(|item| item.pieces.len() > 1)
 }

@@ -40,10 +40,11 @@ impl Token {
             (TokenTree::Ident(name), [.., Self::Word(path), Self::Mark(':'), Self::Mark(':')]) => {
                 (3, Self::Word(format!("{path}::{name}")))
             }
-            (TokenTree::Ident(name), _) => match KEYWORDS.into_iter().find(|word| name == word) {
-                Some(keyword) => (0, Self::Keyword(keyword)),
-                None => (0, Self::Word(name.to_string())),
-            },
+            (TokenTree::Ident(name), _) => {
+                let name = name.to_string();
+                let keyword = KEYWORDS.into_iter().find(|&word| word == name);
+                (0, keyword.map_or(Self::Word(name), Self::Keyword))
+            }
             (TokenTree::Literal(literal), _) => (0, Self::Word(literal.to_string())),
             (TokenTree::Punct(mark), before) => match (before, mark.as_char(), mark.spacing()) {
                 ([.., Self::Mark('=')], '>', Spacing::Alone) => (1, Self::Arrow("=>")),
