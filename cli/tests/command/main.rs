@@ -4,3 +4,4 @@ mod files;
 mod folder;
 mod projects;
 mod running;
+mod snapshots;

@@ -33,7 +33,7 @@ pub(crate) fn run<V: Code>(
             }
             Transfer::Enter(position) => drive(zx, &mut v, Ok(Next::At(position)), 0),
             Transfer::Step(position) => stepper::step_from(zx, &mut v, position),
-            Transfer::Stop => Err(Report::Ok.into()),
+            Transfer::Stop(halt) => Err(halt),
             Transfer::Chain(launch) => break Outcome::Chain(launch),
         };
         match zx.after_halt(result.err().unwrap_or(Report::Ok.into()), !V::STRETCHES.is_empty()) {

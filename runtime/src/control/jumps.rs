@@ -125,7 +125,7 @@ impl Zx {
     /// Does what the command that starts a program does first.
     pub(crate) fn prepare(&self, start: Transfer) -> Transfer {
         match start {
-            Transfer::Run(_) if self.clear_machine(None).is_err() => Transfer::Stop,
+            Transfer::Run(_) if let Err(halt) = self.clear_machine(None) => Transfer::Stop(halt),
             other => other,
         }
     }

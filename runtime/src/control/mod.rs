@@ -123,8 +123,8 @@ pub(crate) enum Transfer {
     Enter(Position),
     /// Any place at all, for which only the stretches will do.
     Step(Position),
-    /// Stops with report 0, as after loading a program that does not start itself.
-    Stop,
+    /// Stops before the first statement, as after loading a program that does not start itself.
+    Stop(Halt),
     /// Another program.
     Chain(Box<crate::program::Launch>),
 }

@@ -27,9 +27,9 @@ impl File<'_> {
             Content::Program { .. } => {
                 let Recording { header, payload } = self.find()?;
                 let image = program_image(zx.machine(), &header, &payload);
-                let start = image
-                    .autostart
-                    .map_or(Transfer::Stop, |line| Transfer::Enter(Position::start_of(line)));
+                let start = image.autostart.map_or(Transfer::Stop(Report::Ok.into()), |line| {
+                    Transfer::Enter(Position::start_of(line))
+                });
                 Err(zx.chain(image, start))
             }
             Content::Code { .. } => {

@@ -41,9 +41,9 @@ impl File<'_> {
             .read_file(&name)?
             .ok_or_else(|| zx.tape_error(&format!("the save folder has no {name}")))?;
         let image = read_p(&bytes).map_err(|error| zx.tape_error(&format!("{name}: {error}")))?;
-        let start = image
-            .autostart
-            .map_or(Transfer::Stop, |line| Transfer::Enter(Position::start_of(line)));
+        let start = image.autostart.map_or(Transfer::Stop(Report::Ok.into()), |line| {
+            Transfer::Enter(Position::start_of(line))
+        });
         Err(zx.chain(image, start))
     }
 
