@@ -34,7 +34,7 @@ pub use zx2rs_language::{Halt, Machine, Report};
 
 /// Everything that generated code names.
 pub mod prelude {
-    pub use crate::Datum::{Formula, Int, Num, Str};
+    pub use crate::Datum::{Folded, Formula, Int, Num, Str};
     pub use crate::{
         ArrayVariable, Code, Datum, FloatVariable, Flow, Halt, Machine, Next, Number, Part,
         Program, Report, Routine, Stretch, Text, TextVariable, Textual, Variable, Zx, num,

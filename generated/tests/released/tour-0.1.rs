@@ -39,14 +39,15 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         v.g_array.dim(zx, (2, 2))?;
         v.n_str.dim(zx, (2, 4))?;
         'line_20: loop {
-            // 20 FOR i=1 TO 3: READ a(i): NEXT i: READ n$(1),t$: DATA 1,2.5,a(1)+2,"name","zx"
+            // 20 FOR i=1 TO 3: READ a(i): NEXT i: READ n$(1),t$: DATA 1,2.5,a(1)+2,"name","zx",NOT
+            //     PI
             zx.line(20, 22_600)?;
             v.i.start_for(zx, 1, 3)?;
             while v.i.next(zx)? {
-                zx.statement(20, 2, 29_400)?;
+                zx.statement(20, 2, 27_800)?;
                 v.a_array.set(zx, v.i, zx.read_number(v))?;
             }
-            zx.statement(20, 4, 32_900)?;
+            zx.statement(20, 4, 33_200)?;
             v.n_str.store_part(zx, Part::new().at(1), zx.read_text(v))?;
             v.t_str.set(zx, zx.read_text(v))?;
             'line_30: loop {
@@ -55,7 +56,7 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
                 v.f.set(zx, v.a_array[2] / 2)?;
                 v.j.start_for_step(zx, 2, 1, -1)?;
                 while v.j.next(zx)? {
-                    zx.statement(30, 3, 14_500)?;
+                    zx.statement(30, 3, 19_400)?;
                     match zx.target(100 * v.j)? {
                         100 => zx.gosub(v, line_100)?,
                         200 => zx.gosub(v, line_200)?,
@@ -64,7 +65,7 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
                             return zx.go_to(line);
                         }
                     }
-                    zx.statement(30, 4, 15_800)?;
+                    zx.statement(30, 4, 14_200)?;
                 }
                 'line_40: loop {
                     // 40 INPUT "word? ";w$,n: LET t$=t$+w$(2 TO ): LET n$(2,1 TO 2)=CHR$ 65+STR$ n
@@ -131,14 +132,14 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
 
 fn line_100(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 100 LET g(1,2)=-f: RETURN
-    zx.line(100, 26_000)?;
+    zx.line(100, 25_400)?;
     v.g_array.set(zx, (1, 2), -v.f)?;
     Ok(Next::Return)
 }
 
 fn line_200(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 200 LET f=f*2: RETURN
-    zx.line(200, 20_800)?;
+    zx.line(200, 20_200)?;
     v.f.set(zx, v.f * 2)?;
     Ok(Next::Return)
 }
@@ -157,10 +158,10 @@ impl Code for Vars {
     const ENTRIES: &[(u16, u8, Routine<Self>)] = &[(10, 1, start)];
 
     const DATA: &[(u16, &[Datum<Self>])] = &[
-        // 20 FOR i=1 TO 3: READ a(i): NEXT i: READ n$(1),t$: DATA 1,2.5,a(1)+2,"name","zx"
+        // 20 FOR i=1 TO 3: READ a(i): NEXT i: READ n$(1),t$: DATA 1,2.5,a(1)+2,"name","zx",NOT PI
         (20, &[
-            Int(1), Num(num!(2.5)), Formula(|_zx, v| (v.a_array[1] + 2).into()), Str("name"),
-            Str("zx"),
+            Int(1), Num(num!(2.5)), Formula(10_800, |_zx, v| (v.a_array[1] + 2).into()),
+            Str("name"), Str("zx"), Folded(0, 4_400),
         ]),
     ];
 
@@ -173,12 +174,12 @@ impl Code for Vars {
 
 const RESUME_10: Stretch<Vars> = Stretch::new(resume_10, &[
     (10, 1, 4_000), (10, 2, 2_600), (10, 3, 15_300), (10, 4, 21_600), (10, 5, 21_900),
-    (20, 1, 22_600), (20, 2, 14_400), (20, 3, 14_900), (20, 4, 27_600), (20, 5, 5_400),
-    (30, 1, 26_200), (30, 2, 28_200), (30, 3, 14_000), (30, 4, 15_800), (40, 1, 21_000),
+    (20, 1, 22_600), (20, 2, 14_400), (20, 3, 13_300), (20, 4, 27_600), (20, 5, 5_700),
+    (30, 1, 26_200), (30, 2, 28_200), (30, 3, 14_000), (30, 4, 14_200), (40, 1, 21_000),
     (40, 2, 31_100), (40, 3, 56_100), (50, 1, 14_100), (50, 2, 9_700), (50, 3, 12_400),
     (50, 4, 13_900), (50, 5, 12_500), (60, 1, 152_700), (70, 1, 25_500), (70, 2, 13_300),
-    (80, 1, 3_000), (80, 2, 2_700), (100, 1, 24_300), (100, 2, 1_700), (200, 1, 19_100),
-    (200, 2, 1_700),
+    (80, 1, 3_000), (80, 2, 2_700), (100, 1, 24_300), (100, 2, 1_100), (200, 1, 19_100),
+    (200, 2, 1_100),
 ]);
 
 fn resume_10(zx: &Zx, v: &mut Vars, line: u16, statement: u8) -> Flow<Vars> {
@@ -246,21 +247,21 @@ const LINES: &[u8] = b"\
     \x00\x0aj\x00\xced(x\x0e=x/2x)=x/2\x0e\x00\x00\x02\x00\x00+.25\x0e~\x7f\xff\xff\xff:\xcee$\
     (s$\x0e=s$+$)=s$+\"!\":\xe9a(3\x0e\x00\x00\x03\x00\x00):\xe9g(2\x0e\x00\x00\x02\x00\x00,2\x0e\
     \x00\x00\x02\x00\x00):\xe9n$(2\x0e\x00\x00\x02\x00\x00,4\x0e\x00\x00\x04\x00\x00)\x0d\x00\x14\
-    ^\x00\xebi=1\x0e\x00\x00\x01\x00\x00\xcc3\x0e\x00\x00\x03\x00\x00:\xe3a(i):\xf3i:\xe3n$(1\x0e\
+    a\x00\xebi=1\x0e\x00\x00\x01\x00\x00\xcc3\x0e\x00\x00\x03\x00\x00:\xe3a(i):\xf3i:\xe3n$(1\x0e\
     \x00\x00\x01\x00\x00),t$:\xe41\x0e\x00\x00\x01\x00\x00,2.5\x0e\x82 \x00\x00\x00,a(1\x0e\x00\
-    \x00\x01\x00\x00)+2\x0e\x00\x00\x02\x00\x00,\"name\",\"zx\"\x0d\x00\x1eB\x00\xf1f=a(2\x0e\x00\
-    \x00\x02\x00\x00)/2\x0e\x00\x00\x02\x00\x00:\xebj=2\x0e\x00\x00\x02\x00\x00\xcc1\x0e\x00\x00\
-    \x01\x00\x00\xcd-1\x0e\x00\x00\x01\x00\x00:\xed100\x0e\x00\x00d\x00\x00*j:\xf3j\x0d\x00(M\x00\
-    \xee\"word? \";w$,n:\xf1t$=t$+w$(2\x0e\x00\x00\x02\x00\x00\xcc):\xf1n$(2\x0e\x00\x00\x02\x00\
-    \x00,1\x0e\x00\x00\x01\x00\x00\xcc2\x0e\x00\x00\x02\x00\x00)=\xc265\x0e\x00\x00A\x00\x00+\xc1\
-    n\x0d\x002e\x00\xf6\xd92\x0e\x00\x00\x02\x00\x00;10\x0e\x00\x00\x0a\x00\x00,10\x0e\x00\x00\
-    \x0a\x00\x00:\xfc20\x0e\x00\x00\x14\x00\x00,0\x0e\x00\x00\x00\x00\x00:\xd890\x0e\x00\x00Z\x00\
-    \x00,90\x0e\x00\x00Z\x00\x00,9\x0e\x00\x00\x09\x00\x00:\xd7.01\x0ez#\xd7\x0a=,n:\xf430000\x0e\
-    \x00\x000u\x00,n\x0d\x00<\x84\x00\xf5\xac0\x0e\x00\x00\x00\x00\x00,0\x0e\x00\x00\x00\x00\x00\
-    ;\xa8e$(t$);\xad10\x0e\x00\x00\x0a\x00\x00;n$(2\x0e\x00\x00\x02\x00\x00),f*f'g(1\x0e\x00\x00\
-    \x01\x00\x00,2\x0e\x00\x00\x02\x00\x00);\" \";\xa8d(n);\" \";\xbe30000\x0e\x00\x000u\x00;\xa9\
-    (20\x0e\x00\x00\x14\x00\x00,10\x0e\x00\x00\x0a\x00\x00);\xb0w$(1\x0e\x00\x00\x01\x00\x00)\x0d\
-    \x00F\x1d\x00\xfan>1\x0e\x00\x00\x01\x00\x00\xc6t$\xc9\"\"\xcb\xecn*10\x0e\x00\x00\x0a\x00\
-    \x00\x0d\x00P\x0e\x00\xf8\"tour\"\xe4a():\xe2\x0d\x00d\x19\x00\xf1g(1\x0e\x00\x00\x01\x00\x00\
-    ,2\x0e\x00\x00\x02\x00\x00)=-f:\xfe\x0d\x00\xc8\x0f\x00\xf1f=f*2\x0e\x00\x00\x02\x00\x00:\xfe\
-    \x0d";
+    \x00\x01\x00\x00)+2\x0e\x00\x00\x02\x00\x00,\"name\",\"zx\",\xc3\xa7\x0d\x00\x1eB\x00\xf1f\
+    =a(2\x0e\x00\x00\x02\x00\x00)/2\x0e\x00\x00\x02\x00\x00:\xebj=2\x0e\x00\x00\x02\x00\x00\xcc\
+    1\x0e\x00\x00\x01\x00\x00\xcd-1\x0e\x00\x00\x01\x00\x00:\xed100\x0e\x00\x00d\x00\x00*j:\xf3\
+    j\x0d\x00(M\x00\xee\"word? \";w$,n:\xf1t$=t$+w$(2\x0e\x00\x00\x02\x00\x00\xcc):\xf1n$(2\x0e\
+    \x00\x00\x02\x00\x00,1\x0e\x00\x00\x01\x00\x00\xcc2\x0e\x00\x00\x02\x00\x00)=\xc265\x0e\x00\
+    \x00A\x00\x00+\xc1n\x0d\x002e\x00\xf6\xd92\x0e\x00\x00\x02\x00\x00;10\x0e\x00\x00\x0a\x00\x00\
+    ,10\x0e\x00\x00\x0a\x00\x00:\xfc20\x0e\x00\x00\x14\x00\x00,0\x0e\x00\x00\x00\x00\x00:\xd89\
+    0\x0e\x00\x00Z\x00\x00,90\x0e\x00\x00Z\x00\x00,9\x0e\x00\x00\x09\x00\x00:\xd7.01\x0ez#\xd7\
+    \x0a=,n:\xf430000\x0e\x00\x000u\x00,n\x0d\x00<\x84\x00\xf5\xac0\x0e\x00\x00\x00\x00\x00,0\x0e\
+    \x00\x00\x00\x00\x00;\xa8e$(t$);\xad10\x0e\x00\x00\x0a\x00\x00;n$(2\x0e\x00\x00\x02\x00\x00\
+    ),f*f'g(1\x0e\x00\x00\x01\x00\x00,2\x0e\x00\x00\x02\x00\x00);\" \";\xa8d(n);\" \";\xbe3000\
+    0\x0e\x00\x000u\x00;\xa9(20\x0e\x00\x00\x14\x00\x00,10\x0e\x00\x00\x0a\x00\x00);\xb0w$(1\x0e\
+    \x00\x00\x01\x00\x00)\x0d\x00F\x1d\x00\xfan>1\x0e\x00\x00\x01\x00\x00\xc6t$\xc9\"\"\xcb\xec\
+    n*10\x0e\x00\x00\x0a\x00\x00\x0d\x00P\x0e\x00\xf8\"tour\"\xe4a():\xe2\x0d\x00d\x19\x00\xf1\
+    g(1\x0e\x00\x00\x01\x00\x00,2\x0e\x00\x00\x02\x00\x00)=-f:\xfe\x0d\x00\xc8\x0f\x00\xf1f=f*\
+    2\x0e\x00\x00\x02\x00\x00:\xfe\x0d";

@@ -173,12 +173,12 @@ prices! {
     ReadByte [146, 156, 0],
     /// Each byte passed in the search for DATA or DEF FN.
     SearchByte [95, 102, 110],
-    /// Each byte of a string that is copied.
-    CopyByte [21, 21, 21],
+    /// Each byte that is copied or moved.
+    CopyByte [24, 23, 21],
     /// Each byte of a string that is cut or padded to fit.
     FitByte [70, 70, 70],
     /// Each byte of a new array.
-    DimByte [21, 21, 21],
+    DimByte [24, 23, 21],
 }
 
 impl Work {

@@ -37,8 +37,11 @@ impl ArrayVariable {
 
     /// Removes the array, as DIM does before it reads the new sizes.
     pub fn forget(&mut self, zx: &Zx) {
-        if mem::take(&mut self.age) != Age::UNBORN {
-            zx.ledger.release(header_size(&self.dimensions) + ELEMENT_SIZE * self.elements().len());
+        let age = mem::take(&mut self.age);
+        if age != Age::UNBORN {
+            let size = header_size(&self.dimensions) + ELEMENT_SIZE * self.elements().len();
+            zx.spend_on(Work::CopyByte, zx.ledger.moved_to_remove(age, size));
+            zx.ledger.release(size);
         }
         self.row.clear();
         self.grid.clear();

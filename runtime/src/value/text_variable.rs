@@ -31,6 +31,7 @@ impl TextVariable {
 
     /// Removes the variable, as DIM does before it reads the new sizes.
     pub fn forget(&mut self, zx: &Zx) {
+        zx.spend_on(Work::CopyByte, zx.ledger.moved_to_remove(self.age, self.stored_size()));
         zx.ledger.release(self.stored_size());
         self.age = Age::UNBORN;
         self.codes.clear();
@@ -110,8 +111,15 @@ impl TextVariable {
         let size = SIMPLE_HEADER_SIZE + length;
         let copies = 1 + usize::from(is_temporary);
         zx.ledger.check_room(copies * size)?;
-        zx.spend_on(Work::CopyByte, (copies + 1) * length);
-        zx.ledger.release(self.stored_size());
+        // A temporary string is built, and then moved up to make room for the new variable.
+        let (moved_to_add, old_size) = ((2 * copies - 1) * length, self.stored_size());
+        let moved_to_take_out = if old_size > 0 {
+            zx.ledger.moved_to_remove(self.age, old_size) + copies * length
+        } else {
+            0
+        };
+        zx.spend_on(Work::CopyByte, moved_to_add + moved_to_take_out);
+        zx.ledger.release(old_size);
         self.age = zx.ledger.create(size)?;
         Ok(())
     }

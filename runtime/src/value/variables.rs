@@ -154,6 +154,7 @@ pub(crate) fn restore(zx: &Zx, variables: &mut dyn Variables, stored: &StoredVar
         None => return,
     };
     if *age == Age::UNBORN {
-        *age = zx.ledger.next_age();
+        // One byte is enough to keep its place in the order.
+        *age = zx.ledger.next_age(1);
     }
 }

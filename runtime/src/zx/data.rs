@@ -12,12 +12,14 @@ use zx2rs_language::{Halt, Report};
 pub enum Datum<V> {
     /// A whole number.
     Int(i32),
+    /// The value of a constant such as `VAL "100"`, and the cycles that the machine takes to find it.
+    Folded(i32, u32),
     /// Any other number.
     Num(Number),
     /// A string.
     Str(&'static str),
-    /// An expression, which is worked out each time that it is read.
-    Formula(fn(&Zx, &V) -> Value),
+    /// The cycles that an expression takes, and the expression, which each READ of it works out.
+    Formula(u32, fn(&Zx, &V) -> Value),
 }
 
 /// The next item that READ takes.
@@ -60,13 +62,23 @@ impl Zx {
         let (entry, item) =
             self.next_datum(&|entry| V::DATA.get(entry).map(|&(line, items)| (line, items.len())))?;
         Ok(match V::DATA[entry].1[item] {
-            Datum::Int(whole) => Number::whole(whole).into(),
+            Datum::Int(whole) => {
+                self.spend_on(Work::Light, usize::from(whole < 0));
+                Number::whole(whole).into()
+            }
+            Datum::Folded(whole, cycles) => {
+                self.spend(cycles);
+                Number::whole(whole).into()
+            }
             Datum::Num(number) => number.into(),
             Datum::Str(text) => {
                 self.spend_on(Work::StringCharacter, text.len());
                 text.text().into()
             }
-            Datum::Formula(formula) => formula(self, v),
+            Datum::Formula(cycles, formula) => {
+                self.spend(cycles);
+                formula(self, v)
+            }
         })
     }
 

@@ -4,7 +4,8 @@ use crate::value::OUT_OF_MEMORY;
 use std::cell::Cell;
 use zx2rs_language::{Halt, Machine};
 
-/// When a variable was made. The machine keeps its variables in this order.
+/// When a variable was made, counted in the bytes of all that had been made by then. The machine
+/// keeps its variables in this order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Age(u64);
 
@@ -80,11 +81,22 @@ impl Ledger {
     #[inline(never)]
     pub fn create(&self, size: usize) -> Result<Age, Halt> {
         self.reserve(size)?;
-        Ok(self.next_age())
+        Ok(self.next_age(size))
     }
 
-    pub fn next_age(&self) -> Age {
-        self.youngest.set(Age(self.youngest.get().0 + 1));
+    pub fn next_age(&self, size: usize) -> Age {
+        self.youngest.set(Age(self.youngest.get().0 + size as u64));
         self.youngest.get()
+    }
+
+    /// The bytes that the ROM moves to take a variable out: its own and those of all later ones.
+    /// It is too high if one of those has been made twice since.
+    pub fn moved_to_remove(&self, age: Age, size: usize) -> usize {
+        if age == Age::UNBORN {
+            return 0;
+        }
+        let later =
+            usize::try_from(self.youngest.get().0.saturating_sub(age.0)).unwrap_or(usize::MAX);
+        size.saturating_add(later).min(self.variables.get())
     }
 }

@@ -46,6 +46,15 @@ impl<'a> Timing<'a> {
         self.statements[id]
     }
 
+    /// What an item of DATA takes beyond the plain number that the price of READ allows for.
+    pub fn datum(&self, item: &Expression) -> u32 {
+        let mut bill = Bill::new(self);
+        bill.expression(item);
+        self.add_val_literals(&mut bill, self.program.descendants(item.into()));
+        let machine = self.program.machine();
+        bill.cycles(machine).saturating_sub(Work::Literal.cycles(machine))
+    }
+
     /// The search that RETURN makes for what follows a GO SUB.
     pub fn way_back(&self, Position { line, statement }: Position) -> u32 {
         self.searches.statement(line, statement).resume
@@ -81,16 +90,14 @@ impl<'a> Timing<'a> {
         bill.add(Work::Line, f32::from(self.program.position(id).statement == 1));
         bill.statement(&self.program.statements[id].statement);
         if !matches!(self.program.command(id), Command::Data(_) | Command::DefFn(_)) {
-            self.add_val_literals(&mut bill, id);
+            self.add_val_literals(&mut bill, self.program.nodes_of(id));
         }
         bill.cycles(self.program.machine())
     }
 
     /// The compiler reads these once, and the ROM each time.
-    fn add_val_literals(&self, bill: &mut Bill<'_>, id: StatementId) {
-        for expression in
-            self.program.nodes_of(id).filter_map(|node| self.program.val_literal(node))
-        {
+    fn add_val_literals<'n>(&self, bill: &mut Bill<'_>, nodes: impl Iterator<Item = Node<'n>>) {
+        for expression in nodes.filter_map(|node| self.program.val_literal(node)) {
             bill.reading(expression);
             bill.expression(expression);
         }
@@ -104,7 +111,7 @@ impl<'a> Timing<'a> {
                 let offset = self.program.line_of(id).offset
                     + self.program.statements[id].statement.span.start;
                 bill.add(Work::SearchByte, offset as f32);
-                self.add_val_literals(&mut bill, id);
+                self.add_val_literals(&mut bill, self.program.nodes_of(id));
                 let float_chance = bill.expression(&definition.body);
                 prices
                     .entry(definition.name)

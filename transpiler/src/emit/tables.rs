@@ -66,6 +66,7 @@ pub(super) fn data<'a>(context: &'a Context<'a>) -> Option<String> {
 
 fn datum<'a>(context: &'a Context<'a>, item: &Expression) -> String {
     let (program, emit) = (context.program, context.expressions());
+    let cycles = || literal::cycles(context.timing.datum(item));
     let tokens = match item {
         Expression::Text(TextExpr::Literal(codes)) => {
             return format!("Str({})", literal::string(program.machine(), codes));
@@ -73,7 +74,12 @@ fn datum<'a>(context: &'a Context<'a>, item: &Expression) -> String {
         Expression::Number(number)
             if constant(program, number).and_then(literal::as_integer).is_some() =>
         {
-            return format!("Int({})", emit.number(number).tokens.to_string().replace(' ', ""));
+            let value = emit.number(number).tokens.to_string().replace(' ', "");
+            return if is_signed_literal(number) {
+                format!("Int({value})")
+            } else {
+                format!("Folded({value}, {})", cycles())
+            };
         }
         Expression::Number(number @ NumberExpr::Literal(_)) => {
             let number = emit.number(number);
@@ -82,8 +88,15 @@ fn datum<'a>(context: &'a Context<'a>, item: &Expression) -> String {
         _ => {
             let value = emit.owned(item).bound(Binding::Atom);
             let (zx, v) = (names::parameter("zx", &value), names::parameter("v", &value));
-            quote!(Formula(|#zx, #v| #value.into()))
+            let cycles = literal::tokens(&cycles());
+            quote!(Formula(#cycles, |#zx, #v| #value.into()))
         }
     };
     format::expression(tokens)
+}
+
+fn is_signed_literal(number: &NumberExpr) -> bool {
+    let magnitude =
+        if let NumberExpr::Unary(Unary::Negate, operand) = number { operand } else { number };
+    matches!(magnitude, NumberExpr::Literal(_))
 }

@@ -1,4 +1,5 @@
-//! The ROM keeps no addresses, so long lines slow its jumps. The times are the 48K ROM's.
+//! Work whose time a statement does not show: searches, DATA and moving memory. The times are the
+//! 48K ROM's.
 
 use zx2rs::{Program, spectrum_basic};
 
@@ -29,6 +30,38 @@ fn a_loop_with_no_turns_reads_on_to_its_next() {
         30 NEXT i"#
     );
     assert_pace(&program, 4.069);
+}
+
+#[test]
+fn read_works_out_an_expression_each_time() {
+    let program = spectrum_basic!(
+        r#"10 LET a=7: FOR i=1 TO 100: RESTORE : READ x,y$: NEXT i
+        20 DATA SQR a+a*2,"n"+STR$ a+CHR$ (a+60)"#
+    );
+    assert_pace(&program, 14.675);
+}
+
+#[test]
+fn read_works_out_a_constant_each_time() {
+    let program = spectrum_basic!(
+        r#"10 FOR i=1 TO 500: RESTORE : READ a,b,c: NEXT i
+        20 DATA VAL "100",NOT PI,CODE "a""#
+    );
+    assert_pace(&program, 12.456);
+}
+
+#[test]
+fn let_moves_a_long_string_several_times() {
+    let program = spectrum_basic!(
+        "10 DIM s$(300): FOR i=1 TO 150: LET a$=s$( TO 200)+s$(100 TO ): LET b$=s$: NEXT i"
+    );
+    assert_pace(&program, 7.448);
+}
+
+#[test]
+fn dim_takes_the_old_array_out_first() {
+    let program = spectrum_basic!("10 FOR i=1 TO 50: DIM a(1000): DIM c$(20,32): NEXT i");
+    assert_pace(&program, 7.258);
 }
 
 #[track_caller]
