@@ -9,10 +9,7 @@ use crate::Machine;
 const SPARE_MASK: i64 = (1 << SPARE_BITS) - 1;
 const HALF_UNIT: i64 = 1 << (SPARE_BITS - 1);
 
-/// The host adds exactly while the exponents are no further apart than this.
-const WIDEST_GAP: i64 = SPARE_BITS as i64 - 1;
-
-static SUM_ROUNDINGS: Roundings = Roundings::new();
+const EXPONENT_MASK: i64 = 0x7FF << 52;
 
 // These are not `#[inline]`, so that an unoptimised program calls optimised copies. At link time
 // the compiler still inlines them where `Float` calls them, since there the call is not cold.
@@ -43,7 +40,7 @@ pub(super) fn divide(left: Number, right: Number) -> Number {
 
 #[inline(always)]
 pub(super) fn add_in_line(left: Number, right: Number) -> Number {
-    match rounded_sum(left.0, right.0, float(left.0) + float(right.0)) {
+    match rounded_sum(left.0, right.0) {
         Some(sum) => sum,
         None => add_mixed(left, right),
     }
@@ -51,7 +48,7 @@ pub(super) fn add_in_line(left: Number, right: Number) -> Number {
 
 #[inline(always)]
 pub(super) fn subtract_in_line(left: Number, right: Number) -> Number {
-    match rounded_sum(left.0, right.0, float(left.0) - float(right.0)) {
+    match rounded_sum(left.0, right.0 ^ i64::MIN) {
         Some(difference) => difference,
         None => subtract_mixed(left, right),
     }
@@ -80,7 +77,7 @@ fn add_mixed(left: Number, right: Number) -> Number {
     }
     let (x, y) = (left.widened(), right.widened());
     if !are_small(left, right)
-        && let Some(sum) = rounded_sum(bits(x), bits(y), x + y)
+        && let Some(sum) = rounded_sum(bits(x), bits(y))
     {
         return sum;
     }
@@ -120,51 +117,27 @@ fn multiply_exactly(left: Number, right: Number) -> Number {
     exact::multiply(left, right)
 }
 
-/// Rounds the host's sum or difference, if that is exact and far from overflow and underflow.
+/// The sum of two floats, if it is far from overflow and underflow.
+///
+/// The ROM rounds the smaller operand at the larger one's last place, and after a carry rounds
+/// again. Both times, halves go towards plus infinity.
 #[inline(always)]
-fn rounded_sum(left: i64, right: i64, sum: f64) -> Option<Number> {
-    let (left, right, sum) = ((left << 1) as u64, (right << 1) as u64, bits(sum));
-    let gap = left.wrapping_sub(right) as i64 >> 53;
-    if !(-WIDEST_GAP..WIDEST_GAP).contains(&gap) {
+fn rounded_sum(left: i64, right: i64) -> Option<Number> {
+    let exponents = (left & EXPONENT_MASK, right & EXPONENT_MASK);
+    let larger = exponents.0.max(exponents.1);
+    if exponents.0 == 0 || exponents.1 == 0 || !has_exponent(larger as u64 >> 52, 34, 254) {
         return None;
     }
-    let carried = left.max(right).wrapping_add(1 << 53) >> 53;
-    if !has_exponent(carried, 34, 255) {
-        return None;
-    }
-    let shrinkage = carried.wrapping_sub(exponent_field(sum)) as usize;
-    if shrinkage >= Roundings::SHRINKAGES {
-        return None;
-    }
-    let sign = usize::from(sum < 0);
-    Some(Number((sum + SUM_ROUNDINGS.add[sign][shrinkage]) & SUM_ROUNDINGS.keep[shrinkage]))
+    // The host's last place in this is the ROM's in the larger operand, so adding it rounds there.
+    let ballast = float(larger + (i64::from(SPARE_BITS) << 52) + (1 << 51));
+    let sum = bits((next_up(left) + ballast) + (next_up(right) - ballast));
+    Some(Number((sum + HALF_UNIT - i64::from(sum < 0)) & !SPARE_MASK))
 }
 
-/// What to add to the bits of an exact sum and which bits to keep, by how far its exponent lies
-/// below that of a carry out of the larger operand, and by its sign.
-struct Roundings {
-    add: [[i64; Self::SHRINKAGES]; 2],
-    keep: [i64; Self::SHRINKAGES],
-}
-
-impl Roundings {
-    const SHRINKAGES: usize = 32;
-
-    /// The ROM rounds at the larger operand's last place, with halves going towards plus infinity.
-    const fn new() -> Self {
-        // After a carry it rounds a second time, one place higher.
-        let carried = [[HALF_UNIT / 2 * 3; _], [HALF_UNIT / 2 - 1; _]];
-        let mut table = Self { add: carried, keep: [!SPARE_MASK; _] };
-        let mut shrinkage = 1;
-        while shrinkage < Self::SHRINKAGES {
-            let half = HALF_UNIT << (shrinkage - 1);
-            table.add[0][shrinkage] = half;
-            table.add[1][shrinkage] = half - 1;
-            table.keep[shrinkage] = -2 * half;
-            shrinkage += 1;
-        }
-        table
-    }
+/// `f64::next_up` for a number that is finite and not zero. It takes a half just past the tie.
+#[inline(always)]
+fn next_up(bits: i64) -> f64 {
+    float(bits + 1 + 2 * (bits >> 63))
 }
 
 #[inline(always)]
@@ -186,4 +159,37 @@ fn bits(value: f64) -> i64 {
 #[inline(always)]
 fn float(bits: i64) -> f64 {
     f64::from_bits(bits as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Mantissas that give ties, carries and cancellation at every gap between exponents.
+    fn floats(exponents: impl Iterator<Item = u8>) -> Vec<Number> {
+        let one_bit = (0..31).step_by(3).map(|place| 1 << place);
+        let mantissas = one_bit.flat_map(|bit: u32| [bit, bit - 1, !bit, !(bit - 1)]);
+        let signed = mantissas.flat_map(|mantissa| [mantissa, mantissa ^ 1 << 31]);
+        let with_exponent = |exponent| {
+            signed.clone().map(move |mantissa| {
+                let [a, b, c, d] = mantissa.to_be_bytes();
+                Number::from_bytes([exponent, a, b, c, d])
+            })
+        };
+        exponents.flat_map(with_exponent).collect()
+    }
+
+    #[test]
+    fn sums_are_the_exact_ones_at_every_gap_and_near_both_limits() {
+        for larger in [33_u8, 34, 130, 254, 255] {
+            let others = floats(larger.saturating_sub(35).max(1)..=larger);
+            for left in floats(larger..=larger) {
+                for &right in &others {
+                    let sum = exact::add(Machine::current(), left, right);
+                    assert_eq!(add(left, right), sum, "{left:?} + {right:?}");
+                    assert_eq!(subtract(right, exact::negate(left)), sum, "{right:?} - -{left:?}");
+                }
+            }
+        }
+    }
 }
