@@ -43,6 +43,21 @@ fn nesting_up_to_the_limit() {
     }
 }
 
+/// At this depth, a parser that tried each bracket twice would never finish.
+#[test]
+fn a_mistake_deep_inside_brackets() {
+    for open in ["(", "a(", "ab(", "a$(", "a$(1)(", "a$(1 TO ", "\"a\"(", "FN f(", "POINT ("] {
+        for close in ["", "+)"] {
+            let error = outcome(&nested(open, 100, close)).unwrap_err();
+            assert!(error.starts_with("line 10: expected "), "{open}{close}: {error}");
+        }
+    }
+    assert_eq!(
+        outcome(&nested("a(", 100, " TO 2)")).unwrap_err(),
+        "line 10: expected `)`, `,` or an operator"
+    );
+}
+
 #[test]
 fn long_chains_up_to_the_limit() {
     for link in ["a+", "a AND ", "a<"] {
