@@ -1,6 +1,15 @@
-//! Rust that a release has generated must build and run with every later runtime.
+//! Rust that a release generated, or that was written against it, must build and run with every
+//! later runtime.
 //!
-//! The files in `released/` are never made again. A release that generates new forms adds one.
+//! The files in `released/` are never made again. A release that has new forms adds its own.
+
+use std::fmt::Write;
+use zx2rs_runtime::{Ending, Outcome};
+
+#[allow(deprecated, reason = "the transpiler's warnings are not a part of the promise")]
+mod api_0_1 {
+    include!("released/0.1/api.rs");
+}
 
 #[expect(dead_code, reason = "the test does not call `main`")]
 mod tour_0_1 {
@@ -14,4 +23,67 @@ fn rust_and_a_script_from_0_1() {
     assert_eq!(outcome.row(0), "zxup!     A8    6.25");
     assert_eq!(outcome.row(1), "-2.5 4.25 817");
     assert_eq!(outcome.report(), Some(zx2rs_runtime::Report::Stop));
+}
+
+/// Makes a test for each program. It runs once with each script, which took 0.1 that many seconds
+/// of machine time, and must leave what the `.txt` beside it records.
+macro_rules! generated_by_0_1 {
+    ($($name:ident: $runs:expr,)*) => {$(
+        #[expect(dead_code, reason = "the test does not call `main`")]
+        mod $name {
+            include!(concat!("released/0.1/", stringify!($name), ".rs"));
+
+            #[test]
+            fn runs_as_it_did() {
+                let recorded = include_str!(concat!("released/0.1/", stringify!($name), ".txt"));
+                assert_eq!(crate::record(&PROGRAM, &$runs), recorded);
+            }
+        }
+    )*};
+}
+
+generated_by_0_1! {
+    control: [
+        ("input 0", 0.908), ("input 1", 0.874), ("input 2", 0.936), ("input 3", 0.895), ("input 4", 0.894),
+        ("input 5", 0.894), ("input 6", 0.935), ("input 7", 0.994), ("input 8", 0.917),
+    ],
+    exits: [("", 0.175)],
+    numbers: [("", 2.753)],
+    parts: [("", 0.189)],
+    resume: [("input 300\nidle 1", 0.466)],
+    screen: [("input 4\ninput s\ninput \"l\ninput 5\ninput t\nkey a\nidle 1\nkey m\nkey x\nkey z", 5.321)],
+    statements: [("", 0.109)],
+    strings: [("", 1.116)],
+    tape: [("key ENTER 5", 5.772)],
+    usr: [("", 0.489)],
+    zx81: [("input HI\nkey K", 6.39)],
+}
+
+fn record(program: &zx2rs_runtime::Program, runs: &[(&str, f64)]) -> String {
+    let mut record = String::new();
+    for &(script, seconds) in runs {
+        let outcome = program.headless().with_printer().script(script).unwrap().run();
+        // A later release may come closer to the ROM's pace.
+        let pace = outcome.seconds() / seconds;
+        assert!((0.9..1.1).contains(&pace), "{script:?} took {} s", outcome.seconds());
+        describe(&outcome, &mut record).unwrap();
+    }
+    record
+}
+
+fn describe(outcome: &Outcome, record: &mut String) -> std::fmt::Result {
+    match outcome.ending() {
+        Ending::Report { text, .. } => writeln!(record, "== {text}")?,
+        other => writeln!(record, "== {other:?}")?,
+    }
+    let mix = |sum: u32, &byte| sum.wrapping_mul(31).wrapping_add(u32::from(byte));
+    let checksum = outcome.screen().iter().fold(0, mix);
+    writeln!(record, "border {}, screen {checksum:08x}", outcome.border())?;
+    for (row, text) in outcome.text().lines().enumerate().filter(|(_, text)| !text.is_empty()) {
+        writeln!(record, "{row:2}|{text}")?;
+    }
+    for line in outcome.printout().lines().filter(|line| !line.is_empty()) {
+        writeln!(record, "  >{line}")?;
+    }
+    Ok(())
 }

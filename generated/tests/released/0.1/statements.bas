@@ -1,0 +1,7 @@
+10 REM jumps to a statement
+20 LET n=0: POKE 23618,40: POKE 23619,0: POKE 23620,2
+30 PRINT "skipped"
+40 PRINT "first": PRINT "second"
+50 POKE 23662,70: POKE 23663,0: POKE 23664,2: CONTINUE
+60 PRINT "skipped"
+70 PRINT "third": PRINT "fourth"

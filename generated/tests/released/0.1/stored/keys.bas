@@ -1,0 +1,2 @@
+10 INPUT a$,b$: PRINT a$;"|";b$;"|";PEEK 23670
+20 PRINT CODE INKEY$;" ";: GO TO 20

@@ -1,0 +1,4 @@
+#!machine zx81
+10 LET K=42
+20 SAVE "KEEP"
+30 PRINT "KEPT ";K

@@ -1,0 +1,10 @@
+#!machine 128k
+10 REM tapes
+20 DIM a(2): LET a(2)=5: DIM s$(3): LET s$="abc": POKE 40000,7: PRINT "picture"
+30 SAVE "a" DATA a(): SAVE "s" DATA s$(): SAVE "c" CODE 40000,1: SAVE "p" SCREEN$ : SAVE "me" LINE 90
+40 SAVE !"r" CODE 40000,1: SAVE !"gone" DATA a(): VERIFY "c" CODE : ERASE !"gone"
+50 LET a(2)=0: LET s$="": POKE 40000,0: CAT !: COPY : CLS
+60 LOAD "p" SCREEN$ : LOAD "a" DATA a(): LOAD "s" DATA s$(): LOAD "c" CODE 40001,1: LOAD !"r" CODE 40002
+70 PRINT AT 15,0;a(2);s$;PEEK 40000;PEEK 40001;PEEK 40002
+80 PLAY "T240 3cde","3gab"
+90 STOP
