@@ -3,5 +3,6 @@
 mod files;
 mod folder;
 mod projects;
+mod released;
 mod running;
 mod snapshots;
