@@ -118,7 +118,7 @@ pub fn parse() -> (Command, Reading) {
         let keys = run_options.get_after_help().cloned().unwrap_or_default();
         run.args(run_options.get_arguments()).after_help(keys)
     });
-    let matches = definition.get_matches_mut();
+    let matches = zx2rs_runtime::matches_or_exit(&mut definition);
     let line = CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let mut command = match (line.command, line.program, line.output) {
         (Some(command), None, None) => command,

@@ -3,10 +3,11 @@
 use anstream::{AutoStream, ColorChoice};
 use std::fmt::Display;
 use std::io::{self, Write};
+use zx2rs_language::printable;
 use zx2rs_transpiler::{Colour, Diagnostics};
 
 pub fn note(message: impl Display) {
-    let _ = writeln!(io::stderr(), "zx2rs: {message}");
+    let _ = writeln!(io::stderr(), "zx2rs: {}", printable_lines(&message.to_string()));
 }
 
 pub fn error(error: &anyhow::Error) {
@@ -14,7 +15,8 @@ pub fn error(error: &anyhow::Error) {
         Some(refusal) => diagnostics(refusal),
         None => {
             let style = *clap::builder::Styles::styled().get_error();
-            let _ = writeln!(anstream::stderr(), "{style}error{style:#}: {error:#}");
+            let message = printable_lines(&format!("{error:#}"));
+            let _ = writeln!(anstream::stderr(), "{style}error{style:#}: {message}");
         }
     }
 }
@@ -26,4 +28,8 @@ pub fn diagnostics(diagnostics: &Diagnostics) {
     if !text.is_empty() {
         let _ = writeln!(anstream::stderr(), "{}", text.trim_end());
     }
+}
+
+fn printable_lines(text: &str) -> String {
+    Vec::from_iter(text.lines().map(printable)).join("\n")
 }

@@ -2,13 +2,12 @@
 
 use crate::args::Reading;
 use crate::console;
-use anyhow::{Context, Result, bail, ensure};
-use std::fs::File;
-use std::io::{self, Read};
+use anyhow::{Context, Result};
+use std::io;
 use std::path::{Path, PathBuf};
+use zx2rs_language::printable;
+use zx2rs_runtime::disk;
 use zx2rs_transpiler::{Options, Transpiled};
-
-const MEGABYTE_LIMIT: u64 = 8;
 
 /// A program, with all that the transpiler needs to read it.
 pub struct Input {
@@ -58,28 +57,11 @@ impl Input {
 impl InputFile {
     fn read(path: &Path) -> Result<Self> {
         if path == "-" {
-            let bytes = read_limited(io::stdin().lock()).context("cannot read standard input")?;
+            let bytes =
+                disk::read_limited(io::stdin().lock()).context("cannot read standard input")?;
             return Ok(Self { path: None, name: "stdin".to_owned(), bytes });
         }
-        let name = path.to_string_lossy().replace(char::is_control, "\u{fffd}");
-        let bytes = read_file(path).with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { path: Some(path.to_owned()), name, bytes })
+        let name = printable(&path.to_string_lossy());
+        Ok(Self { path: Some(path.to_owned()), name, bytes: disk::read(path)? })
     }
-}
-
-fn read_file(path: &Path) -> Result<Vec<u8>> {
-    ensure!(!path.is_dir(), "it is a folder");
-    match File::open(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => bail!("there is no such file"),
-        file => read_limited(file?),
-    }
-}
-
-/// Stops at the limit, because a pipe or a device may have no end.
-fn read_limited(source: impl Read) -> Result<Vec<u8>> {
-    let limit = MEGABYTE_LIMIT << 20;
-    let mut bytes = Vec::new();
-    let length = source.take(limit + 1).read_to_end(&mut bytes)?;
-    ensure!(length as u64 <= limit, "it is larger than the limit of {MEGABYTE_LIMIT} MB");
-    Ok(bytes)
 }

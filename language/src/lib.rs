@@ -17,7 +17,9 @@ pub mod tape;
 mod halt;
 mod keyword;
 mod machine;
+mod printable;
 
 pub use halt::{Halt, Report};
 pub use keyword::Keyword;
 pub use machine::{Machine, UnknownMachine};
+pub use printable::printable;

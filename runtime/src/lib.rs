@@ -6,6 +6,10 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
+#[cfg(not(target_family = "wasm"))]
+#[doc(hidden)]
+pub mod disk;
+
 mod control;
 mod host;
 mod launch;
@@ -21,7 +25,7 @@ pub use control::{Code, Flow, Next, Routine, Stretch};
 pub use host::ScriptError;
 pub use launch::{Array, Ending, Headless, Outcome};
 #[cfg(not(target_family = "wasm"))]
-pub use launch::{Interface, run_options};
+pub use launch::{Interface, matches_or_exit, run_options};
 pub use program::Program;
 pub use tape::File;
 pub use value::{

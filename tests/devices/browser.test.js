@@ -139,6 +139,12 @@ test("SAVE is a download that LOAD takes back in another browser", async test =>
   await loader.reads("1234");
 });
 
+test("LOAD finds the copy that release 0.1 left in the browser", async test => {
+  const prepare = () => localStorage.setItem("zx2rs/probe/hi%20score.tap", "EwAAAWhpIHNjb3JlICAIAACBAIBBCgD/AQEAAADSBAAp");
+  const player = await probe(test, 700, { prepare });
+  await player.reads("1234");
+});
+
 test("a browser that cannot suspend a module is told so", async test => {
   const { page } = await open(test, "probe", { prepare: () => delete WebAssembly.Suspending });
   await page.getByText("This browser cannot run the program").waitFor();

@@ -3,6 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt;
 use std::ops::Range;
+use zx2rs_language::printable;
 
 /// Whether a diagnostic stops the program from compiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -153,24 +154,21 @@ impl Diagnostics {
             Severity::Warning => Level::WARNING,
             Severity::Error => Level::ERROR,
         };
+        let (file_name, message) = (printable(&self.file_name), printable(&item.message));
         let group = match (&item.span, item.location) {
             (Some(span), Some(location)) => {
                 let start = self.text[..span.start].rfind('\n').map_or(0, |newline| newline + 1);
-                let end = self.text[span.start..]
-                    .find('\n')
-                    .map_or(self.text.len(), |length| span.start + length);
-                let caret =
-                    AnnotationKind::Primary.span(span.start - start..span.end.min(end) - start);
-                let snippet = Snippet::source(&self.text[start..end]).line_start(location.line);
-                level
-                    .primary_title(&item.message)
-                    .element(snippet.path(&self.file_name).annotation(caret))
+                let line = self.text[start..].lines().next().unwrap_or_default();
+                // A replacement need not be as long as what it replaces.
+                let place =
+                    |offset: usize| printable(&line[..line.len().min(offset - start)]).len();
+                let caret = AnnotationKind::Primary.span(place(span.start)..place(span.end));
+                let snippet = Snippet::source(printable(line)).line_start(location.line);
+                level.primary_title(message).element(snippet.path(file_name).annotation(caret))
             }
-            _ => Group::with_title(
-                level.primary_title(format!("{}: {}", self.file_name, item.message)),
-            ),
+            _ => Group::with_title(level.primary_title(format!("{file_name}: {message}"))),
         };
-        group.elements(item.help.iter().map(|help| Level::HELP.message(help)))
+        group.elements(item.help.iter().map(|help| Level::HELP.message(printable(help))))
     }
 }
 

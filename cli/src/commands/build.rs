@@ -4,10 +4,11 @@ use crate::args::Build;
 use crate::compile::{Profile, compile, executable_suffix};
 use crate::console;
 use crate::input::Input;
-use crate::output::{Content, Output};
+use crate::output::Output;
 use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
+use zx2rs_runtime::disk::Content;
 use zx2rs_transpiler::Transpiled;
 
 const WEB_TARGET: &str = "wasm32-unknown-unknown";
@@ -15,7 +16,7 @@ const WEB_TARGET: &str = "wasm32-unknown-unknown";
 pub fn build(input: &Input, options: &Build) -> Result<()> {
     let target = options.target.as_deref();
     let (content, suffix) = if options.web {
-        (Content::Text, ".html")
+        (Content::Other, ".html")
     } else {
         (Content::Executable, executable_suffix(target))
     };

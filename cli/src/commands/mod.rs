@@ -6,12 +6,13 @@ mod run;
 
 use crate::args::{Command, Reading};
 use crate::input::{Input, InputFile};
-use crate::output::{Content, Output};
+use crate::output::Output;
 use crate::tree::Tree;
 use crate::{REFUSED, carried, console};
 use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use zx2rs_runtime::disk::Content;
 
 pub fn execute(command: Command, reading: &Reading) -> Result<ExitCode> {
     let read = |program: &Path| Input::read(program, reading);
@@ -28,8 +29,8 @@ pub fn execute(command: Command, reading: &Reading) -> Result<ExitCode> {
 }
 
 fn transpile(input: &Input, output: Option<&Path>) -> Result<()> {
-    let output = Output::choose(output, Content::Text, input)?;
-    output.write(input.transpile()?.rust().as_bytes())
+    let output = Output::choose(output, Content::Other, input)?;
+    Ok(output.write(input.transpile()?.rust().as_bytes())?)
 }
 
 /// Goes on past a bad file, so that one call reports everything.
@@ -57,7 +58,7 @@ fn convert(input: &Input, path: &Path) -> Result<()> {
     let converted =
         zx2rs_transpiler::convert(name, bytes, &input.options, &path.to_string_lossy())?;
     console::diagnostics(converted.warnings());
-    output.write(converted.bytes())
+    Ok(output.write(converted.bytes())?)
 }
 
 fn vendor(folder: &Path, force: bool) -> Result<()> {

@@ -128,7 +128,7 @@ fn stock(workshop: &Path) -> Result<()> {
     files.add("build.rs", BUILD_SCRIPT.as_bytes());
     files.add("lib.rs", b"");
     LOCK_FILE.add_to(&mut files, "");
-    files.write(workshop)
+    Ok(files.write(workshop)?)
 }
 
 fn keep(built: &Built, folder: &Path) -> Result<()> {

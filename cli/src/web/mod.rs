@@ -4,7 +4,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use zx2rs_language::Machine;
+use zx2rs_language::{Machine, printable};
 
 const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
@@ -36,10 +36,9 @@ pub fn page(name: &str, machine: Machine, wasm: &[u8]) -> String {
 fn escaped(text: &str) -> String {
     let escape = |character| match character {
         '<' | '>' | '&' | '"' | '\'' => format!("&#{};", u32::from(character)),
-        _ if character.is_control() => char::REPLACEMENT_CHARACTER.into(),
         _ => character.into(),
     };
-    text.chars().map(escape).collect()
+    printable(text).chars().map(escape).collect()
 }
 
 #[cfg(test)]

@@ -2,6 +2,8 @@
 
 mod files;
 mod folder;
+#[cfg(unix)]
+mod outputs;
 mod projects;
 mod released;
 mod running;

@@ -1,6 +1,7 @@
 //! The part of a host that faces the user.
 
 use super::{AfterReport, Cycles, Edit, Key, Keys, Printed, Sound, View, Waited};
+use std::io;
 use zx2rs_language::Halt;
 
 /// A screen, a keyboard and a loudspeaker, or what stands in for them.
@@ -60,6 +61,11 @@ pub trait Console {
     }
 
     fn notify(&mut self, message: &str);
+
+    /// Shows what is left, or gives the error that lost some of the output.
+    fn finish(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// No devices at all. Messages go to the function.

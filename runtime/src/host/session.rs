@@ -206,7 +206,8 @@ impl Host for Session {
 
     fn finish(&mut self, view: &dyn View) -> Vec<io::Error> {
         self.observe(view, view.now());
-        self.recorders.drain(..).filter_map(|recorder| recorder.finish(view).err()).collect()
+        let records = self.recorders.drain(..).map(|recorder| recorder.finish(view));
+        records.chain([self.console.finish()]).filter_map(Result::err).collect()
     }
 }
 

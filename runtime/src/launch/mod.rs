@@ -9,7 +9,7 @@ mod web;
 
 pub use headless::Headless;
 #[cfg(not(target_family = "wasm"))]
-pub use native::{Interface, run_options};
+pub use native::{Interface, matches_or_exit, run_options};
 pub use outcome::{Array, Ending, Outcome};
 
 use crate::host::Cycles;

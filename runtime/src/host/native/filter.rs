@@ -1,8 +1,9 @@
 //! The program as a text filter: printing goes to one stream, and keys and answers come from another.
 
 use super::complain;
+use crate::disk::print_failure;
 use crate::host::{Console, Cycles, Edit, Key, Keys, Printed, View, Waited};
-use std::io::{BufRead, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufWriter, Read, Write};
 use std::time::{Duration, Instant};
 use zx2rs_language::Halt;
 
@@ -15,8 +16,8 @@ pub struct Filter<R, W: Write> {
     input: R,
     output: BufWriter<W>,
     flushed: Instant,
-    /// Whether the reader of the output has gone.
-    broken: bool,
+    /// Why nothing more can be written.
+    failure: Option<io::Error>,
     /// The screen row that the current line of output stands for, if it is known.
     row: Option<u8>,
     column: usize,
@@ -27,13 +28,13 @@ pub struct Filter<R, W: Write> {
 impl<R: BufRead, W: Write> Filter<R, W> {
     pub fn new(input: R, output: W) -> Self {
         let (output, flushed) = (BufWriter::new(output), Instant::now());
-        Self { input, output, flushed, broken: false, row: None, column: 0, target: None }
+        Self { input, output, flushed, failure: None, row: None, column: 0, target: None }
     }
 
     fn flush(&mut self) -> Result<(), Halt> {
-        self.broken |= self.output.flush().is_err();
+        self.failure = self.failure.take().or_else(|| self.output.flush().err());
         self.flushed = Instant::now();
-        if self.broken { Err(Halt::Closed) } else { Ok(()) }
+        if self.failure.is_some() { Err(Halt::Closed) } else { Ok(()) }
     }
 
     fn byte(&mut self) -> Result<u8, Halt> {
@@ -64,12 +65,11 @@ impl<R: BufRead, W: Write> Filter<R, W> {
             self.put(' ');
         }
     }
-}
 
-impl<R, W: Write> Filter<R, W> {
     fn put(&mut self, character: char) {
-        self.broken |=
-            self.output.write_all(character.encode_utf8(&mut [0; 4]).as_bytes()).is_err();
+        if let Err(error) = self.output.write_all(character.encode_utf8(&mut [0; 4]).as_bytes()) {
+            self.failure = Some(error);
+        }
         self.column = if character == '\n' { 0 } else { self.column + 1 };
     }
 
@@ -82,7 +82,7 @@ impl<R, W: Write> Filter<R, W> {
 
 impl<R: BufRead, W: Write> Console for Filter<R, W> {
     fn sync(&mut self, view: &dyn View) -> Result<Cycles, Halt> {
-        if self.broken || self.flushed.elapsed() >= FLUSH_INTERVAL {
+        if self.failure.is_some() || self.flushed.elapsed() >= FLUSH_INTERVAL {
             self.flush()?;
         }
         Ok(view.now().saturating_add(10 * view.machine().hertz()))
@@ -138,11 +138,11 @@ impl<R: BufRead, W: Write> Console for Filter<R, W> {
         let _ = self.flush();
         complain(message);
     }
-}
 
-impl<R, W: Write> Drop for Filter<R, W> {
-    fn drop(&mut self) {
+    fn finish(&mut self) -> io::Result<()> {
         self.end_line();
+        let _ = self.flush();
+        self.failure.take().map_or(Ok(()), print_failure)
     }
 }
 
@@ -173,6 +173,7 @@ mod tests {
             filter.transcribe(Printed::Moved { row, column });
             filter.transcribe(Printed::Character(character));
         }
+        filter.finish().unwrap();
         drop(filter);
         assert_eq!(output, b"  a  b\n c\n    d\n");
     }

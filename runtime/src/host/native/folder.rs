@@ -1,38 +1,27 @@
 //! The save folder.
 
+use crate::disk::{self, Content, Draft, Guard};
 use crate::host::Store;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use etcetera::BaseStrategy;
+use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::{env, process};
-
-/// Far more than SAVE can write.
-const LARGEST_FILE: u64 = 8 << 20;
 
 pub struct Folder {
     /// Made at the first SAVE.
     path: PathBuf,
-    /// The file that the program came from.
-    input: Option<PathBuf>,
+    guard: Guard,
 }
 
 impl Folder {
-    pub fn new(path: PathBuf, input: Option<PathBuf>) -> Self {
-        Self { path, input }
+    pub fn new(path: PathBuf, guard: Guard) -> Self {
+        disk::sweep(&path);
+        Self { path, guard }
     }
 
     /// The program's own folder in the user's data directory, if the user has one.
     pub fn default_path(program_name: &str) -> Option<PathBuf> {
-        let absolute =
-            |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-        let data = if cfg!(windows) {
-            absolute("APPDATA")?
-        } else if cfg!(target_os = "macos") {
-            env::home_dir()?.join("Library/Application Support")
-        } else {
-            absolute("XDG_DATA_HOME").or_else(|| Some(env::home_dir()?.join(".local/share")))?
-        };
+        let data = etcetera::base_strategy::choose_native_strategy().ok()?.data_dir();
         Some(data.join("zx2rs").join(plain_name(program_name)))
     }
 
@@ -46,55 +35,25 @@ impl Folder {
     }
 
     fn replace(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        static SAVES: AtomicU32 = AtomicU32::new(0);
-        if self.input.as_deref().is_some_and(|input| is_same_file(input, path)) {
+        if self.guard.is_input(path) {
             let message = "the program came from this file; name another folder with --saves";
             return Err(io::Error::new(ErrorKind::PermissionDenied, message));
         }
         fs::create_dir_all(&self.path)?;
-        let number = SAVES.fetch_add(1, Ordering::Relaxed);
-        let draft = self.path.join(format!(".saving-{}-{number}", process::id()));
-        let mut file = File::create_new(&draft)?;
-        let written = file.write_all(bytes).and_then(|()| file.sync_all());
-        drop(file);
-        written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| {
-            let _ = fs::remove_file(&draft);
-        })
+        Draft::write(path, Content::Basic, bytes)?.publish()
     }
 }
 
 impl Store for Folder {
     fn save(&mut self, file_name: &str, bytes: &[u8]) -> io::Result<()> {
         let path = self.file(file_name)?;
-        self.replace(&path, bytes).map_err(|error| about(&path, &error))
+        self.replace(&path, bytes).map_err(|error| disk::cannot("write", &path, &error))
     }
 
     fn load(&mut self, file_name: &str) -> io::Result<Option<Vec<u8>>> {
         let path = self.file(file_name)?;
-        path.is_file().then(|| read_limited(&path)).transpose()
+        path.is_file().then(|| disk::read(&path)).transpose()
     }
-}
-
-/// Reads a whole file, unless it is too large to be meant for the machine.
-pub fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read =
-        File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
-    match read {
-        Ok(length) if length as u64 <= LARGEST_FILE => Ok(bytes),
-        Ok(_) => Err(about(path, &io::Error::new(ErrorKind::FileTooLarge, "larger than 8 MB"))),
-        Err(error) => Err(about(path, &error)),
-    }
-}
-
-/// The same error, naming the file.
-pub fn about(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
-}
-
-/// Whether both paths lead to one ordinary file.
-pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
 }
 
 /// A name that is safe for a file or a folder on every system.
@@ -130,7 +89,7 @@ mod tests {
     #[test]
     fn a_save_replaces_the_file_and_leaves_nothing_else() {
         let scratch = tempfile::tempdir().unwrap();
-        let mut folder = Folder::new(scratch.path().join("saves"), None);
+        let mut folder = Folder::new(scratch.path().join("saves"), Guard::default());
         assert_eq!(folder.load("game.tap").unwrap(), None);
         folder.save("game.tap", b"old and long").unwrap();
         folder.save("game.tap", b"new").unwrap();
@@ -142,14 +101,16 @@ mod tests {
     fn a_failed_save_leaves_no_draft() {
         let scratch = tempfile::tempdir().unwrap();
         fs::create_dir(scratch.path().join("game.tap")).unwrap();
-        assert!(Folder::new(scratch.path().into(), None).save("game.tap", b"new").is_err());
+        assert!(
+            Folder::new(scratch.path().into(), Guard::default()).save("game.tap", b"new").is_err()
+        );
         assert_eq!(names(scratch.path()), ["game.tap"]);
     }
 
     #[test]
     fn a_name_never_leaves_the_folder() {
         let scratch = tempfile::tempdir().unwrap();
-        let mut folder = Folder::new(scratch.path().join("saves"), None);
+        let mut folder = Folder::new(scratch.path().join("saves"), Guard::default());
         for name in ["../out.tap", "..\\out.tap", "c:out.tap", "..", ""] {
             assert_eq!(folder.save(name, b"x").unwrap_err().kind(), ErrorKind::InvalidInput);
             assert_eq!(folder.load(name).unwrap_err().kind(), ErrorKind::InvalidInput);
@@ -163,7 +124,7 @@ mod tests {
         let scratch = tempfile::tempdir().unwrap();
         let input = scratch.path().join("game.tap");
         fs::write(&input, b"original").unwrap();
-        let mut folder = Folder::new(scratch.path().join("."), Some(input.clone()));
+        let mut folder = Folder::new(scratch.path().join("."), Guard::new([&*input]));
         assert_eq!(
             folder.save("game.tap", b"new").unwrap_err().kind(),
             ErrorKind::PermissionDenied

@@ -12,12 +12,14 @@ mod folder;
 mod speaker;
 
 pub use filter::Filter;
-pub use folder::{Folder, about, is_same_file, read_limited};
+pub use folder::Folder;
 
 use super::View;
 use super::live::Loudspeaker;
-use std::fs::File;
-use std::io::{self, ErrorKind, Write};
+use crate::disk::{Content, Draft};
+use std::fs;
+use std::io::{self, Write};
+use zx2rs_language::printable;
 
 /// The computer's loudspeaker, if this build can play sound.
 pub fn loudspeaker(program_name: &str) -> Option<Box<dyn Loudspeaker>> {
@@ -35,22 +37,15 @@ pub fn complain(message: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(message));
 }
 
-/// The text with nothing in it that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{FFFD}")
-}
-
 /// Writes the screen to a new file in the current folder, and returns a caption about it.
 fn screenshot(program_name: &str, view: &dyn View) -> String {
     let stem = folder::plain_name(program_name);
-    let mut number = 0;
-    loop {
-        number += 1;
-        let name = format!("{stem}-{number}.png");
-        match File::create_new(&name).and_then(|mut file| file.write_all(&record::png(view)?)) {
-            Ok(()) => return format!("Saved {name}"),
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-            Err(error) => return format!("Not saved: {}", error.kind()),
-        }
+    let mut names = (1..=u32::MAX).map(|number| format!("{stem}-{number}.png"));
+    let name = names.find(|name| fs::symlink_metadata(name).is_err()).unwrap_or_default();
+    let saved = record::png(view)
+        .and_then(|png| Draft::write(name.as_ref(), Content::Other, &*png)?.publish_as_new());
+    match saved {
+        Ok(()) => format!("Saved {name}"),
+        Err(error) => format!("Not saved: {}", error.kind()),
     }
 }

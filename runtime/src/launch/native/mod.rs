@@ -5,23 +5,25 @@ mod interface;
 mod options;
 
 pub use interface::Interface;
-pub use options::run_options;
+pub use options::{matches_or_exit, run_options};
 
 use super::{Ending, Outcome, cycles};
 use crate::Program;
-use crate::host::native::{Folder, complain, printable};
+use crate::disk::{self, Guard};
+use crate::host::native::{Folder, complain};
 use crate::host::{Cycles, MemoryStore, Script, Session, Store};
+use files::Outputs;
 use options::Options;
 use rand::TryRng;
 use rand::rngs::SysRng;
 use std::env;
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use zx2rs_language::Report;
+use zx2rs_language::{Report, printable};
 
-/// Set by `zx2rs run` to the file that the program came from, which nothing may overwrite.
-const INPUT_VARIABLE: &str = "ZX2RS_INPUT";
+/// Set by `zx2rs run` to the files that the program came from, which nothing may overwrite.
+const SOURCE_VARIABLES: [&str; 2] = ["ZX2RS_INPUT", "ZX2RS_TAPE"];
 const WRONG_CALL: u8 = 2;
 
 /// A run that has ended, and the errors in writing its files.
@@ -36,7 +38,7 @@ impl Program {
     pub fn main(&self) -> ExitCode {
         let about =
             format!("{}, a BASIC program for the {}", printable(self.name()), self.machine());
-        let options = Options::from_matches(&run_options().about(about).get_matches());
+        let options = Options::from_matches(&matches_or_exit(&mut run_options().about(about)));
         self.play(&options).inspect_err(report_error).map_or(WRONG_CALL, Played::conclude).into()
     }
 
@@ -50,11 +52,13 @@ impl Program {
     }
 
     fn play(&self, options: &Options) -> io::Result<Played> {
-        let input = env::var_os(INPUT_VARIABLE).map(PathBuf::from);
         let script = options.script.as_deref().map(files::read_script).transpose()?;
         let rom =
             options.rom.as_deref().map(|path| files::read_rom(path, self.machine())).transpose()?;
-        files::check_outputs(options, input.as_deref())?;
+        let sources = SOURCE_VARIABLES.map(|name| env::var_os(name).map(PathBuf::from));
+        let inputs = sources.iter().chain([&options.script, &options.rom]);
+        let mut guard = Guard::new(inputs.filter_map(Option::as_deref));
+        let outputs = Outputs::choose(options, &mut guard)?;
 
         let (interface, console) = interface::open(self, options)?;
         let is_headless = interface == Interface::Headless;
@@ -67,7 +71,7 @@ impl Program {
             .clone()
             .or_else(|| Folder::default_path(self.name()).filter(|_| !is_headless));
         let store: Box<dyn Store> = match saves {
-            Some(path) => Box::new(Folder::new(path, input)),
+            Some(path) => Box::new(Folder::new(path, guard)),
             None => Box::new(MemoryStore::default()),
         };
         let session = Session {
@@ -76,24 +80,24 @@ impl Program {
             limit,
             seed: Box::new(move || seed.unwrap_or_else(random_seed)),
             store,
-            recorders: files::recorders(options, self.machine())?,
+            recorders: outputs.recorders(self.machine())?,
         };
 
         let mut finished = self.execute(Box::new(session), rom.as_deref());
         let mut failures = finished.host.finish(&*finished.view);
-        failures.extend(files::write_screen(options, &*finished.view));
+        failures.extend(outputs.write_screen(&*finished.view));
         let outcome = Outcome::new(finished, limit);
-        failures.extend(files::write_summary(options, &outcome));
+        failures.extend(outputs.write_summary(&outcome));
         Ok(Played { interface, outcome, failures })
     }
 }
 
 impl Played {
     /// Prints what is left to say, and gives the exit status.
-    fn conclude(self) -> u8 {
+    fn conclude(mut self) -> u8 {
         match (self.interface, self.outcome.ending()) {
             (Interface::Headless, _) => {
-                drop(io::stdout().write_all(self.outcome.text().as_bytes()))
+                self.failures.extend(disk::print(self.outcome.text().as_bytes()).err());
             }
             (_, Ending::Report { text, .. }) if status(self.outcome.ending()) != 0 => {
                 complain(text)

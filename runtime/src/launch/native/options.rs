@@ -3,7 +3,9 @@
 use super::Interface;
 use crate::host::live::Speed;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use std::env;
 use std::path::PathBuf;
+use zx2rs_language::printable;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Options {
@@ -74,6 +76,16 @@ pub fn run_options() -> Command {
         ),
         output("summary", "Write how the run ended, as JSON"),
     ])
+}
+
+/// Reads the command line, or exits with help or a complaint that is safe for a terminal.
+#[doc(hidden)]
+pub fn matches_or_exit(definition: &mut Command) -> ArgMatches {
+    definition.try_get_matches_from_mut(env::args_os()).unwrap_or_else(|error| {
+        // clap quotes a wrong argument as it came, so it gets to complain of a harmless copy.
+        let harmless = env::args_os().map(|word| printable(&word.to_string_lossy()));
+        definition.try_get_matches_from_mut(harmless).err().unwrap_or(error).exit()
+    })
 }
 
 impl Options {

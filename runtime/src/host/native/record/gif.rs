@@ -2,11 +2,11 @@
 
 use super::Stream;
 use super::still::{Framed, palette};
+use crate::disk::Output;
 use crate::host::{Cycles, Flash, Recorder, View};
 use gif::{Encoder, Frame, Repeat};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
 use std::time::Duration;
 
 /// A GIF counts time in hundredths of a second.
@@ -30,9 +30,9 @@ pub struct Gif {
 }
 
 impl Gif {
-    pub fn create(path: &Path) -> io::Result<Self> {
+    pub fn create(output: &Output) -> io::Result<Self> {
         let (width, height) = Framed::size(1);
-        let stream = Stream::create(path, |file| {
+        let stream = Stream::create(output, |file| {
             let encoder = Encoder::new(file, width as u16, height as u16, &palette());
             let mut encoder = encoder.map_err(io::Error::other)?;
             encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
@@ -110,12 +110,13 @@ impl Recorder for Gif {
 mod tests {
     use super::*;
     use crate::host::fixture::Still;
+    use crate::host::native::record::output_at;
 
     #[test]
     fn each_picture_is_written_once_with_the_time_it_lasted() {
         let scratch = tempfile::tempdir().unwrap();
         let path = scratch.path().join("run.gif");
-        let mut gif = Box::new(Gif::create(&path).unwrap());
+        let mut gif = Box::new(Gif::create(&output_at(&path)).unwrap());
         gif.observe(&Still::at(0), 3_500_000);
         assert_eq!(gif.observe(&Still::at(0), 7_000_000), 7_140_000);
         gif.finish(&Still { now: 7_000_000, paper: 2 }).unwrap();

@@ -1,10 +1,10 @@
 //! The printer's paper, as text or as a picture.
 
 use super::Stream;
+use crate::disk::Output;
 use crate::host::{PrinterLine, Recorder, View};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
 
 /// A PNG states its height first, so the paper is kept in memory. This much takes 5 MB.
 const MOST_PICTURED_LINES: usize = 20_000;
@@ -12,8 +12,8 @@ const MOST_PICTURED_LINES: usize = 20_000;
 pub struct PaperText(Stream<BufWriter<File>>);
 
 impl PaperText {
-    pub fn create(path: &Path) -> io::Result<Self> {
-        Stream::create(path, Ok).map(Self)
+    pub fn create(output: &Output) -> io::Result<Self> {
+        Stream::create(output, Ok).map(Self)
     }
 }
 
@@ -34,12 +34,11 @@ impl Recorder for PaperText {
 pub struct PaperPicture {
     stream: Stream<BufWriter<File>>,
     lines: Vec<[[u8; 32]; 8]>,
-    ran_out: bool,
 }
 
 impl PaperPicture {
-    pub fn create(path: &Path) -> io::Result<Self> {
-        Ok(Self { stream: Stream::create(path, Ok)?, lines: Vec::new(), ran_out: false })
+    pub fn create(output: &Output) -> io::Result<Self> {
+        Ok(Self { stream: Stream::create(output, Ok)?, lines: Vec::new() })
     }
 }
 
@@ -49,14 +48,15 @@ impl Recorder for PaperPicture {
     }
 
     fn print_line(&mut self, line: &PrinterLine) {
-        self.ran_out = self.lines.len() == MOST_PICTURED_LINES;
-        if !self.ran_out {
+        if self.lines.len() < MOST_PICTURED_LINES {
             self.lines.push(line.dots);
+        } else {
+            self.stream.cut_short(&format!("{MOST_PICTURED_LINES} lines"));
         }
     }
 
     fn finish(self: Box<Self>, _: &dyn View) -> io::Result<()> {
-        let Self { stream, mut lines, ran_out } = *self;
+        let Self { stream, mut lines } = *self;
         if lines.is_empty() {
             // A PNG cannot be empty.
             lines.push([[0; 32]; 8]);
@@ -68,12 +68,7 @@ impl Recorder for PaperPicture {
             encoder.set_palette(&[255, 255, 255, 0, 0, 0][..]);
             let mut writer = encoder.write_header()?;
             writer.write_image_data(lines.as_flattened().as_flattened())?;
-            writer.finish()?;
-            if ran_out {
-                let message = format!("it holds only the first {MOST_PICTURED_LINES} lines");
-                return Err(io::Error::other(message));
-            }
-            Ok(())
+            Ok(writer.finish()?)
         })
     }
 }
@@ -82,6 +77,7 @@ impl Recorder for PaperPicture {
 mod tests {
     use super::*;
     use crate::host::fixture::Still;
+    use crate::host::native::record::output_at;
 
     fn print_twice(mut paper: Box<dyn Recorder>) {
         let line = PrinterLine { text: " HI  ".into(), dots: [[0x80; 32]; 8] };
@@ -93,15 +89,15 @@ mod tests {
     #[test]
     fn text_has_a_line_for_each_line_of_paper() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        print_twice(Box::new(PaperText::create(file.path()).unwrap()));
+        print_twice(Box::new(PaperText::create(&output_at(file.path())).unwrap()));
         assert_eq!(std::fs::read(file.path()).unwrap(), b" HI\n HI\n");
     }
 
     #[test]
     fn the_picture_has_black_dots_on_white_paper() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        print_twice(Box::new(PaperPicture::create(file.path()).unwrap()));
-        let mut decoder = png::Decoder::new(io::BufReader::new(file.reopen().unwrap()));
+        print_twice(Box::new(PaperPicture::create(&output_at(file.path())).unwrap()));
+        let mut decoder = png::Decoder::new(io::BufReader::new(File::open(file.path()).unwrap()));
         decoder.set_transformations(png::Transformations::EXPAND);
         let mut pixels = vec![0; 256 * 16 * 3];
         let info = decoder.read_info().unwrap().next_frame(&mut pixels).unwrap();

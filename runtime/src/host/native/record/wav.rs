@@ -1,11 +1,11 @@
 //! The run's sound as a WAV file, from the first sound to the last.
 
 use super::Stream;
+use crate::disk::Output;
 use crate::host::{Cycles, Recorder, SAMPLE_RATE, Sound, Synthesizer, View};
 use hound::{SampleFormat, WavSpec, WavWriter};
 use std::fs::File;
 use std::io::{self, BufWriter};
-use std::path::Path;
 use zx2rs_language::Machine;
 
 /// At full speed an endless program would fill a disk within minutes.
@@ -19,7 +19,7 @@ pub struct Wav {
 }
 
 impl Wav {
-    pub fn create(path: &Path, machine: Machine) -> io::Result<Self> {
+    pub fn create(output: &Output, machine: Machine) -> io::Result<Self> {
         let format = WavSpec {
             channels: 1,
             sample_rate: SAMPLE_RATE,
@@ -27,13 +27,14 @@ impl Wav {
             sample_format: SampleFormat::Int,
         };
         let stream =
-            Stream::create(path, |file| WavWriter::new(file, format).map_err(io::Error::other))?;
+            Stream::create(output, |file| WavWriter::new(file, format).map_err(io::Error::other))?;
         Ok(Self { stream, synthesizer: Synthesizer::new(machine, 1.0), gap: 0 })
     }
 }
 
 impl Recorder for Wav {
     fn observe(&mut self, view: &dyn View, until: Cycles) -> Cycles {
+        let mut is_full = false;
         self.stream.write(|writer| {
             self.gap += self.synthesizer.skip_silence(until);
             for sample in self.synthesizer.samples(until) {
@@ -43,8 +44,9 @@ impl Recorder for Wav {
                 }
                 let gap = if writer.len() == 0 { 0 } else { self.gap };
                 self.gap = 0;
-                if u64::from(writer.len()) + gap >= MOST_SAMPLES {
-                    return Err(io::Error::other("it holds only the first three hours of sound"));
+                is_full = u64::from(writer.len()) + gap >= MOST_SAMPLES;
+                if is_full {
+                    break;
                 }
                 let mut samples = (0..gap).map(|_| 0).chain([sample]);
                 samples
@@ -53,6 +55,9 @@ impl Recorder for Wav {
             }
             Ok(())
         });
+        if is_full {
+            self.stream.cut_short("three hours of sound");
+        }
         if self.stream.is_open() { until + view.machine().hertz() } else { Cycles::MAX }
     }
 
@@ -71,12 +76,13 @@ impl Recorder for Wav {
 mod tests {
     use super::*;
     use crate::host::fixture::Still;
+    use crate::host::native::record::output_at;
 
     #[test]
     fn silence_is_kept_only_between_sounds() {
         const SECOND: Cycles = Machine::Spectrum48.hertz();
         let file = tempfile::NamedTempFile::new().unwrap();
-        let mut wav = Box::new(Wav::create(file.path(), Machine::Spectrum48).unwrap());
+        let mut wav = Box::new(Wav::create(&output_at(file.path()), Machine::Spectrum48).unwrap());
         for start in [5 * SECOND, 8 * SECOND] {
             wav.observe(&Still::at(0), start);
             wav.sound(start, Sound::Tone { half_period: 6686.0, length: SECOND });

@@ -4,7 +4,7 @@ mod glyph;
 mod input;
 mod mode;
 
-use super::{complain, printable, screenshot};
+use super::{complain, screenshot};
 use crate::host::live::{Device, Event};
 use crate::host::screen::COLUMNS;
 use crate::host::{Cell, Flash, View};
@@ -16,6 +16,7 @@ use input::Input;
 use mode::FullScreen;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
+use zx2rs_language::printable;
 
 const ROWS: usize = 24;
 const BORDER_COLUMNS: usize = 4;

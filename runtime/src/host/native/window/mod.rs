@@ -4,7 +4,7 @@ mod canvas;
 mod clipboard;
 mod input;
 
-use super::{complain, printable, screenshot};
+use super::{complain, screenshot};
 use crate::host::live::{Device, Event};
 use crate::host::{Flash, View};
 use canvas::Scene;
@@ -12,6 +12,7 @@ use input::Input;
 use minifb::{ScaleMode, WindowOptions};
 use std::time::{Duration, Instant};
 use std::{io, thread};
+use zx2rs_language::printable;
 
 const FIRST_SIZE: (usize, usize) = (960, 720);
 /// The window is not told when it has been uncovered, so it repaints now and then regardless.

@@ -1,0 +1,49 @@
+//! The user's files. Whatever the runtime or the command writes goes through here, and so appears
+//! whole or not at all.
+
+mod draft;
+mod output;
+
+pub use draft::{Content, Draft, sweep};
+pub(crate) use output::print_failure;
+pub use output::{Guard, Output, Spool, print};
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+/// Far more than any listing, tape or script.
+const MEGABYTE_LIMIT: u64 = 8;
+
+/// Reads a whole file, unless it is too large to be meant for the machine.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let read = match File::open(path) {
+        _ if path.is_dir() => Err(io::Error::other("it is a folder")),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            Err(io::Error::new(error.kind(), "there is no such file"))
+        }
+        file => file.and_then(read_limited),
+    };
+    read.map_err(|error| cannot("read", path, &error))
+}
+
+/// Stops at the limit, because a pipe or a device may have no end.
+pub fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
+    let limit = MEGABYTE_LIMIT << 20;
+    let mut bytes = Vec::new();
+    if source.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        let cause = format!("it is larger than the limit of {MEGABYTE_LIMIT} MB");
+        return Err(io::Error::new(ErrorKind::FileTooLarge, cause));
+    }
+    Ok(bytes)
+}
+
+/// The same error, naming the file and what was to be done with it.
+pub fn cannot(verb: &str, path: &Path, error: &io::Error) -> io::Error {
+    let name = zx2rs_language::printable(&path.to_string_lossy());
+    io::Error::new(error.kind(), format!("cannot {verb} {name}: {error}"))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|&parent| parent != "").unwrap_or(Path::new("."))
+}
