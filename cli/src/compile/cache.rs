@@ -4,6 +4,7 @@
 
 use super::cannot_use;
 use anyhow::{Context, Result};
+use etcetera::BaseStrategy;
 use std::cmp::Reverse;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{self, Path, PathBuf};
@@ -23,18 +24,14 @@ pub struct Cache {
 
 /// A kind of entry.
 #[derive(Clone, Copy)]
-pub enum Shelf {
-    /// Where the real rustc is.
-    Toolchains,
-    /// A Cargo project for each compiler, which keeps the runtime's dependencies compiled.
-    Workshops,
-    /// The libraries that a program links.
-    Runtimes,
-    Programs,
+pub enum Kind {
+    /// A Cargo project for each toolchain, which keeps the runtime compiled.
+    Project,
+    Program,
 }
 
 pub struct Entry {
-    shelf: Shelf,
+    kind: Kind,
     folder: PathBuf,
     key: u64,
 }
@@ -51,28 +48,25 @@ impl Cache {
         &self.root
     }
 
-    pub fn entry(&self, shelf: Shelf, key: impl Hash) -> Entry {
+    pub fn entry(&self, kind: Kind, key: impl Hash) -> Entry {
         let mut hasher = DefaultHasher::new();
         key.hash(&mut hasher);
-        Entry { shelf, folder: self.root.join(shelf.name()), key: hasher.finish() }
+        Entry { kind, folder: self.root.join(kind.folder_name()), key: hasher.finish() }
     }
 }
 
-impl Shelf {
-    fn name(self) -> &'static str {
+impl Kind {
+    fn folder_name(self) -> &'static str {
         match self {
-            Self::Toolchains => "toolchains",
-            Self::Workshops => "workshops",
-            Self::Runtimes => "runtimes",
-            Self::Programs => "programs",
+            Self::Project => "projects",
+            Self::Program => "programs",
         }
     }
 
     fn capacity(self) -> usize {
         match self {
-            Self::Workshops => 2,
-            Self::Runtimes => 4,
-            Self::Toolchains | Self::Programs => 50,
+            Self::Project => 2,
+            Self::Program => 50,
         }
     }
 }
@@ -115,7 +109,7 @@ impl Entry {
         {
             return Err(error).with_context(|| cannot_use(&self.path()));
         }
-        prune(&self.folder, self.shelf.capacity());
+        prune(&self.folder, self.kind.capacity());
         Ok(())
     }
 }
@@ -148,13 +142,7 @@ fn discard(folder: &Path, entry: &Path) {
 }
 
 fn user_caches() -> Option<PathBuf> {
-    if cfg!(windows) {
-        variable("LOCALAPPDATA")
-    } else if cfg!(target_os = "macos") {
-        Some(env::home_dir()?.join("Library/Caches"))
-    } else {
-        variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")))
-    }
+    Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir())
 }
 
 /// A path from the environment. An empty one counts as unset.
@@ -176,8 +164,8 @@ mod tests {
     fn pruning_takes_only_old_entries_beyond_the_capacity() {
         let root = TempDir::new().unwrap();
         let cache = Cache { root: root.path().to_owned() };
-        let entries = [0, 1, 2, 3].map(|key| cache.entry(Shelf::Workshops, key));
-        let not_ours = root.path().join("workshops/holiday");
+        let entries = [0, 1, 2, 3].map(|key| cache.entry(Kind::Project, key));
+        let not_ours = root.path().join("projects/holiday");
         fs::create_dir_all(&not_ours).unwrap();
         for entry in &entries[..3] {
             entry.fill(|_| Ok(())).unwrap();
@@ -195,7 +183,7 @@ mod tests {
     #[test]
     fn an_entry_that_lost_its_file_can_be_filled_again() {
         let root = TempDir::new().unwrap();
-        let entry = Cache { root: root.path().to_owned() }.entry(Shelf::Programs, "key");
+        let entry = Cache { root: root.path().to_owned() }.entry(Kind::Program, "key");
         for _ in 0..2 {
             assert!(!entry.holds("file"));
             entry.fill(|folder| Ok(fs::write(folder.join("file"), "")?)).unwrap();
@@ -207,7 +195,7 @@ mod tests {
     #[test]
     fn failed_work_leaves_nothing_and_the_first_to_finish_wins() {
         let root = TempDir::new().unwrap();
-        let entry = Cache { root: root.path().to_owned() }.entry(Shelf::Programs, "key");
+        let entry = Cache { root: root.path().to_owned() }.entry(Kind::Program, "key");
         assert!(entry.fill(|_| bail!("no luck")).is_err());
         assert_eq!(fs::read_dir(&entry.folder).unwrap().count(), 0);
 

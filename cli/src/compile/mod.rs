@@ -1,56 +1,35 @@
 //! From generated Rust to an executable.
 //!
-//! Cargo builds the runtime once. After that rustc compiles each program directly against it, which
-//! is quicker than Cargo and needs no lock.
+//! Each program takes its turn as the `main.rs` of one Cargo project in the cache. So the runtime is
+//! compiled once, and all that depends on the toolchain or the user's settings is left to Cargo.
 
 mod cache;
-mod messages;
+mod cargo;
 mod profile;
-mod runtime;
-mod toolchain;
+mod progress;
+mod project;
 
+pub use cargo::cargo;
 pub use profile::Profile;
-pub use toolchain::cargo;
 
-use crate::console;
-use anyhow::{Context, Result, ensure};
-use cache::{Cache, Shelf};
-use runtime::Runtime;
+use crate::carried::RUNTIME_CRATES;
+use anyhow::{Context, Result};
+use cache::{Cache, Kind};
+use project::Project;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
-use toolchain::Toolchain;
 
 /// Returns a file in the cache. The target defaults to this computer.
 pub fn compile(rust: &str, profile: Profile, target: Option<&str>) -> Result<PathBuf> {
     let cache = Cache::open()?;
-    let toolchain = Toolchain::find(&cache)?;
+    let runtime = (RUNTIME_CRATES.map(|source| source.fingerprint), Project::recipe());
+    let entry = cache.entry(Kind::Program, (rust, profile, target, runtime, cargo::settings()));
     let file_name = format!("program{}", executable_suffix(target));
-    let target = target.unwrap_or(&toolchain.host);
-    let runtime = Runtime::new(&cache, &toolchain, target, profile);
-    let entry = cache.entry(Shelf::Programs, (runtime.key(), profile, rust));
     if !entry.holds(&file_name) {
-        let runtime_arguments = runtime.rustc_arguments()?;
-        if profile != Profile::Quick {
-            console::note("optimising the program");
-        }
+        let project = Project::take_turn(&cache)?;
+        let executable = project.build(rust, entry.key(), profile, target)?;
         entry.fill(|folder| {
-            fs::write(folder.join("main.rs"), rust).context("cannot write to the cache")?;
-            let output = toolchain
-                .rustc()
-                .current_dir(folder)
-                .args(["main.rs", "--edition=2024", "--cap-lints=allow", "--target", target])
-                .args(["-o", &file_name])
-                .args(profile.rustc_arguments(target))
-                .args(runtime_arguments)
-                .output()
-                .context("cannot start rustc")?;
-            let complaint = String::from_utf8_lossy(&output.stderr);
-            ensure!(
-                output.status.success(),
-                "rustc could not build the program ({})\n{}",
-                output.status,
-                complaint.trim_end()
-            );
+            fs::copy(executable, folder.join(&file_name)).with_context(|| cannot_use(folder))?;
             Ok(())
         })?;
     }

@@ -11,31 +11,25 @@ pub enum Profile {
 }
 
 impl Profile {
-    /// How Cargo builds the runtime. See also `templates/workshop/manifest.toml`.
-    pub(super) fn cargo_arguments(self) -> &'static [&'static str] {
-        match self {
-            // Said here because the user's Cargo settings would override the manifest.
-            Self::Quick | Self::Release => &["--release", "--config=profile.release.lto=true"],
-            Self::Web => &["--profile=web", "--no-default-features"],
-        }
+    /// The profile in `templates/cached-project.toml` that the runtime is built with.
+    pub(super) fn name(self) -> &'static str {
+        if self == Self::Web { "web" } else { "release" }
     }
 
-    /// How rustc builds the program.
-    pub(super) fn rustc_arguments(self, target: &str) -> Vec<&'static str> {
-        let mut arguments = vec!["-Cstrip=symbols", "-Cpanic=abort"];
-        arguments.extend(match self {
-            Self::Quick => ["-Copt-level=0", "-Cdebug-assertions=off"],
-            Self::Release => ["-Copt-level=3", "-Clto=fat"],
-            Self::Web => ["-Copt-level=s", "-Clto=fat"],
-        });
-        if self == Self::Web {
-            // As much stack as a native program has.
-            arguments.push("-Clink-arg=-zstack-size=8388608");
-        }
-        if self == Self::Release && target.contains("-linux-gnu") {
+    /// What rustc gets for the program, and not for the runtime.
+    pub(super) fn program_flags(self, target: Option<&str>) -> Vec<&'static str> {
+        let on_glibc = target
+            .map_or(cfg!(all(target_os = "linux", target_env = "gnu")), |target| {
+                target.contains("-linux-gnu")
+            });
+        let particular = match self {
+            Self::Quick => &["-Copt-level=0", "-Cdebug-assertions=off"][..],
             // With the unwinder linked in, the executable needs no libgcc_s beside libc.
-            arguments.push("-lstatic:-bundle,+whole-archive=gcc_eh");
-        }
-        arguments
+            Self::Release if on_glibc => &["-lstatic:-bundle,+whole-archive=gcc_eh"],
+            Self::Release => &[],
+            // As much stack as a native program has.
+            Self::Web => &["-Clink-arg=-zstack-size=8388608"],
+        };
+        [&["--cap-lints=allow"], particular].concat()
     }
 }

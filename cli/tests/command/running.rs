@@ -75,11 +75,10 @@ fn many_runs_at_once_each_get_their_own_program() {
 #[test]
 fn missing_tools_come_with_a_remedy() {
     let folder = Folder::with(&[("a.bas", HELLO)]);
-    finish(folder.command("run a.bas").env("PATH", folder.path("")).env_remove("RUSTC"), "")
-        .refused(
-            "Cargo and rustc are needed, and were not found; \
-         install Rust from https://rustup.rs, then open a new terminal and try again",
-        );
+    let mut run = folder.command("run a.bas");
+    let stderr =
+        finish(run.env("PATH", folder.path("")).env_remove("CARGO"), "").with_status(2).stderr;
+    assert!(stderr.contains("Cargo is needed; install Rust from https://rustup.rs"), "{stderr}");
     folder
         .zx2rs("build a.bas --target z80")
         .refused("unknown target \"z80\"; `rustc --print target-list` shows them all");
