@@ -1,7 +1,7 @@
 //! The register writes and the times here are those of the 128K's ROM for the same strings.
 
 use super::band::{Band, Stage};
-use crate::host::native::record::Wav;
+use crate::host::native::record::{Wav, output_at};
 use crate::host::{Session, Unattended};
 use crate::prelude::*;
 use crate::{Halt, Text};
@@ -100,7 +100,7 @@ fn a_bad_string_gives_its_report_and_silences_the_chip() {
 fn recorded_note<V: Code>(machine: Machine) -> (f64, f64) {
     let file = tempfile::NamedTempFile::new().unwrap();
     let mut session = Session::new(Box::new(Unattended(|_: &str| {})));
-    session.recorders.push(Box::new(Wav::create(file.path(), machine).unwrap()));
+    session.recorders.push(Box::new(Wav::create(&output_at(file.path()), machine).unwrap()));
     let line = &[0, 10, 1, 0, 13];
     let mut finished = Program::new::<V>("note", machine, line).execute(Box::new(session), None);
     assert!(finished.host.finish(&*finished.view).is_empty());

@@ -64,6 +64,6 @@ impl<W> Stream<W> {
 }
 
 #[cfg(test)]
-fn output_at(path: &std::path::Path) -> Output {
+pub fn output_at(path: &std::path::Path) -> Output {
     crate::disk::Guard::default().output(path, crate::disk::Content::Other).unwrap()
 }
