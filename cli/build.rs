@@ -1,27 +1,37 @@
 //! Puts the source of the other crates, and a lock file, inside the command.
 //!
-//! `include_bytes!` cannot name a sibling folder once the crates are packaged, so each crate's own
-//! build script says where it is.
+//! `include_bytes!` cannot name a sibling folder once the crates are packaged. So the crates that
+//! the command depends on say where they are, from their own build scripts. Depending on the other
+//! two would compile the transpiler twice, so `carried/` has links that put them in the package.
 
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const CRATES: [&str; 5] = ["language", "runtime", "transpiler", "macro", "facade"];
+const DEPENDENCIES: [&str; 3] = ["language", "runtime", "transpiler"];
+const LINKED: [&str; 2] = ["macro", "facade"];
 
 /// What a dependency does not need.
-const LEFT_OUT: [&str; 6] =
-    ["benches", "examples", "target", "tests", "Cargo.lock", "Cargo.toml.orig"];
+const LEFT_OUT: [&str; 5] = ["benches", "examples", "target", "tests", "Cargo.lock"];
 
 fn main() -> io::Result<()> {
     let mut code = String::new();
-    for folder in CRATES {
-        let name = folder.to_uppercase();
-        let files = crate_files(&variable(&format!("DEP_ZX2RS_{name}_ROOT")))?;
-        code += &source_static(&name, folder, &files)?;
+    let own = variable("CARGO_MANIFEST_DIR");
+    // A package has its own lock file. A checkout has the workspace's, and may lack the links.
+    let (lock_file, linked) = if own.join("Cargo.lock").exists() {
+        (own.join("Cargo.lock"), own.join("carried"))
+    } else {
+        (own.join("../Cargo.lock"), own.join(".."))
+    };
+    let root = |folder: &str| variable(&format!("DEP_ZX2RS_{}_ROOT", folder.to_uppercase()));
+    let dependencies = DEPENDENCIES.map(|folder| (folder, root(folder)));
+    for (folder, root) in
+        dependencies.into_iter().chain(LINKED.map(|name| (name, linked.join(name))))
+    {
+        code += &source_static(&folder.to_uppercase(), folder, &crate_files(&root)?)?;
     }
-    code += &source_static("LOCK_FILE", "", &[("Cargo.lock".to_owned(), lock_file())])?;
+    code += &source_static("LOCK_FILE", "", &[("Cargo.lock".to_owned(), lock_file)])?;
     fs::write(variable("OUT_DIR").join("carried.rs"), code)
 }
 
@@ -29,22 +39,15 @@ fn variable(name: &str) -> PathBuf {
     env::var_os(name).unwrap_or_else(|| panic!("Cargo sets {name}")).into()
 }
 
-/// A package has its own lock file. A checkout has the workspace's.
-fn lock_file() -> PathBuf {
-    let root = variable("CARGO_MANIFEST_DIR");
-    let packaged = root.join("Cargo.lock");
-    if packaged.exists() { packaged } else { root.join("../Cargo.lock") }
-}
-
 /// Each file's name inside the crate, and its place on this disk.
 fn crate_files(root: &Path) -> io::Result<Vec<(String, PathBuf)>> {
     let mut files = Vec::new();
+    // Packaging strips the paths to the sibling crates from the manifest, but keeps a copy.
+    let has_original = root.join("Cargo.toml.orig").exists();
     for (name, path) in entries(root)? {
-        // Packaging strips the paths to the sibling crates from the manifest, but keeps a copy.
-        let original = root.join("Cargo.toml.orig");
-        if name == "Cargo.toml" && original.exists() {
-            files.push((name, original));
-        } else if !LEFT_OUT.contains(&name.as_str()) {
+        if name == "Cargo.toml.orig" {
+            files.push(("Cargo.toml".to_owned(), path));
+        } else if !(LEFT_OUT.contains(&name.as_str()) || has_original && name == "Cargo.toml") {
             println!("cargo::rerun-if-changed={}", path.display());
             collect(name, path, &mut files)?;
         }

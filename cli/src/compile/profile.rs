@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Profile {
-    /// An unoptimised program on an optimised runtime: the shortest wait.
+    /// An unoptimised program on a lightly optimised runtime: the shortest wait.
     Quick,
     /// The fastest executable.
     Release,
@@ -11,9 +11,13 @@ pub enum Profile {
 }
 
 impl Profile {
-    /// The profile in `templates/cached-project.toml` that the runtime is built with.
+    /// The profile in `templates/cached-project.toml`.
     pub(super) fn name(self) -> &'static str {
-        if self == Self::Web { "web" } else { "release" }
+        match self {
+            Self::Quick => "quick",
+            Self::Release => "release",
+            Self::Web => "web",
+        }
     }
 
     /// What rustc gets for the program, and not for the runtime.
@@ -23,10 +27,9 @@ impl Profile {
                 target.contains("-linux-gnu")
             });
         let particular = match self {
-            Self::Quick => &["-Copt-level=0", "-Cdebug-assertions=off"][..],
             // With the unwinder linked in, the executable needs no libgcc_s beside libc.
-            Self::Release if on_glibc => &["-lstatic:-bundle,+whole-archive=gcc_eh"],
-            Self::Release => &[],
+            Self::Release if on_glibc => &["-lstatic:-bundle,+whole-archive=gcc_eh"][..],
+            Self::Quick | Self::Release => &[],
             // As much stack as a native program has.
             Self::Web => &["-Clink-arg=-zstack-size=8388608"],
         };
