@@ -30,7 +30,7 @@ fn saved_tapes_load_and_run() {
     let folder = stored();
     assert_eq!(row(&folder, "load.bas --saves saves", 0), "picture");
     assert_eq!(row(&folder, "load.bas --saves saves", 15), "5abc7");
-    assert_eq!(row(&folder, "saves/game.tap", 0), "resumed 1.5");
+    assert_eq!(row(&folder, "saves/game.tap", 2), "resumed 1.5");
     assert_eq!(row(&folder, "saves/KEEP.p", 0), "KEPT 42");
 }
 

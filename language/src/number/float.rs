@@ -33,9 +33,9 @@ macro_rules! operator {
     };
 }
 
-operator!(Add, add, quick::add, quick::add);
-operator!(Sub, sub, quick::subtract, quick::subtract);
-operator!(Mul, mul, quick::multiply, quick::multiply_mixed);
+operator!(Add, add, quick::add_in_line, quick::add);
+operator!(Sub, sub, quick::subtract_in_line, quick::subtract);
+operator!(Mul, mul, quick::multiply_in_line, quick::multiply_mixed);
 operator!(Div, div, quick::divide, quick::divide);
 
 impl Neg for Float {

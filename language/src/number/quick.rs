@@ -11,8 +11,7 @@ const HALF_UNIT: i64 = 1 << (SPARE_BITS - 1);
 
 const EXPONENT_MASK: i64 = 0x7FF << 52;
 
-// These are not `#[inline]`, so that an unoptimised program calls optimised copies. At link time
-// the compiler still inlines them where `Float` calls them, since there the call is not cold.
+// `Number` calls these when it leaves the small integers. `Float` has the same in line.
 pub(super) fn add(left: Number, right: Number) -> Number {
     add_in_line(left, right)
 }
@@ -91,6 +90,7 @@ fn subtract_mixed(left: Number, right: Number) -> Number {
 }
 
 /// Any product, but quickest with a small integer on the left and a float on the right.
+#[inline]
 pub(super) fn multiply_mixed(whole: Number, other: Number) -> Number {
     // A small integer has sixteen bits, so its product with a float is exact on the host.
     if is_small(whole.0) && other.0 as u64 > LARGEST_WHOLE as u64 {
