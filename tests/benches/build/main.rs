@@ -13,8 +13,12 @@ mod tenfold;
 
 const SHORT: &str = "10 FOR i=1 TO 9: PRINT i,i*i: NEXT i\n";
 const ROUNDS: usize = 15;
+const BUILD_ROUNDS: usize = 5;
 
-struct Workshop {
+/// A name for a table, and the work to time.
+type Job<'a> = (&'a str, &'a dyn Fn());
+
+struct Bench {
     zx2rs: PathBuf,
     scratch: tempfile::TempDir,
     edits: Cell<u32>,
@@ -26,43 +30,53 @@ fn main() {
     let path = root.join(named.as_deref().unwrap_or("examples/word-games.bas"));
     let long = fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path:?}: {error}"));
     let scratch = tempfile::tempdir().expect("a scratch folder");
-    let workshop = Workshop { zx2rs: optimised_command(), scratch, edits: Cell::new(0) };
+    let bench = Bench { zx2rs: optimised_command(), scratch, edits: Cell::new(0) };
     let run = ["run", "--headless"];
 
-    succeed(Command::new(env!("CARGO")).args(["new", "--vcs=none"]).arg(workshop.hello_world()));
-    let times = best_in_turns(
+    succeed(Command::new(env!("CARGO")).args(["new", "--vcs=none"]).arg(bench.hello_world()));
+    let hello: Job = ("Cargo rebuilds an edited hello-world", &|| bench.rebuild_hello_world());
+    print_table(
         ROUNDS,
         [
-            &|| workshop.rebuild_hello_world(),
-            &|| workshop.edit_then(&run, SHORT),
-            &|| workshop.edit_then(&[], &long),
-            &|| workshop.edit_then(&run, &long),
-            &|| workshop.zx2rs(&run),
+            hello,
+            ("`run` of an edited short listing", &|| bench.edit_then(&run, SHORT)),
+            ("Transpiling the long listing", &|| bench.edit_then(&[], &long)),
+            ("`run` of it, edited", &|| bench.edit_then(&run, &long)),
+            ("`run` of it, unchanged", &|| bench.zx2rs(&run)),
         ],
     );
-    let works = [
-        "Cargo rebuilds an edited hello-world",
-        "`run` of an edited short listing",
-        "Transpiling the long listing",
-        "`run` of it, edited",
-        "`run` of it, unchanged",
-    ];
-    println!("| Work | Seconds | Hello-world rebuilds |\n|---|--:|--:|");
-    for (work, seconds) in works.into_iter().zip(times) {
-        println!("| {work} | {seconds:.3} | {:.2} |", seconds / times[0]);
-    }
+    print_table(
+        BUILD_ROUNDS,
+        [
+            hello,
+            ("`build` of the short listing", &|| bench.edit_then(&["build"], SHORT)),
+            ("`build` of the long one", &|| bench.edit_then(&["build"], &long)),
+            ("`build --web` of the short one", &|| bench.edit_then(&["build", "--web"], SHORT)),
+            ("`build --web` of the long one", &|| bench.edit_then(&["build", "--web"], &long)),
+        ],
+    );
 
     let tenfold = tenfold::listing(&long);
-    println!("\n| Work | Long listing | Ten times as long | Ratio |\n|---|--:|--:|--:|");
+    println!("| Work | Long listing | Ten times as long | Ratio |\n|---|--:|--:|--:|");
     for (work, arguments, rounds) in
         [("Transpiling", &[][..], ROUNDS), ("`run`", &run, 3), ("`build`", &["build"], 1)]
     {
         let [once, ten] = best_in_turns(
             rounds,
-            [&|| workshop.edit_then(arguments, &long), &|| workshop.edit_then(arguments, &tenfold)],
+            [&|| bench.edit_then(arguments, &long), &|| bench.edit_then(arguments, &tenfold)],
         );
         println!("| {work} | {once:.3} s | {ten:.3} s | {:.1} |", ten / once);
     }
+}
+
+/// Gives each job's time as a multiple of the first's.
+fn print_table<const JOBS: usize>(rounds: usize, jobs: [Job<'_>; JOBS]) {
+    let times = best_in_turns(rounds, jobs.map(|(_, work)| work));
+    println!("| Work | Seconds | Hello-world rebuilds |\n|---|--:|--:|");
+    for ((name, _), seconds) in jobs.into_iter().zip(times) {
+        println!("| {name} | {seconds:.3} | {:.2} |", seconds / times[0]);
+    }
+    println!();
 }
 
 /// The shortest time of each job. They take turns, so that a busy spell on the machine slows each.
@@ -74,7 +88,7 @@ fn best_in_turns<const JOBS: usize>(rounds: usize, jobs: [&dyn Fn(); JOBS]) -> [
     times
 }
 
-impl Workshop {
+impl Bench {
     fn hello_world(&self) -> PathBuf {
         self.scratch.path().join("hello")
     }
