@@ -29,6 +29,12 @@ impl Parts {
         Self::of_bits(number.widened().to_bits())
     }
 
+    /// The parts of a number that is known to be a float.
+    #[inline]
+    pub const fn of_float(number: Number) -> Self {
+        Self::of_bits(number.0 as u64)
+    }
+
     #[inline]
     const fn of_bits(bits: u64) -> Self {
         Self {
@@ -61,7 +67,7 @@ impl Parts {
         Number((bits | (self.negative as u64) << 63) as i64)
     }
 
-    const fn signed_mantissa(self) -> i64 {
+    pub const fn signed_mantissa(self) -> i64 {
         if self.negative { -(self.mantissa as i64) } else { self.mantissa as i64 }
     }
 }

@@ -1,11 +1,12 @@
 //! The five-byte numbers of the ROM, bit for bit.
 //!
-//! `exact` defines the four operations. `operators` and `quick` are short cuts that give the same
-//! bits, and everything else is composed of those operations in the order that the ROM uses.
+//! `exact` defines the four operations. `operators`, `quick` and `fixed_point` are short cuts that
+//! give the same bits, and all else is composed of those operations in the order that the ROM uses.
 
 mod bytes;
 mod compare;
 mod exact;
+mod fixed_point;
 mod float;
 mod functions;
 mod operators;

@@ -1,6 +1,6 @@
 //! The Chebyshev series behind the functions.
 
-use super::{Number, quick};
+use super::{Number, fixed_point};
 
 /// `2^w`, where `z = 2w - 1`.
 pub(super) const EXP: [Number; 8] = floats([
@@ -59,12 +59,13 @@ pub(super) const ATN: [Number; 12] = floats([
 /// Sums a series at `z`, between -1 and 1, by Clenshaw's recurrence.
 pub(super) fn sum(coefficients: &[Number], z: Number) -> Number {
     let twice = z + z;
-    let (mut oldest, mut previous) = (Number::ZERO, coefficients[0]);
-    let mut latest = previous * twice + coefficients[1];
-    for &coefficient in &coefficients[2..] {
-        let difference = quick::subtract_in_line(quick::multiply_in_line(latest, twice), previous);
-        (oldest, previous) = (previous, latest);
-        latest = quick::add_in_line(difference, coefficient);
+    fixed_point::sum(coefficients, twice).unwrap_or_else(|| sum_exactly(coefficients, twice))
+}
+
+fn sum_exactly(coefficients: &[Number], twice_z: Number) -> Number {
+    let [mut oldest, mut previous, mut latest] = [Number::ZERO; 3];
+    for &coefficient in coefficients {
+        (oldest, previous, latest) = (previous, latest, latest * twice_z - previous + coefficient);
     }
     latest - oldest
 }
@@ -83,4 +84,26 @@ const fn floats<const COUNT: usize>(bytes: [u64; COUNT]) -> [Number; COUNT] {
         index += 1;
     }
     numbers
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_cut_gives_the_same_bits_and_is_nearly_always_taken() {
+        const STEPS: i32 = 20_000;
+        for series in [&EXP[..], &LN, &SIN, &ATN] {
+            // Fractions with few bits give ties, and the others do not.
+            let steps = |divisor| (-STEPS..=STEPS).map(move |step| f64::from(step) / divisor);
+            let mut declined = 0;
+            for twice_z in steps(9_973.0).chain(steps(16_384.0)).map(Number::nearest) {
+                match fixed_point::sum(series, twice_z) {
+                    Some(sum) => assert_eq!(sum, sum_exactly(series, twice_z), "at {twice_z:?}"),
+                    None => declined += 1,
+                }
+            }
+            assert!(declined < 20, "{declined}");
+        }
+    }
 }
