@@ -11,6 +11,7 @@ pub mod charset;
 pub mod cost;
 pub mod image;
 pub mod number;
+pub mod program;
 pub mod syntax;
 pub mod tape;
 

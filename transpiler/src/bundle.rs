@@ -1,10 +1,10 @@
 //! Gathers what one executable needs: the first program, those that it can load, and the tape.
 
-use crate::analyse::variables::{self, Variable};
-use crate::program::Program;
 use std::collections::BTreeSet;
 use zx2rs_language::Keyword;
 use zx2rs_language::image::{Image, merge_lines};
+use zx2rs_language::program::Program;
+use zx2rs_language::program::variables::{self, Variable};
 use zx2rs_language::syntax::*;
 use zx2rs_language::tape::{Block, Kind, program_image, write_tap};
 

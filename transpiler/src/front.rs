@@ -4,11 +4,11 @@ use crate::bundle::Bundle;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::lints::lints;
 use crate::options::Options;
-use crate::program::{Line, Program};
 use crate::read::{self, Form, Listed};
 use crate::syntax_help::habit_help;
 use std::ops::Range;
 use zx2rs_language::Machine;
+use zx2rs_language::program::{Line, Program};
 
 /// A report has one byte for the statement, and the last value has a meaning of its own.
 const MOST_STATEMENTS: usize = 254;

@@ -19,7 +19,6 @@ mod emit;
 mod front;
 mod lints;
 mod options;
-mod program;
 mod read;
 mod syntax_help;
 
@@ -31,7 +30,7 @@ pub use zx2rs_language::{Machine, UnknownMachine};
 
 use bundle::Bundle;
 use front::Scrutiny;
-use program::Program;
+use zx2rs_language::program::Program;
 
 /// Reads a listing, a tape or a snapshot. `file_name` appears in messages, and its extension helps
 /// to tell what kind of file it is.

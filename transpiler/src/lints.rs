@@ -1,11 +1,11 @@
 //! What `check` warns of in a program that is valid.
 
-use crate::analyse::constants::{constant_word, mentions};
 use crate::analyse::graph::Action;
-use crate::analyse::variables::{Variable, read_by, saved, written_by};
 use crate::analyse::{self, Plan};
-use crate::program::{Line, Program, StatementId};
 use std::collections::HashSet;
+use zx2rs_language::program::constants::{constant_word, mentions};
+use zx2rs_language::program::variables::{Variable, read_by, saved, written_by};
+use zx2rs_language::program::{Line, Program, StatementId};
 use zx2rs_language::syntax::*;
 use zx2rs_language::{Machine, charset};
 

@@ -3,12 +3,12 @@
 //! A statement is broken into pieces of [`Work`], each with a measured price. The screen, the
 //! speaker and the other devices are not priced here: they charge their own time as they run.
 
-mod bill;
+mod expression;
 mod searches;
 mod statement;
 mod work;
 
-pub use bill::{Bill, Estimates, Name};
+pub use expression::{Estimates, Name, WorkCount};
 pub use searches::{Searches, StatementSearch};
 pub use work::Work;
 
@@ -18,10 +18,10 @@ use crate::syntax::{Expression, NumberTarget, TypedLetter};
 
 /// What VAL spends on text that parses as `expression`.
 pub fn val_cycles(machine: Machine, expression: &Expression) -> u32 {
-    let mut bill = Bill::new(&Typical);
-    bill.expression(expression);
-    bill.reading(expression);
-    bill.cycles(machine)
+    let mut work = WorkCount::new(&Typical);
+    work.expression(expression);
+    work.reading(expression);
+    work.cycles(machine)
 }
 
 /// What the ROM spends on turning a number into digits.

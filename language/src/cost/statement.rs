@@ -1,9 +1,9 @@
 //! Adds up the work in a statement. Searches for lines are left to the caller, who knows the program.
 
-use super::{Bill, Name, Work};
+use super::{Name, Work, WorkCount};
 use crate::syntax::*;
 
-impl Bill<'_> {
+impl WorkCount<'_> {
     pub fn statement(&mut self, statement: &Statement) {
         let work = match &statement.command {
             Command::Empty | Command::Rem => Work::Remark,

@@ -13,7 +13,7 @@ mod spectrum;
 mod tape;
 mod zx81;
 
-use crate::machine::board::{Board, Errand, Word};
+use crate::machine::board::{Board, Callback, Word};
 use crate::zx::Zx;
 use processor::{Processor, Stop};
 use rom::Rom;
@@ -21,9 +21,9 @@ use rustzx_z80::Z80;
 use zx2rs_language::{Halt, Keyword, Report};
 
 /// More than the ROM has on the stack when it prints or is interrupted.
-const ERRAND_STACK: u16 = 64;
+const CALLBACK_STACK: u16 = 64;
 /// A channel's routine that prints to its own channel would never stop.
-const DEEPEST_ERRAND: u8 = 8;
+const DEEPEST_CALLBACK: u8 = 8;
 
 /// Runs the code at `address`, and gives BC.
 pub(crate) fn call(zx: &Zx, address: u16) -> Result<u16, Halt> {
@@ -31,7 +31,7 @@ pub(crate) fn call(zx: &Zx, address: u16) -> Result<u16, Halt> {
     let site = zx.expose_call_site(Keyword::Usr, address);
     let mut cpu = Z80::default();
     let mut computer = zx.computer();
-    computer.board.resident.run = Some(run_errand);
+    computer.board.resident.run = Some(run_callback);
     let stack_base = rom.stack_base(&computer.board);
     let error_return = stack_base.wrapping_sub(rom.gosub_size * zx.ledger.depth() as u16);
     let mut processor = Processor::new(&mut cpu, &mut computer.board);
@@ -74,8 +74,8 @@ fn attend(zx: &Zx, cpu: &mut Z80) -> Result<u16, Halt> {
 }
 
 /// Runs an interrupt routine or a channel's routine, in the middle of BASIC or of other machine code.
-fn run_errand(board: &mut Board, errand: Errand) -> Result<(), Halt> {
-    if board.resident.depth == DEEPEST_ERRAND {
+fn run_callback(board: &mut Board, callback: Callback) -> Result<(), Halt> {
+    if board.resident.depth == DEEPEST_CALLBACK {
         board.host.notify("a channel's routine in machine code calls itself without end");
         return Err(Halt::Unsupported);
     }
@@ -86,16 +86,16 @@ fn run_errand(board: &mut Board, errand: Errand) -> Result<(), Halt> {
     let mut processor = Processor::new(&mut cpu, board);
     match outer_stack {
         Some(stack) => processor.start_at(stack),
-        None => processor.start(stack_base, ERRAND_STACK),
+        None => processor.start(stack_base, CALLBACK_STACK),
     }
-    match errand {
-        Errand::Interrupt => {
+    match callback {
+        Callback::Interrupt => {
             let vector = u16::from_le_bytes([0xFF, processor.cpu.regs.get_i()]);
             let routine = processor.read_word(Word(vector));
             processor.enable_interrupts(false);
             processor.cpu.regs.set_pc(routine);
         }
-        Errand::Output { routine, code } => {
+        Callback::Output { routine, code } => {
             processor.cpu.regs.set_acc(code);
             processor.cpu.regs.set_pc(routine);
         }

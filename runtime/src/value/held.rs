@@ -25,7 +25,7 @@ pub(crate) struct OperandStack {
 
 impl OperandStack {
     /// Leaves a stray value, which matters only if an operator is waiting.
-    pub fn litter(&mut self, stray: impl FnOnce() -> Operand) {
+    pub fn leave_stray(&mut self, stray: impl FnOnce() -> Operand) {
         if self.waiting > 0 {
             self.operands.push(stray());
         }

@@ -85,7 +85,7 @@ impl Zx {
             && self.machine() != Machine::Ts2068
         {
             // The stray is the string's own descriptor. As a number, its code is the exponent.
-            self.operands.borrow_mut().litter(|| {
+            self.operands.borrow_mut().leave_stray(|| {
                 let work_space = self
                     .computer()
                     .pointer(Pointer::Vars)
@@ -103,7 +103,7 @@ impl Zx {
             return Text::fault(halt);
         }
         if number::str_leaves_stray(number) {
-            self.operands.borrow_mut().litter(Operand::default);
+            self.operands.borrow_mut().leave_stray(Operand::default);
         }
         let digits = number::format(number);
         self.spend(printing_cycles(self.machine(), number));

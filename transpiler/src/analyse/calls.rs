@@ -4,11 +4,11 @@
 //! A Rust call is right only where the depth is bounded, so the others go through the runtime's stack.
 
 use super::graph::{Action, Arrival, Graph, NodeId};
-use crate::program::Program;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use std::collections::HashMap;
 use zx2rs_language::Machine;
+use zx2rs_language::program::Program;
 use zx2rs_language::syntax::Command;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

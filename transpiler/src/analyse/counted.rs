@@ -5,9 +5,9 @@
 
 use super::graph::{Action, Graph, NodeId, Test};
 use super::structure::Item;
-use super::variables::{Variable, written_by};
-use crate::program::Program;
 use std::collections::HashSet;
+use zx2rs_language::program::Program;
+use zx2rs_language::program::variables::{Variable, written_by};
 use zx2rs_language::syntax::*;
 
 /// Adds the headers of such loops among `items` to `found`.

@@ -1,7 +1,7 @@
 //! The flow of control between statements.
 
-use crate::program::StatementId;
 use zx2rs_language::Report;
+use zx2rs_language::program::StatementId;
 use zx2rs_language::syntax::Letter;
 
 /// An index into [`Graph::nodes`]. Each statement has the node with its own id, and may have more.

@@ -1,10 +1,10 @@
 //! Builds the graph: where each statement leads, and where a run can start.
 
-use super::constants::{constant, constant_word, mentions};
 use super::graph::{Action, Arrival, Case, Exit, Graph, NodeId, Root, Test, Vertex};
 use super::targets::{Solver, Targets};
-use crate::program::{Program, StatementId};
 use std::collections::BTreeMap;
+use zx2rs_language::program::constants::{constant, constant_word, mentions};
+use zx2rs_language::program::{Program, StatementId};
 use zx2rs_language::syntax::*;
 use zx2rs_language::{Machine, Report};
 
@@ -24,7 +24,7 @@ impl Graph {
             || has_pokes && mentions(program, &JUMP_ADDRESSES);
         let graph = Self { nodes: placeholders.collect(), roots: Vec::new(), needs_stretches };
         let mut builder =
-            Builder { program, graph, solver: Solver::new(program), skips: skip_targets(program) };
+            Builder { program, graph, solver: Solver::new(program), skips: program.skip_targets() };
         for (id, command) in program.commands() {
             builder.graph.nodes[id].action = builder.action(id, command);
         }
@@ -37,24 +37,6 @@ impl Graph {
 fn calls_own_code(program: &Program, node: Node<'_>) -> bool {
     let Node::Number(NumberExpr::Unary(Unary::Usr, address)) = node else { return false };
     constant_word(program, address).is_none_or(|address| address >= RAM_START)
-}
-
-/// For each FOR, the NEXT that the ROM goes past if the loop has no turns: the first one after it.
-pub(crate) fn skip_targets(program: &Program) -> BTreeMap<StatementId, StatementId> {
-    let (mut skips, mut nearest) = (BTreeMap::new(), BTreeMap::new());
-    for id in (0..program.statements.len()).rev() {
-        match program.command(id) {
-            // The ZX81 looks only at the start of each line.
-            Command::Next(_)
-                if program.machine() == Machine::Zx81 && program.position(id).statement > 1 => {}
-            Command::Next(variable) => drop(nearest.insert(*variable, id)),
-            Command::For(header) => {
-                skips.extend(nearest.get(&header.variable).map(|&next| (id, next)))
-            }
-            _ => {}
-        }
-    }
-    skips
 }
 
 struct Builder<'a> {

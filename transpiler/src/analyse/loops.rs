@@ -2,13 +2,12 @@
 //!
 //! A NEXT that only one FOR reaches becomes a plain jump.
 
-use super::constants::constant;
 use super::graph::{Action, Exit, Graph, NodeId, Test};
-use super::link::skip_targets;
 use super::reaching::{Routes, last_to_run};
-use crate::program::{Program, StatementId};
 use std::collections::BTreeMap;
 use zx2rs_language::number::{Number, passes_limit};
+use zx2rs_language::program::constants::constant;
+use zx2rs_language::program::{Program, StatementId};
 use zx2rs_language::syntax::{Command, ForHeader, Letter};
 
 /// A FOR statement, with the node that tests for a first turn and the start of its body.
@@ -50,7 +49,7 @@ pub(super) fn pair(program: &Program, graph: &mut Graph) {
         }
     }
     let nexts = make_plain_jumps(program, graph);
-    let skips = skip_targets(program);
+    let skips = program.skip_targets();
     for (each, test) in untested {
         match (nexts.get(&each.statement).map(Vec::as_slice), skips.get(&each.statement)) {
             // FOR and NEXT then ask the same question and have the same two exits, so they share a test.

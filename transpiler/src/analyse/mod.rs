@@ -5,25 +5,22 @@
 //! calls, [`partition`] divides the graph into functions, and [`structure`] nests each one.
 
 mod calls;
-pub(crate) mod constants;
 mod counted;
 pub(crate) mod graph;
-pub(crate) mod link;
+mod link;
 mod loops;
 mod partition;
 mod reaching;
 pub(crate) mod structure;
 mod targets;
 mod tidy;
-pub(crate) mod timing;
-pub(crate) mod variables;
 
 pub(crate) use calls::CallKind;
 
-use crate::program::{Position, Program};
 use graph::{Action, Graph, NodeId, Root};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use structure::Item;
+use zx2rs_language::program::{Position, Program};
 
 /// How a program is to be laid out in Rust.
 pub(crate) struct Plan {

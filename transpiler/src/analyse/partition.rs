@@ -6,12 +6,11 @@
 
 use super::calls::Calls;
 use super::graph::{Action, Graph, NodeId};
-use super::link::skip_targets;
-use crate::program::Program;
 use petgraph::algo::dominators::simple_fast;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
 use std::collections::{BTreeMap, BTreeSet};
+use zx2rs_language::program::Program;
 use zx2rs_language::syntax::Command;
 
 pub(super) struct Region {
@@ -62,7 +61,7 @@ pub(super) fn divide(
 
 /// For each statement, whether it stands between a FOR and its NEXT.
 fn inside_for_loops(program: &Program) -> Vec<bool> {
-    let (skips, mut end) = (skip_targets(program), 0);
+    let (skips, mut end) = (program.skip_targets(), 0);
     let is_inside = |id| {
         let is_inside = id < end;
         end = skips.get(&id).map_or(end, |&next| end.max(next + 1));

@@ -3,9 +3,9 @@
 //! Each subroutine has a summary, so that its callers do not see each other's loops.
 
 use super::graph::{Action, Arrival, Graph, NodeId};
-use crate::program::StatementId;
 use fixedbitset::FixedBitSet;
 use std::mem;
+use zx2rs_language::program::StatementId;
 
 /// What the analyses of all variables share.
 pub(super) struct Routes {

@@ -3,12 +3,12 @@
 //! Many can take only a few values, as `30+60*(y=0)` does. For the rest this guesses the lines that
 //! the author meant, and the flat copy of the program catches any others.
 
-use super::constants::{constant, mentions};
-use super::variables::{Variable, written_by};
-use crate::program::{Program, StatementId};
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use zx2rs_language::number::Number;
+use zx2rs_language::program::constants::{constant, mentions};
+use zx2rs_language::program::variables::{Variable, written_by};
+use zx2rs_language::program::{Program, StatementId};
 use zx2rs_language::syntax::*;
 use zx2rs_language::tape::{StoredValue, decode_variables};
 

@@ -4,9 +4,9 @@ use super::expression::{Expressions, Form};
 use super::names;
 use super::statement::Work;
 use super::text::lent;
-use crate::analyse::variables::Variable;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
+use zx2rs_language::program::variables::Variable;
 use zx2rs_language::syntax::*;
 
 /// Whether an assignment is the last thing that its statement does.

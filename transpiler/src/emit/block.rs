@@ -4,9 +4,9 @@
 //! runtime counts statements from there, and this counts along, adding a marker if the two would part.
 
 use super::literal;
-use crate::program::Position;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
+use zx2rs_language::program::Position;
 
 /// Remarks cost too little to deserve a marker of their own.
 const NEGLIGIBLE_CYCLES: u32 = 5_000;

@@ -8,11 +8,12 @@ use super::{Context, names};
 use crate::analyse::graph::{Action, Case, Exit, NodeId, Test};
 use crate::analyse::structure::{Item, Jump};
 use crate::analyse::{CallKind, Function, Plan};
-use crate::program::Position;
 use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::quote;
 use std::collections::HashMap;
 use syn::Lifetime;
+use zx2rs_language::program::Position;
+use zx2rs_language::program::constants::constant_word;
 use zx2rs_language::syntax::{Command, Type, TypedLetter};
 
 struct Writer<'a> {
@@ -127,18 +128,17 @@ impl Writer<'_> {
                 && self.plan.graph.nodes[next].statement == id
         };
         let way_back = if self.plan.graph.successors(node).any(is_native) {
-            context.timing.way_back(position)
+            context.searches.statement(position.line, position.statement).resume
         } else {
             0
         };
-        (
-            position,
-            context
-                .timing
-                .statement(id)
-                .saturating_add(context.timing.jump(id))
-                .saturating_add(way_back),
-        )
+        let fixed_line = match context.program.command(id) {
+            Command::GoTo(line) | Command::GoSub(line) => constant_word(context.program, line),
+            _ => None,
+        };
+        let searches =
+            way_back.saturating_add(fixed_line.map_or(0, |line| context.searches.line(line)));
+        (position, context.prices.statement(context.program, id).saturating_add(searches))
     }
 
     fn work(&mut self, block: &mut Block, node: NodeId) {

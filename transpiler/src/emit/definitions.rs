@@ -3,10 +3,10 @@
 use super::expression::{Expressions, as_value};
 use super::layout::comment;
 use super::{Context, names};
-use crate::program::{Position, StatementId, is_usr};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use std::collections::BTreeMap;
+use zx2rs_language::program::{Position, StatementId, is_usr};
 use zx2rs_language::syntax::{Definition, Type};
 
 /// Clippy's limit, less `zx` and `v`.

@@ -2,10 +2,10 @@
 
 use super::streams::joined;
 use super::{Context, literal, names};
-use crate::analyse::constants::constant;
-use crate::analyse::variables::Variable;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
+use zx2rs_language::program::constants::constant;
+use zx2rs_language::program::variables::Variable;
 use zx2rs_language::syntax::*;
 
 /// Emits expressions, inside a DEF FN if it has `parameters`.

@@ -4,11 +4,12 @@ use super::format::Comments;
 use super::layout::{byte_string, comment};
 use super::stretch::stretches;
 use super::{Context, body, definitions, names, tables};
-use crate::analyse::timing::Timing;
 use crate::analyse::{self, Plan};
 use crate::bundle::{Bundle, Unit};
-use crate::program::Program;
+use zx2rs_language::cost::Searches;
 use zx2rs_language::image::join_lines;
+use zx2rs_language::program::Prices;
+use zx2rs_language::program::Program;
 use zx2rs_language::syntax::Command;
 
 /// What stands at the top of a file with a `main`.
@@ -56,12 +57,13 @@ pub(crate) fn module(bundle: &Bundle, runtime: &str, main: &str) -> String {
 fn unit(unit: &Unit, tape: &[u8], sequels: &[String]) -> String {
     let program = &unit.program;
     let plan = analyse::plan(program, unit.is_merged);
-    let timing = Timing::new(program, &plan.graph);
-    let floats = timing.float_variables();
+    let prices = Prices::new(program);
+    let floats = prices.float_variables(program);
     let context = Context {
         program,
         floats: &floats,
-        timing,
+        prices,
+        searches: Searches::new(program.machine(), &program.image.lines),
         comments: Comments::default(),
         counters: Default::default(),
         called: Default::default(),

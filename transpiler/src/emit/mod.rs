@@ -19,17 +19,19 @@ mod text;
 
 pub(crate) use file::{header, module};
 
-use crate::analyse::timing::Timing;
-use crate::program::Program;
 use format::Comments;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashSet};
+use zx2rs_language::cost::Searches;
+use zx2rs_language::program::Prices;
+use zx2rs_language::program::Program;
 use zx2rs_language::syntax::TypedLetter;
 
 /// What every part of the emitter needs to know about one program.
 struct Context<'a> {
     program: &'a Program,
-    timing: Timing<'a>,
+    prices: Prices,
+    searches: Searches,
     comments: Comments,
     /// The numeric variables that are a `FloatVariable`.
     floats: &'a HashSet<String>,

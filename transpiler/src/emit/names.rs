@@ -2,11 +2,11 @@
 
 use crate::analyse::Plan;
 use crate::analyse::graph::NodeId;
-use crate::analyse::variables::Variable;
-use crate::program::{Position, Program, StatementId};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use std::collections::{HashMap, HashSet};
 use zx2rs_language::charset;
+use zx2rs_language::program::variables::Variable;
+use zx2rs_language::program::{Position, Program, StatementId};
 use zx2rs_language::syntax::{Command, Type, TypedLetter};
 
 const LONGEST_TITLE: usize = 32;

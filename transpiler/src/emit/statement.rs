@@ -4,10 +4,10 @@ use super::assign::Turn;
 use super::expression::{Expressions, Rust};
 use super::streams::joined;
 use super::{Context, names};
-use crate::analyse::variables::Variable;
-use crate::program::StatementId;
 use proc_macro2::TokenStream;
 use quote::quote;
+use zx2rs_language::program::StatementId;
+use zx2rs_language::program::variables::Variable;
 use zx2rs_language::syntax::*;
 
 /// The Rust for a statement that goes on to the next.

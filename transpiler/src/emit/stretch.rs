@@ -5,13 +5,12 @@ use super::layout::fill;
 use super::statement::{Work, counter};
 use super::streams::{in_braces, in_parentheses};
 use super::{Context, literal, names};
-use crate::analyse::link::skip_targets;
-use crate::program::StatementId;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use zx2rs_language::Machine;
+use zx2rs_language::program::StatementId;
 use zx2rs_language::syntax::*;
 
 /// Statements to a function, which keeps each quick to compile.
@@ -37,7 +36,7 @@ pub(super) fn stretches<'a>(context: &'a Context<'a>) -> Vec<Stretch> {
             _ => spans.push(line.statements.clone()),
         }
     }
-    let (skips, mut names) = (skip_targets(program), Vec::new());
+    let (skips, mut names) = (program.skip_targets(), Vec::new());
     let stretch = |span: Range<StatementId>| {
         let mut name = format!("resume_{}", program.position(span.start).line);
         if names.contains(&name) {
@@ -85,7 +84,7 @@ fn stretch<'a>(
             "({}, {}, {})",
             program.position(id).line,
             program.position(id).statement,
-            literal::cycles(context.timing.statement(id))
+            literal::cycles(context.prices.statement(context.program, id))
         )
     };
     let table = fill(4, span.map(row));

@@ -4,12 +4,12 @@ use super::expression::Binding;
 use super::layout::{comment, fill};
 use super::{Context, format, literal, names};
 use crate::analyse::Plan;
-use crate::analyse::constants::constant;
 use crate::analyse::graph::NodeId;
-use crate::analyse::variables::Variable;
 use proc_macro2::Ident;
 use quote::quote;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use zx2rs_language::program::constants::constant;
+use zx2rs_language::program::variables::Variable;
 use zx2rs_language::syntax::*;
 
 pub(super) fn variables(variables: &BTreeSet<Variable>, floats: &HashSet<String>) -> String {
@@ -28,7 +28,7 @@ pub(super) fn variables(variables: &BTreeSet<Variable>, floats: &HashSet<String>
 }
 
 pub(super) fn entries(plan: &Plan, names: &HashMap<NodeId, Ident>) -> String {
-    let entry = |(position, head): (&crate::program::Position, _)| {
+    let entry = |(position, head): (&zx2rs_language::program::Position, _)| {
         format!("({}, {}, {})", position.line, position.statement, names[head])
     };
     format!(
@@ -66,7 +66,7 @@ pub(super) fn data<'a>(context: &'a Context<'a>) -> Option<String> {
 
 fn datum<'a>(context: &'a Context<'a>, item: &Expression) -> String {
     let (program, emit) = (context.program, context.expressions());
-    let cycles = || literal::cycles(context.timing.datum(item));
+    let cycles = || literal::cycles(context.prices.datum(program, item));
     let tokens = match item {
         Expression::Text(TextExpr::Literal(codes)) => {
             return format!("Str({})", literal::string(program.machine(), codes));

@@ -2,9 +2,9 @@
 
 use super::expression::{Binding, Expressions, Form, Rust};
 use super::{literal, names};
-use crate::analyse::variables::Variable;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use zx2rs_language::program::variables::Variable;
 use zx2rs_language::syntax::*;
 
 impl Expressions<'_> {

@@ -9,7 +9,7 @@ mod waiting;
 
 pub use clock::Clock;
 pub use memory::{Byte, Flag, Memory, RAM, Variable, Word};
-pub use resident::{Errand, Resident};
+pub use resident::{Callback, Resident};
 
 use super::model::Model;
 use crate::host::Host;

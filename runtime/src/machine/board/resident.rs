@@ -9,21 +9,21 @@ use zx2rs_language::Halt;
 #[derive(Default)]
 pub struct Resident {
     /// Set by the first USR, so that a program with none links no Z80.
-    pub run: Option<RunErrand>,
+    pub run: Option<RunCallback>,
     /// The I register, while interrupts are in mode 2.
     pub vector_page: Option<u8>,
     /// The stack pointer of the machine code that is waiting for a routine of the ROM, if any is.
     pub stack: Option<u16>,
-    /// How many errands are under way, one within another.
+    /// How many callbacks are under way, one within another.
     pub depth: u8,
     pub has_read_missing_rom: bool,
 }
 
-type RunErrand = fn(&mut Board, Errand) -> Result<(), Halt>;
+type RunCallback = fn(&mut Board, Callback) -> Result<(), Halt>;
 
 /// What the ROM would run machine code for.
 #[derive(Clone, Copy)]
-pub enum Errand {
+pub enum Callback {
     Interrupt,
     Output { routine: u16, code: u8 },
 }
@@ -32,7 +32,7 @@ impl Board {
     /// Sends a code to a channel's routine in RAM.
     #[cold]
     pub fn call_output_routine(&mut self, routine: u16, code: u8) -> Result<(), Halt> {
-        self.send(Errand::Output { routine, code })
+        self.send(Callback::Output { routine, code })
     }
 
     /// Runs the program's interrupt routine for each frame that has begun, and says when it is next due.
@@ -41,7 +41,7 @@ impl Board {
             return Ok(Cycles::MAX);
         }
         for _ in 0..self.hardware.clock.take_frames() {
-            self.send(Errand::Interrupt)?;
+            self.send(Callback::Interrupt)?;
         }
         Ok(self.hardware.clock.after_frames(1))
     }
@@ -98,7 +98,7 @@ impl Board {
         Ok(None)
     }
 
-    fn send(&mut self, errand: Errand) -> Result<(), Halt> {
-        self.resident.run.map_or(Ok(()), |run| run(self, errand))
+    fn send(&mut self, callback: Callback) -> Result<(), Halt> {
+        self.resident.run.map_or(Ok(()), |run| run(self, callback))
     }
 }

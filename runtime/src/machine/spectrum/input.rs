@@ -89,7 +89,7 @@ impl Spectrum<'_> {
         };
         let text =
             format!("{} {message}, {}:{}", report.code(), digits(line), digits(statement.into()));
-        // Only a program that has wrecked the system variables can make this fail.
+        // Only a program that has corrupted the system variables can make this fail.
         let _ = self.own_text(|spectrum| spectrum.put_all(text.as_bytes()));
         text
     }

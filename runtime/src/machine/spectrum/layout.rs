@@ -138,7 +138,7 @@ impl Spectrum<'_> {
 
     /// Prints what the machine shows when it has been switched on.
     pub fn greet(&mut self) {
-        // Only a program that has wrecked the system variables can make this fail.
+        // Only a program that has corrupted the system variables can make this fail.
         let _ = self.own_text(|spectrum| spectrum.put_all(spectrum.variant.greeting));
     }
 

@@ -1,11 +1,11 @@
 //! The computer, driven directly. The screens and addresses expected are those that the ROM gives.
 
+mod corrupted;
 mod drawing;
 mod input;
 mod memory;
 mod outside;
 mod printing;
-mod wrecked;
 mod zx81;
 
 use super::{Answer, Computer, Stream};

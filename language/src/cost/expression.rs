@@ -33,15 +33,15 @@ pub trait Estimates {
     fn function(&self, name: TypedLetter) -> (u32, f32);
 }
 
-/// Work to be paid for. A count is an expectation, so it need not be whole.
-pub struct Bill<'a> {
+/// How much there is of each kind of work. A count is an expectation, so it need not be whole.
+pub struct WorkCount<'a> {
     pub(super) estimates: &'a dyn Estimates,
     pub items: Vec<(Work, f32)>,
     /// Cycles that were priced elsewhere.
     settled: u32,
 }
 
-impl<'a> Bill<'a> {
+impl<'a> WorkCount<'a> {
     pub fn new(estimates: &'a dyn Estimates) -> Self {
         Self { estimates, items: Vec::new(), settled: 0 }
     }

@@ -1,28 +1,26 @@
 //! A parsed program: its lines, and its statements in one row.
+//!
+//! The transpiler compiles this and the runtime interprets it, so both see the same program at
+//! the same prices.
 
+pub mod constants;
+mod position;
+mod prices;
+pub mod variables;
+
+pub use position::Position;
+pub use prices::Prices;
+
+use crate::Machine;
+use crate::image::{self, Image};
+use crate::syntax::*;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
-use zx2rs_language::Machine;
-use zx2rs_language::image::Image;
-use zx2rs_language::syntax::*;
 
 /// An index into [`Program::statements`].
-pub(crate) type StatementId = usize;
+pub type StatementId = usize;
 
-/// A line number, and a statement within that line counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Position {
-    pub line: u16,
-    pub statement: u8,
-}
-
-impl Position {
-    pub fn following(self) -> Self {
-        Self { statement: self.statement.saturating_add(1), ..self }
-    }
-}
-
-pub(crate) struct Program {
+pub struct Program {
     pub name: String,
     pub image: Image,
     /// In memory order, as in the image.
@@ -34,7 +32,7 @@ pub(crate) struct Program {
     val_literals: HashMap<Vec<u8>, Expression>,
 }
 
-pub(crate) struct Line {
+pub struct Line {
     pub number: u16,
     /// The highest number so far. On a tape the numbers need not rise.
     highest: u16,
@@ -44,7 +42,7 @@ pub(crate) struct Line {
     pub error: Option<SyntaxError>,
 }
 
-pub(crate) struct Placed {
+pub struct Placed {
     pub statement: Statement,
     pub position: Position,
     pub line_index: usize,
@@ -52,9 +50,34 @@ pub(crate) struct Placed {
 
 impl Program {
     pub fn parse(name: String, image: Image) -> Self {
+        let machine = image.machine;
+        Self::assemble(name, image, |bytes| parse_line(machine, bytes))
+    }
+
+    /// The same program with other lines. Only those that differ are parsed.
+    pub fn with_lines(&self, lines: Vec<image::Line>) -> Self {
+        let texts = self.image.lines.iter().map(|line| &line.bytes[..]);
+        let known: HashMap<_, _> = texts.zip(&self.lines).collect();
+        let Image { machine, autostart, ref variables, .. } = self.image;
+        let image =
+            Image { machine, lines, variables: variables.clone(), autostart, memory: Vec::new() };
+        Self::assemble(self.name.clone(), image, |bytes| match known.get(bytes) {
+            Some(line) => ParsedLine {
+                statements: line
+                    .statements
+                    .clone()
+                    .map(|id| self.statements[id].statement.clone())
+                    .collect(),
+                error: line.error.clone(),
+            },
+            None => parse_line(machine, bytes),
+        })
+    }
+
+    fn assemble(name: String, image: Image, parse: impl Fn(&[u8]) -> ParsedLine) -> Self {
         let (mut lines, mut statements, mut offset, mut highest) = (Vec::new(), Vec::new(), 0, 0);
         for (line_index, line) in image.lines.iter().enumerate() {
-            let (parsed, first) = (parse_line(image.machine, &line.bytes), statements.len());
+            let (parsed, first) = (parse(&line.bytes), statements.len());
             for (statement, number) in parsed.statements.into_iter().zip(1_usize..) {
                 let position =
                     Position { line: line.number, statement: number.try_into().unwrap_or(u8::MAX) };
@@ -111,6 +134,24 @@ impl Program {
     /// The statement that GO TO `number` reaches.
     pub fn landing(&self, number: u16) -> Option<StatementId> {
         self.lines.get(self.line_index_from(number)).map(|line| line.statements.start)
+    }
+
+    /// For each FOR, the NEXT that the ROM goes past if the loop has no turns: the first one after it.
+    pub fn skip_targets(&self) -> BTreeMap<StatementId, StatementId> {
+        let (mut skips, mut nearest) = (BTreeMap::new(), BTreeMap::new());
+        for id in (0..self.statements.len()).rev() {
+            match self.command(id) {
+                // The ZX81 looks only at the start of each line.
+                Command::Next(_)
+                    if self.machine() == Machine::Zx81 && self.position(id).statement > 1 => {}
+                Command::Next(variable) => drop(nearest.insert(*variable, id)),
+                Command::For(header) => {
+                    skips.extend(nearest.get(&header.variable).map(|&next| (id, next)))
+                }
+                _ => {}
+            }
+        }
+        skips
     }
 
     pub fn definition(&self, name: TypedLetter) -> Option<(StatementId, &Definition)> {
@@ -181,7 +222,7 @@ impl Program {
 }
 
 /// USR of a number.
-pub(crate) fn is_usr(node: Node<'_>) -> bool {
+pub fn is_usr(node: Node<'_>) -> bool {
     matches!(node, Node::Number(NumberExpr::Unary(Unary::Usr, _)))
 }
 

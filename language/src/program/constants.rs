@@ -1,11 +1,11 @@
 //! Expressions whose value is known before the run. Call these with the program's machine current.
 
-use crate::program::Program;
-use zx2rs_language::number::Number;
-use zx2rs_language::syntax::*;
+use super::Program;
+use crate::number::Number;
+use crate::syntax::*;
 
 /// The value of an expression that uses no variable and cannot fail.
-pub(crate) fn constant(program: &Program, expression: &NumberExpr) -> Option<Number> {
+pub fn constant(program: &Program, expression: &NumberExpr) -> Option<Number> {
     let value = match expression {
         NumberExpr::Literal(literal) => literal.value,
         NumberExpr::Pi => Number::PI,
@@ -32,12 +32,12 @@ pub(crate) fn constant(program: &Program, expression: &NumberExpr) -> Option<Num
 }
 
 /// A constant as the ROM rounds it for an address or a line number.
-pub(crate) fn constant_word(program: &Program, expression: &NumberExpr) -> Option<u16> {
+pub fn constant_word(program: &Program, expression: &NumberExpr) -> Option<u16> {
     constant(program, expression)?.to_u16().ok()
 }
 
 /// Whether any of these numbers is written in the program.
-pub(crate) fn mentions(program: &Program, numbers: &[i32]) -> bool {
+pub fn mentions(program: &Program, numbers: &[i32]) -> bool {
     program.nodes().any(|node| match node {
         Node::Number(NumberExpr::Literal(literal)) => {
             literal.value.as_whole().is_some_and(|whole| numbers.contains(&whole))

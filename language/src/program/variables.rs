@@ -1,14 +1,14 @@
 //! Which variables a program has, and which statements set them.
 
-use crate::program::Program;
+use super::Program;
+use crate::cost::Name;
+use crate::syntax::*;
+use crate::tape::{StoredValue, StoredVariable, decode_variables};
 use std::collections::BTreeSet;
-use zx2rs_language::cost::Name;
-use zx2rs_language::syntax::*;
-use zx2rs_language::tape::{StoredValue, StoredVariable, decode_variables};
 
 /// The name of a variable, owned.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Variable {
+pub enum Variable {
     Number(String),
     Array(Letter),
     Text(Letter),
@@ -73,7 +73,7 @@ impl std::fmt::Display for Variable {
 }
 
 /// The variables that a statement makes or changes.
-pub(crate) fn written_by(command: &Command) -> Vec<Variable> {
+pub fn written_by(command: &Command) -> Vec<Variable> {
     match command {
         Command::LetNumber(place, _) => vec![place.name().into()],
         Command::LetText(place, _) => vec![Variable::Text(place.letter)],
@@ -98,7 +98,7 @@ pub(crate) fn written_by(command: &Command) -> Vec<Variable> {
 }
 
 /// The variables that a statement reads. A DEF FN's parameters are not among them.
-pub(crate) fn read_by(program: &Program, id: usize) -> impl Iterator<Item = Variable> {
+pub fn read_by(program: &Program, id: usize) -> impl Iterator<Item = Variable> {
     let parameters: Vec<_> = match program.command(id) {
         Command::DefFn(definition) => {
             definition.parameters.iter().copied().map(Variable::parameter).collect()
@@ -112,14 +112,14 @@ pub(crate) fn read_by(program: &Program, id: usize) -> impl Iterator<Item = Vari
 }
 
 /// The variables that were saved with the program, in memory order.
-pub(crate) fn saved(program: &Program) -> Vec<Variable> {
+pub fn saved(program: &Program) -> Vec<Variable> {
     decode_variables(program.machine(), &program.image.variables)
         .iter()
         .filter_map(Variable::saved)
         .collect()
 }
 
-pub(crate) fn all(program: &Program) -> BTreeSet<Variable> {
+pub fn all(program: &Program) -> BTreeSet<Variable> {
     let used = program
         .commands()
         .flat_map(|(id, command)| written_by(command).into_iter().chain(read_by(program, id)));
