@@ -76,9 +76,15 @@ pub struct Run {
     /// Optimise fully: slower to start, faster to run
     #[arg(long)]
     pub release: bool,
+    /// Interpret it: starts at once, and needs no Cargo
+    #[arg(long, conflicts_with = "release")]
+    pub interpret: bool,
     /// The options that belong to the compiled program.
     #[arg(skip)]
     pub passed_on: Vec<OsString>,
+    /// The same, for a program that runs in this process.
+    #[arg(skip)]
+    pub matches: ArgMatches,
 }
 
 #[derive(Args)]
@@ -126,7 +132,7 @@ pub fn parse() -> (Command, Reading) {
         _ => definition.error(ErrorKind::ArgumentConflict, "the command must come first").exit(),
     };
     if let (Command::Run(run), Some((_, matches))) = (&mut command, matches.subcommand()) {
-        run.passed_on = given(&run_options, matches);
+        (run.passed_on, run.matches) = (given(&run_options, matches), matches.clone());
     }
     (command, line.reading)
 }

@@ -563,8 +563,13 @@ fn read_a_key(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     Ok(Next::Return)
 }
 
-impl Code for Vars {
-    const ENTRIES: &[(u16, u8, Routine<Self>)] = &[(10, 1, start)];
+impl Compiled for Vars {
+    const ENTRIES: &[(u16, u8, Routine<Self>)] = &[
+        (10, 1, start), (1000, 1, explain_the_rules), (2000, 1, draw_the_pistol),
+        (3000, 1, spin_the_cylinder), (4000, 1, your_turn), (5000, 1, my_turn),
+        (6000, 1, pull_the_trigger), (7000, 1, count_the_money), (8000, 1, say),
+        (9000, 1, read_a_key),
+    ];
 }
 
 // The listing as the machine holds it, for LIST, PEEK and SAVE.

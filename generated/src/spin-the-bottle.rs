@@ -725,8 +725,13 @@ fn read_a_key(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     Ok(Next::Return)
 }
 
-impl Code for Vars {
-    const ENTRIES: &[(u16, u8, Routine<Self>)] = &[(10, 1, start)];
+impl Compiled for Vars {
+    const ENTRIES: &[(u16, u8, Routine<Self>)] = &[
+        (10, 1, start), (1000, 1, title), (2000, 1, blow_the_bottle), (3000, 1, invite_the_players),
+        (4000, 1, seat_the_players), (4200, 1, show_a_player), (5000, 1, spin),
+        (5400, 1, draw_the_bottle), (6000, 1, set_a_forfeit), (7000, 1, drop_out),
+        (7500, 1, end_the_party), (8000, 1, offer_keys), (8100, 1, read_a_key),
+    ];
 
     const DATA: &[(u16, &[Datum<Self>])] = &[
         // 2170 DATA -36,-11,-36,11,6,11,20,4,42,4,42,-4,20,-4,6,-11,-36,-11

@@ -312,8 +312,12 @@ fn shimmer(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 }
 
-impl Code for Vars {
-    const ENTRIES: &[(u16, u8, Routine<Self>)] = &[(10, 1, start)];
+impl Compiled for Vars {
+    const ENTRIES: &[(u16, u8, Routine<Self>)] = &[
+        (10, 1, start), (1000, 1, paint_the_sky), (2000, 1, light_the_stars),
+        (3000, 1, raise_the_sun), (4000, 1, build_mountains), (5000, 1, rule_the_plain),
+        (6000, 1, shimmer),
+    ];
 }
 
 // The listing as the machine holds it, for LIST, PEEK and SAVE.

@@ -1441,9 +1441,16 @@ fn fn_t(zx: &Zx, v: &Vars) -> Number {
     ((zx.peek(v, 23672) + 256 * zx.peek(v, 23673)) / 60).int()
 }
 
-impl Code for Vars {
+impl Compiled for Vars {
     const ENTRIES: &[(u16, u8, Routine<Self>)] = &[
-        (10, 1, start), (400, 1, give_up_the_game),
+        (10, 1, start), (100, 1, line_100), (400, 1, give_up_the_game), (500, 1, meet_the_players),
+        (700, 1, show_the_menu), (1000, 1, anagrams), (1300, 1, scramble), (2000, 1, hangman),
+        (2400, 1, draw_the_gallows), (3000, 1, jumble), (3200, 1, deal_the_tiles),
+        (3400, 1, race_the_clock), (3700, 1, hear_challenges), (4000, 1, crown_the_winner),
+        (5000, 1, read_a_key), (5100, 1, new_page), (5200, 1, show_the_scores), (5300, 1, announce),
+        (5400, 1, lay_out_a_word), (5500, 1, draw_a_tile), (5600, 1, pick_a_word),
+        (5700, 1, next_player), (5800, 1, award_points), (5900, 1, fanfare),
+        (6000, 1, announce_and_wait), (6100, 1, ask_yes_or_no),
     ];
 
     const DATA: &[(u16, &[Datum<Self>])] = &[

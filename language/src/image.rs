@@ -3,7 +3,7 @@
 use crate::Machine;
 
 /// One line, tokenised.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Line {
     pub number: u16,
     /// What follows the number and the length, with the stored form of each number after its

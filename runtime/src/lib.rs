@@ -10,29 +10,37 @@
 #[doc(hidden)]
 pub mod disk;
 
-mod control;
+mod compiled;
 mod host;
+mod interpreter;
+mod keywords;
 mod launch;
+mod listing;
 mod machine;
 mod machine_code;
 mod play;
 mod program;
 mod tape;
+mod v0_1;
 mod value;
+mod variable;
 mod zx;
 
-pub use control::{Code, Flow, Next, Routine, Stretch};
+pub use compiled::{Compiled, Datum, OpenLoop};
 pub use host::ScriptError;
+pub use keywords::{Pen, Print, Printable};
 pub use launch::{Array, Ending, Headless, Outcome};
 #[cfg(not(target_family = "wasm"))]
 pub use launch::{Interface, matches_or_exit, run_options};
 pub use program::Program;
 pub use tape::File;
-pub use value::{
-    ArrayVariable, Count, FloatVariable, HeldNumber, HeldText, Part, Slot, SlotMut, Subscripts,
-    Text, TextVariable, Textual, Value, Variable, Variables, Waiting,
+pub use v0_1::{Code, Stretch};
+pub use value::{Part, Subscripts, Text, Textual, Value};
+pub use variable::{
+    ArrayVariable, Count, FloatVariable, HeldNumber, HeldText, Slot, SlotMut, Table, TextVariable,
+    Variable, Variables, Waiting,
 };
-pub use zx::{Datum, Pen, Print, Printable, Zx};
+pub use zx::{Flow, Next, Routine, Zx};
 pub use zx2rs_language::number::{Float, Number};
 pub use zx2rs_language::{Halt, Machine, Report};
 
@@ -40,9 +48,9 @@ pub use zx2rs_language::{Halt, Machine, Report};
 pub mod prelude {
     pub use crate::Datum::{Folded, Formula, Int, Num, Str};
     pub use crate::{
-        ArrayVariable, Code, Datum, FloatVariable, Flow, Halt, Machine, Next, Number, Part,
-        Program, Report, Routine, Stretch, Text, TextVariable, Textual, Variable, Zx, num,
-        variables,
+        ArrayVariable, Code, Compiled, Datum, FloatVariable, Flow, Halt, Machine, Next, Number,
+        OpenLoop, Part, Program, Report, Routine, Stretch, Text, TextVariable, Textual, Variable,
+        Zx, num, variables,
     };
     pub use std::process::ExitCode;
 }

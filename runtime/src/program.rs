@@ -1,13 +1,16 @@
 //! A compiled program as a value, and the run of it and of any that it loads.
 
-use crate::control::{self, Code, Position, Transfer};
-use crate::host::{Host, View};
+use crate::compiled::{self, Compiled, Exit};
+use crate::host::{Cycles, Host, View};
+use crate::listing::Listing;
 use crate::machine::Computer;
-use crate::tape::Deck;
-use crate::zx::Zx;
-use zx2rs_language::image::Segment;
+use crate::variable::Table;
+use crate::zx::{Deck, End, Inheritance, Launch, MachineCode, Transfer, Zx};
+use std::collections::HashSet;
+use zx2rs_language::Machine;
+use zx2rs_language::image::{Image, Line, Segment, join_lines, split_lines};
+use zx2rs_language::program::Position;
 use zx2rs_language::tape::StoredVariable;
-use zx2rs_language::{Halt, Machine, Report};
 
 /// A compiled BASIC program, ready to run in any host.
 #[derive(Clone, Copy)]
@@ -15,26 +18,15 @@ use zx2rs_language::{Halt, Machine, Report};
 pub struct Program {
     name: &'static str,
     machine: Machine,
-    run: Run,
-    pub(crate) lines: &'static [u8],
+    run: fn(&Zx, &[u8], Transfer) -> Exit,
+    lines: &'static [u8],
     variables: &'static [u8],
     autostart: Option<u16>,
     memory: &'static [(u16, &'static [u8])],
     tape: &'static [u8],
     sequels: &'static [&'static Program],
     /// Reached only from here, so that the linker leaves the Z80 out of a program without USR.
-    pub(crate) machine_code: Option<MachineCode>,
-}
-
-type Run = fn(&Zx, &[u8], Transfer) -> (Outcome, Vec<StoredVariable>);
-/// Runs the code at an address, and gives BC.
-type MachineCode = fn(&Zx, u16) -> Result<u16, Halt>;
-
-/// How a run came to its end.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum End {
-    Report { report: Report, text: String, line: u16, statement: u8 },
-    Halted(Halt),
+    machine_code: Option<MachineCode>,
 }
 
 /// What is left after a run.
@@ -43,29 +35,17 @@ pub(crate) struct Finished {
     pub view: Box<dyn View>,
     pub end: End,
     pub variables: Vec<StoredVariable>,
-}
-
-pub(crate) enum Outcome {
-    End(End),
-    Chain(Box<Launch>),
-}
-
-/// A program that is about to be put in memory and started.
-pub(crate) struct Launch {
-    pub program: Program,
-    /// The lines as they were saved, whose remarks may differ from the compiled program's.
-    pub lines: Vec<u8>,
-    pub variables: Vec<u8>,
-    pub memory: Vec<Segment>,
-    pub start: Transfer,
-    /// The statement that loaded it.
-    pub position: Position,
+    pub interpreted: Cycles,
 }
 
 impl Program {
     /// `lines` is the tokenised program, which LIST, PEEK and SAVE see.
-    pub const fn new<V: Code>(name: &'static str, machine: Machine, lines: &'static [u8]) -> Self {
-        let run = control::run::<V>;
+    pub const fn new<V: Compiled>(
+        name: &'static str,
+        machine: Machine,
+        lines: &'static [u8],
+    ) -> Self {
+        let run = compiled::run::<V>;
         Self {
             name,
             machine,
@@ -100,7 +80,7 @@ impl Program {
         Self { tape, ..self }
     }
 
-    /// The programs that LOAD and MERGE can lead to.
+    /// The compiled programs that LOAD and MERGE can lead to. Any other is interpreted.
     pub const fn with_sequels(self, sequels: &'static [&'static Self]) -> Self {
         Self { sequels, ..self }
     }
@@ -108,6 +88,29 @@ impl Program {
     /// Links the Z80 that USR needs.
     pub const fn with_machine_code(self) -> Self {
         Self { machine_code: Some(crate::machine_code::call), ..self }
+    }
+
+    /// The same program with none of its compiled code, as a second opinion on that.
+    #[doc(hidden)]
+    pub const fn interpreted(self) -> Self {
+        Self { run: compiled::run::<Table>, sequels: &[], ..self }
+    }
+
+    /// A program that has not been compiled. Its bytes stay in memory until the process ends.
+    #[doc(hidden)]
+    pub fn from_image(name: &str, image: &Image, tape: &[u8]) -> Self {
+        let memory =
+            image.memory.iter().map(|segment| (segment.address, &*segment.bytes.clone().leak()));
+        let program = Self::new::<Table>(
+            name.to_owned().leak(),
+            image.machine,
+            join_lines(&image.lines).leak(),
+        );
+        Self { autostart: image.autostart, ..program }
+            .with_variables(image.variables.clone().leak())
+            .with_memory(Vec::from_iter(memory).leak())
+            .with_tape(tape.to_vec().leak())
+            .with_machine_code()
     }
 
     /// The name of the file or of the program on the tape.
@@ -123,54 +126,67 @@ impl Program {
 
     pub(crate) fn execute(&self, host: Box<dyn Host>, rom: Option<&[u8]>) -> Finished {
         self.machine.scope(|| {
-            let mut computer = Computer::new(self.machine, host, rom);
-            let programs =
-                [self].into_iter().chain(self.sequels.iter().copied()).copied().collect();
-            let mut deck = Deck::new(self.tape, programs);
-            let mut launch = self.first_launch();
-            let mut callers = Vec::new();
-            let mut command = Some(self.autostart);
+            let computer = Computer::new(self.machine, host, rom);
+            let mut inherited =
+                Inheritance { computer, deck: Deck::new(self.tape), callers: Vec::new() };
+            let (mut launch, mut command, mut interpreted) =
+                (self.first_launch(), Some(self.autostart), 0);
+            let machine_code = self.programs().find_map(|program| program.machine_code);
             loop {
-                let memory: Vec<_> = launch
-                    .memory
-                    .iter()
-                    .map(|segment| (segment.address, &segment.bytes[..]))
-                    .collect();
-                computer.load_program(&launch.lines, &memory);
+                let Launch { image, start, position } = launch;
+                let memory =
+                    image.memory.iter().map(|segment| (segment.address, &segment.bytes[..]));
+                inherited.computer.load_program(&join_lines(&image.lines), &Vec::from_iter(memory));
                 if let Some(line) = command.take() {
-                    computer.set_command(line);
+                    inherited.computer.set_command(line);
                 }
-                computer.write_variables(&launch.variables);
-                let zx = Zx::new(computer, deck, launch.program, callers);
-                zx.set_position(launch.position);
-                let start = zx.prepare(launch.start);
-                let (outcome, variables) = (launch.program.run)(&zx, &launch.variables, start);
-                (computer, deck, callers) = zx.into_parts();
-                match outcome {
-                    Outcome::Chain(next) => launch = *next,
-                    Outcome::End(end) => {
-                        let (host, view) = computer.into_parts();
-                        return Finished { host, view, end, variables };
+                inherited.computer.write_variables(&image.variables);
+                let program = self.closest_to(&image.lines);
+                let zx = Zx::new(inherited, Listing::new(&image, program.lines), machine_code);
+                zx.set_position(position);
+                let exit = (program.run)(&zx, &image.variables, zx.prepare(start));
+                interpreted += zx.clock.interpreted.get();
+                inherited = zx.into_inheritance();
+                match exit {
+                    Exit::Chain(next) => launch = *next,
+                    Exit::End(end, variables) => {
+                        let (host, view) = inherited.computer.into_parts();
+                        return Finished { host, view, end, variables, interpreted };
                     }
                 }
             }
         })
     }
 
-    fn first_launch(&self) -> Launch {
-        Launch {
-            program: *self,
-            lines: self.lines.to_vec(),
-            variables: if self.autostart.is_some() { self.variables.to_vec() } else { Vec::new() },
-            memory: self
-                .memory
-                .iter()
-                .map(|&(address, bytes)| Segment { address, bytes: bytes.to_vec() })
-                .collect(),
-            start: self
-                .autostart
-                .map_or(Transfer::Run(0), |line| Transfer::Enter(Position::start_of(line))),
-            position: Position::start_of(0),
+    fn programs(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(self.sequels.iter().copied())
+    }
+
+    /// The compiled program that differs from these lines in the fewest. Those are interpreted.
+    fn closest_to(&self, lines: &[Line]) -> &Self {
+        let wanted: HashSet<_> = lines.iter().collect();
+        let differences = |program: &&Self| {
+            let own = split_lines(program.lines);
+            let shared = own.iter().filter(|line| wanted.contains(line)).count();
+            (own.len() + lines.len()).saturating_sub(2 * shared)
+        };
+        if self.sequels.is_empty() {
+            self
+        } else {
+            self.programs().min_by_key(differences).unwrap_or(self)
         }
+    }
+
+    fn first_launch(&self) -> Launch {
+        let segment = |&(address, bytes): &(u16, &[u8])| Segment { address, bytes: bytes.to_vec() };
+        let image = Image {
+            machine: self.machine,
+            lines: split_lines(self.lines),
+            variables: self.autostart.map_or(Vec::new(), |_| self.variables.to_vec()),
+            autostart: self.autostart,
+            memory: self.memory.iter().map(segment).collect(),
+        };
+        let start = self.autostart.map_or(Transfer::Run(0), Transfer::Start);
+        Launch { image, start, position: Position::start_of(0) }
     }
 }

@@ -32,6 +32,15 @@ fn main() {
     });
     write("against_rom.rs", table("WRITTEN", suites("against_rom")) + &table("RANDOM", random));
     write("expected.rs", table("CASES", suites("expected")));
+    write("edited.rs", edited());
+}
+
+/// A program whose owner has changed a word in its Rust, and not in its listing.
+fn edited() -> String {
+    let listing = fs::read("suites/edited.bas").expect("a listing");
+    let transpiled = transpile("edited.bas", &listing, &Options::new());
+    let rust = transpiled.unwrap_or_else(|errors| panic!("{errors}")).module("zx2rs");
+    rust.replace(r#".item("BASIC")"#, r#".item("Rust")"#)
 }
 
 fn write(name: &str, rust: String) {

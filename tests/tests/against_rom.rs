@@ -1,4 +1,4 @@
-//! Compiled programs must leave the screen and the variables that the real 48K ROM leaves.
+//! Programs, compiled and interpreted, must leave the screen and the variables that the real 48K ROM leaves.
 
 use zx2rs::{Outcome, Program};
 use zx2rs_language::number::Number;
@@ -10,6 +10,8 @@ include!(concat!(env!("OUT_DIR"), "/against_rom.rs"));
 
 /// Some random programs never end.
 const MAX_SECONDS: f64 = 60.0;
+/// Compiled code pays for a whole line at once, even if a report cuts it short.
+const SLACK_SECONDS: f64 = 0.25;
 
 #[test]
 fn corners_of_the_language() {
@@ -28,11 +30,18 @@ fn compare(programs: &[(&str, &str, &Program)]) -> usize {
     let (spectrum, mut compared, mut failures) = (Spectrum::boot(), 0, Vec::new());
     for (title, listing, program) in programs {
         let Some(rom) = spectrum.run(listing, MAX_SECONDS) else { continue };
-        let ours = program.headless().max_seconds(10.0 * MAX_SECONDS).run();
-        failures.extend(
-            difference(&rom, &ours)
-                .map(|what| format!("{title}: {what}\n{listing}\n{}", ours.text())),
-        );
+        let [compiled, interpreted] = [**program, program.interpreted()]
+            .map(|program| program.headless().max_seconds(10.0 * MAX_SECONDS).run());
+        for (way, ours) in [("compiled", &compiled), ("interpreted", &interpreted)] {
+            let failure = |what| format!("{title}, {way}: {what}\n{listing}\n{}", ours.text());
+            failures.extend(difference(&rom, ours).map(failure));
+        }
+        let times = [compiled.seconds(), interpreted.seconds()];
+        if (times[0] - times[1]).abs() > times[0] / 50.0 + SLACK_SECONDS {
+            failures.push(format!(
+                "{title}: compiled and interpreted, it takes {times:?} s\n{listing}"
+            ));
+        }
         compared += 1;
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));

@@ -1,4 +1,4 @@
-//! Runs every keyword on every machine that has it. The cases are in `suites/expected`.
+//! Runs every keyword on every machine that has it, compiled and interpreted. The cases are in `suites/expected`.
 //!
 //! In a case, `< ` starts a line of the script, `> ` a row of the final screen and `>> ` a row of the
 //! printer's paper. Blank rows are left out. The rows are the original ROM's, but for the tape, the
@@ -12,7 +12,11 @@ include!(concat!(env!("OUT_DIR"), "/expected.rs"));
 #[test]
 fn every_case_leaves_its_screen_and_its_paper() {
     let mut failures = Vec::new();
-    for (title, text, program) in CASES {
+    let ways = CASES.iter().flat_map(|&(title, text, program)| {
+        [("compiled", *program), ("interpreted", program.interpreted())]
+            .map(|(way, program)| (title, text, way, program))
+    });
+    for (title, text, way, program) in ways {
         let script = marked(text, "< ").join("\n");
         let outcome =
             program.headless().script(&script).unwrap().with_printer().max_seconds(60.0).run();
@@ -21,7 +25,7 @@ fn every_case_leaves_its_screen_and_its_paper() {
         if found != expected {
             let machine = program.machine();
             failures.push(format!(
-                "{title}, on the {machine}\n   found {found:?}\nexpected {expected:?}"
+                "{title}, {way} on the {machine}\n   found {found:?}\nexpected {expected:?}"
             ));
         }
     }

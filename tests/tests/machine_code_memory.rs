@@ -1,6 +1,6 @@
 //! The interpreter's memory, as programs PEEK and POKE it. Each screen is the one that the ROM leaves.
 
-use zx2rs::{Ending, Program, spectrum_basic};
+use zx2rs::{Program, spectrum_basic};
 
 #[track_caller]
 fn assert_screen(program: Program, expected: &[&str]) {
@@ -131,19 +131,4 @@ fn the_zx81_runs_a_remark_and_jumps_by_nxtlin() {
         machine = "zx81"
     );
     assert_screen(program, &["300", "16861 17654 17655 17911", "Y", "0/90"]);
-}
-
-#[test]
-fn a_changed_statement_stops_the_run_only_when_it_is_reached() {
-    let program = spectrum_basic!(
-        r#"
-        10 GO TO 30
-        20 PRINT "a": STOP
-        30 POKE 23775,CODE "b": PRINT "poked"
-        40 GO TO 20
-        "#
-    );
-    let outcome = program.headless().run();
-    assert_eq!((outcome.row(0).trim_end(), outcome.ending()), ("poked", &Ending::Unsupported));
-    assert!(outcome.messages()[0].contains("changed its own line 20"), "{:?}", outcome.messages());
 }

@@ -24,7 +24,7 @@ pub(crate) struct Unit {
     pub may_call_machine_code: bool,
 }
 
-/// Each MERGE can lead to another whole program, and this many are compiled.
+/// Each MERGE can lead to another whole program, and this many are compiled. The rest are interpreted.
 const MOST_MERGES: usize = 8;
 
 impl Bundle {
@@ -87,9 +87,7 @@ impl Unit {
             self.program.name.clone(),
             Image { lines, autostart: None, ..added.clone() },
         );
-        let merged = Self::of(program);
-        // A variable outlives the line that made it.
-        Self { variables: &merged.variables | &self.variables, is_merged: true, ..merged }
+        Self { is_merged: true, ..Self::of(program) }
     }
 }
 
@@ -126,8 +124,15 @@ fn asks_for(tape: &TapeCommand, name: &str, is_next: bool) -> bool {
     }
 }
 
-/// Whether USR of a number is written anywhere, even in a string that VAL might be given.
+/// Whether USR of a number is written anywhere, even in a string that VAL might be given, or
+/// could come in a program that this one loads.
 fn may_call_machine_code(program: &Program) -> bool {
+    if [TapeAction::Load, TapeAction::Merge]
+        .into_iter()
+        .any(|action| statements(program, action).next().is_some())
+    {
+        return true;
+    }
     let is_val = |node: Node<'_>| {
         matches!(node, Node::Number(NumberExpr::OfText(OfText::Val, _)))
             && program.val_literal(node).is_none()

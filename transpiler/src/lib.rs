@@ -30,6 +30,7 @@ pub use zx2rs_language::{Machine, UnknownMachine};
 
 use bundle::Bundle;
 use front::Scrutiny;
+use zx2rs_language::image::Image;
 use zx2rs_language::program::Program;
 
 /// Reads a listing, a tape or a snapshot. `file_name` appears in messages, and its extension helps
@@ -81,6 +82,12 @@ impl Transpiled {
     /// that they import from: `zx2rs_runtime`, or `zx2rs`.
     pub fn module(&self, runtime: &str) -> String {
         self.items(runtime, "")
+    }
+
+    /// The program, and the tape that it can load from, for running it with no Rust.
+    #[doc(hidden)]
+    pub fn image_and_tape(&self) -> (&Image, &[u8]) {
+        (&self.first().image, &self.bundle.tape)
     }
 
     fn items(&self, runtime: &str, main: &str) -> String {

@@ -1,6 +1,6 @@
 //! What `check` warns of in a program that is valid.
 
-use crate::analyse::graph::Action;
+use crate::analyse::graph::{Action, Certainty};
 use crate::analyse::{self, Plan};
 use std::collections::HashSet;
 use zx2rs_language::program::constants::{constant_word, mentions};
@@ -48,17 +48,13 @@ fn missing_lines(program: &Program) -> impl Iterator<Item = Lint> {
 
 fn unreachable_lines(program: &Program, plan: &Plan) -> Vec<Lint> {
     let graph = &plan.graph;
-    let may_go_anywhere =
-        |id: usize| matches!(graph.nodes[id].action, Action::Switch { is_complete: false, .. });
-    let handlers = program.commands().filter_map(|(_, command)| match command {
-        Command::OnErr(OnErr::GoTo(line)) => program.landing(constant_word(program, line)?),
-        _ => None,
-    });
-    let reached = graph.flood(graph.roots.iter().map(|root| root.node).chain(handlers), |id| {
-        match graph.nodes[id].action {
-            Action::Stop { .. } => Vec::new(),
-            _ => graph.onward(id).collect(),
-        }
+    let may_go_anywhere = |id: usize| {
+        matches!(graph.nodes[id].action, Action::Switch { certainty: Certainty::Guessed, .. })
+    };
+    let roots = graph.roots.iter().copied().filter(|root| !graph.unreached_roots.contains(root));
+    let reached = graph.flood(roots, |id| match graph.nodes[id].action {
+        Action::Stop { .. } => Vec::new(),
+        _ => graph.onward(id).collect(),
     });
     if (0..graph.nodes.len()).any(|id| reached[id] && may_go_anywhere(id)) {
         return Vec::new();

@@ -1,15 +1,30 @@
 //! `zx2rs run`.
 
 use crate::args::Run;
-use crate::compile::{Profile, compile};
+use crate::compile::{NoCargo, Profile, compile};
+use crate::console;
 use crate::input::Input;
 use anyhow::{Context, Result};
 use std::io;
 use std::process::{Command, ExitCode};
+use zx2rs_runtime::Program;
+use zx2rs_transpiler::Transpiled;
 
 pub fn run(input: &Input, options: &Run) -> Result<ExitCode> {
+    let transpiled = input.transpile()?;
+    if options.interpret {
+        return Ok(interpret(input, &transpiled, options));
+    }
     let profile = if options.release { Profile::Release } else { Profile::Quick };
-    let executable = compile(&input.transpile()?.rust(), profile, None)?;
+    let executable = match compile(&transpiled.rust(), profile, None) {
+        Err(error) if error.is::<NoCargo>() => {
+            console::note(format_args!(
+                "Cargo was not found, so the program is interpreted; to compile it, install Rust from https://rustup.rs"
+            ));
+            return Ok(interpret(input, &transpiled, options));
+        }
+        executable => executable?,
+    };
     let mut command = Command::new(&executable);
     command.args(&options.passed_on);
     // So that the program writes nothing over the files that it came from.
@@ -17,6 +32,12 @@ pub fn run(input: &Input, options: &Run) -> Result<ExitCode> {
         command.envs(file.path.as_ref().map(|path| (variable, path)));
     }
     hand_over(command).with_context(|| format!("cannot start {}", executable.display()))
+}
+
+fn interpret(input: &Input, transpiled: &Transpiled, options: &Run) -> ExitCode {
+    let (image, tape) = transpiled.image_and_tape();
+    let sources = input.files().filter_map(|file| file.path.clone()).collect();
+    Program::from_image(transpiled.name(), image, tape).main_with(&options.matches, sources)
 }
 
 /// Becomes the program, so that signals and the terminal are its own.

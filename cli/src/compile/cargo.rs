@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
+use std::{env, fmt, fs};
 
 /// The starts of the names of the variables that can change what Cargo builds.
 const SETTINGS: [&str; 7] = [
@@ -25,9 +25,19 @@ pub fn cargo() -> Command {
 
 /// Asked from `folder`, so that a project's `rust-toolchain.toml` has no say.
 pub fn version(folder: &Path) -> Result<String> {
-    ask(cargo().arg("--version").current_dir(folder)).context(
-        "Cargo is needed; install Rust from https://rustup.rs, then open a new terminal and try again",
-    )
+    ask(cargo().arg("--version").current_dir(folder)).context(NoCargo)
+}
+
+/// The error for a computer on which Cargo does not start.
+#[derive(Debug)]
+pub struct NoCargo;
+
+impl fmt::Display for NoCargo {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(
+            "Cargo is needed; install Rust from https://rustup.rs, then open a new terminal and try again",
+        )
+    }
 }
 
 /// Stands for the toolchain and the user's settings. It starts no process, because that would take

@@ -9,7 +9,7 @@ mod profile;
 mod progress;
 mod project;
 
-pub use cargo::cargo;
+pub use cargo::{NoCargo, cargo};
 pub use profile::Profile;
 
 use crate::carried::RUNTIME_CRATES;

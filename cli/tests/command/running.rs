@@ -73,11 +73,52 @@ fn many_runs_at_once_each_get_their_own_program() {
 }
 
 #[test]
+fn without_cargo_run_interprets_and_says_so() {
+    let folder = Folder::with(&[("a.bas", "10 PRINT 6*7")]);
+    for (option, is_told) in [("", true), (" --interpret", false)] {
+        let mut run = folder.command(&format!("run a.bas --headless --summary s.json{option}"));
+        let output = finish(run.env("PATH", folder.path("")).env_remove("CARGO"), "").succeeded();
+        assert_eq!(output.stdout.lines().next(), Some("42"));
+        assert_eq!(
+            output.stderr.contains("Cargo was not found, so the program is interpreted"),
+            is_told
+        );
+        let summary: serde_json::Value =
+            serde_json::from_slice(&std::fs::read(folder.path("s.json")).unwrap()).unwrap();
+        assert!(summary["interpreted"].as_f64() > Some(0.0), "{summary}");
+    }
+}
+
+#[test]
+fn an_interpreted_run_spares_its_own_listing() {
+    let folder = Folder::with(&[("a.txt", HELLO)]);
+    folder.zx2rs("run a.txt --interpret --headless --summary a.txt").with_status(2);
+    assert_eq!(std::fs::read_to_string(folder.path("a.txt")).unwrap(), HELLO);
+}
+
+#[test]
+fn a_program_that_was_not_compiled_in_loads_and_merges_from_the_save_folder() {
+    let folder = Folder::with(&[
+        (
+            "other.bas",
+            "10 SAVE \"other\" LINE 20: STOP\n20 LET fresh=7: PRINT \"other\";fresh: RETURN",
+        ),
+        ("load.bas", "10 LOAD \"other\""),
+        ("merge.bas", "1 MERGE \"other\": GO SUB 20: PRINT VAL (\"fre\"+\"sh\"): STOP"),
+        ("enter", "key ENTER"),
+    ]);
+    folder.zx2rs("run other.bas --interpret --headless --saves saves --script enter").succeeded();
+    let screen = |program| folder.zx2rs(&format!("run {program} --headless --saves saves")).stdout;
+    assert!(screen("load.bas").contains("other7\n"));
+    assert!(screen("merge.bas").contains("other7\n7\n"));
+}
+
+#[test]
 fn missing_tools_come_with_a_remedy() {
     let folder = Folder::with(&[("a.bas", HELLO)]);
-    let mut run = folder.command("run a.bas");
+    let mut build = folder.command("build a.bas");
     let stderr =
-        finish(run.env("PATH", folder.path("")).env_remove("CARGO"), "").with_status(2).stderr;
+        finish(build.env("PATH", folder.path("")).env_remove("CARGO"), "").with_status(2).stderr;
     assert!(stderr.contains("Cargo is needed; install Rust from https://rustup.rs"), "{stderr}");
     folder
         .zx2rs("build a.bas --target z80")

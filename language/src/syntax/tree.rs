@@ -9,6 +9,15 @@ use std::ops::Range;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Letter(pub char);
 
+impl Letter {
+    /// The letter as a variable's name.
+    #[inline]
+    pub fn name(self) -> &'static str {
+        let index = (self.0 as usize).wrapping_sub(usize::from(b'a'));
+        "abcdefghijklmnopqrstuvwxyz".get(index..=index).unwrap_or_default()
+    }
+}
+
 impl fmt::Display for Letter {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)
@@ -83,6 +92,20 @@ pub enum Command {
     Microdrive,
 }
 
+impl Command {
+    /// Whether running it only takes time.
+    pub fn does_nothing(&self) -> bool {
+        matches!(
+            self,
+            Self::Empty
+                | Self::Rem
+                | Self::Data(_)
+                | Self::DefFn(_)
+                | Self::Simple(Simple::Reset | Simple::Spectrum, _)
+        )
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Definition {
     pub name: TypedLetter,
@@ -143,6 +166,7 @@ pub enum Simple {
     Spectrum,
 }
 
+/// The colour statements, in the order of their control codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colour {
     Ink,

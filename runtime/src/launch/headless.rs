@@ -1,8 +1,8 @@
 //! A run with no devices, for tests.
 
 use super::{Outcome, cycles};
-use crate::Program;
 use crate::host::{Key, PrinterLine, Recorder, Script, ScriptError, Session, Unattended};
+use crate::program::Program;
 use std::cell::RefCell;
 use std::rc::Rc;
 

@@ -2,7 +2,8 @@
 
 use crate::host::screen::{self, COLUMNS, HEIGHT, WIDTH};
 use crate::host::{Cycles, Flash, Picture};
-use crate::program::{End, Finished};
+use crate::program::Finished;
+use crate::zx::End;
 use std::fmt;
 use zx2rs_language::number::Number;
 use zx2rs_language::tape::{StoredValue, StoredVariable};
@@ -14,6 +15,7 @@ pub struct Outcome {
     pub(super) machine: Machine,
     pub(super) ending: Ending,
     pub(super) seconds: f64,
+    pub(super) interpreted_seconds: f64,
     pub(super) text: String,
     pub(super) screen: Box<[u8; 6912]>,
     pub(super) picture: Picture,
@@ -47,7 +49,7 @@ pub enum Ending {
     Closed,
     /// The program reset the machine.
     Reset,
-    /// The program asked for something that a compiled program cannot do.
+    /// The program asked for something that the runtime cannot do.
     Unsupported,
 }
 
@@ -63,13 +65,15 @@ pub struct Array<T> {
 
 impl Outcome {
     pub(super) fn new(finished: Finished, limit: Cycles) -> Self {
-        let Finished { view, end, variables, .. } = finished;
+        let Finished { view, end, variables, interpreted, .. } = finished;
         let ending = Ending::from_end(end);
         let cycles = if ending == Ending::OutOfTime { limit } else { view.now() };
+        let seconds = |cycles| cycles as f64 / view.machine().hertz() as f64;
         Self {
             machine: view.machine(),
             ending,
-            seconds: cycles as f64 / view.machine().hertz() as f64,
+            seconds: seconds(cycles),
+            interpreted_seconds: seconds(interpreted.min(cycles)),
             text: screen::text(&*view),
             screen: view.screen(),
             picture: view.picture(Flash::Normal),
@@ -96,6 +100,11 @@ impl Outcome {
     /// How long the original machine would have taken.
     pub fn seconds(&self) -> f64 {
         self.seconds
+    }
+
+    /// How many of [`Outcome::seconds`] the interpreter ran, and not compiled code.
+    pub fn interpreted_seconds(&self) -> f64 {
+        self.interpreted_seconds
     }
 
     /// The screen as 24 lines without trailing spaces. A square that holds no character is `▒`.

@@ -1,9 +1,9 @@
 //! A run in a web page.
 
-use crate::Program;
 use crate::host::Session;
 use crate::host::live::{Live, Speed};
 use crate::host::web::{Browser, Downloads, WebAudio, random_seed};
+use crate::program::Program;
 use std::process::ExitCode;
 
 impl Program {

@@ -8,7 +8,7 @@ use super::spectrum::Spectrum;
 use super::zx81::Zx81;
 use crate::host::{AfterReport, Cycles, Host, View};
 use zx2rs_language::number::Number;
-use zx2rs_language::{Halt, Machine, Report};
+use zx2rs_language::{Halt, Machine, Report, charset};
 
 pub(crate) struct Computer {
     pub board: Board,
@@ -155,9 +155,23 @@ impl Computer {
         self.board.hardware.memory.slice(self.pointer(Pointer::Vars)..end)
     }
 
-    /// Memory from `address` to its end.
-    pub fn memory_from(&self, address: u16) -> &[u8] {
-        self.board.hardware.memory.tail(address)
+    /// The lines as far as the ROM would run them. It goes by their lengths, and not by the pointer
+    /// to their end, which a ZX81 program may have moved to show another screen.
+    pub fn runnable_lines(&mut self) -> &[u8] {
+        let stated = self.firmware(|firmware| firmware.program());
+        let memory = self.board.hardware.memory.tail(stated.start);
+        let (memory, stated_end) =
+            self.oversized.as_deref().map_or((memory, stated.len()), |area| (area, area.len()));
+        let (newline, mut end) = (charset::newline(self.board.hardware.model.machine), 0);
+        while let [0..0x40, _, low, high, text @ ..] = memory.get(end..).unwrap_or_default() {
+            let length = usize::from(u16::from_le_bytes([*low, *high]));
+            end += 4 + length;
+            // A protected program's last line can claim any length.
+            if end > stated_end && text.get(length.wrapping_sub(1)) != Some(&newline) {
+                return &memory[..stated_end.max(end - length - 4).min(memory.len())];
+            }
+        }
+        &memory[..end.min(memory.len())]
     }
 
     /// Whether the program is too large for the machine's memory.

@@ -18,23 +18,13 @@ mod tests;
 pub(crate) mod zx81;
 
 pub(crate) use computer::Computer;
+pub(crate) use zx2rs_language::syntax::Colour;
 
 /// Where PRINT and LIST, or LPRINT and LLIST, send their text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stream {
     Screen,
     Printer,
-}
-
-/// The colour statements, in the order of their control codes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Colour {
-    Ink,
-    Paper,
-    Flash,
-    Bright,
-    Inverse,
-    Over,
 }
 
 /// What INPUT asks for.

@@ -33,7 +33,7 @@ pub(crate) fn call(zx: &Zx, address: u16) -> Result<u16, Halt> {
     let mut computer = zx.computer();
     computer.board.resident.run = Some(run_callback);
     let stack_base = rom.stack_base(&computer.board);
-    let error_return = stack_base.wrapping_sub(rom.gosub_size * zx.ledger.depth() as u16);
+    let error_return = stack_base.wrapping_sub(rom.gosub_size * zx.gosubs.depth() as u16);
     let mut processor = Processor::new(&mut cpu, &mut computer.board);
     processor.start(error_return, site.stack_depth);
     processor.enter_from_usr(address);

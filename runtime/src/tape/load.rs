@@ -1,14 +1,12 @@
 //! LOAD, VERIFY and MERGE.
 
-use super::deck::Recording;
 use super::{Content, File};
-use crate::control::{Position, Transfer};
 use crate::machine::Stream;
-use crate::program::Launch;
-use crate::value::{Kind as VariableKind, Textual, Variables, restore, stored};
-use crate::zx::Zx;
+use crate::value::Textual;
+use crate::variable::{Kind as VariableKind, Variables, restore, stored};
+use crate::zx::{Launch, Recording, Transfer, Zx};
 use std::collections::VecDeque;
-use zx2rs_language::image::{Image, join_lines, merge_lines, split_lines};
+use zx2rs_language::image::{Image, merge_lines, split_lines};
 use zx2rs_language::syntax::Medium;
 use zx2rs_language::tape::{
     Block, Header, Kind, StoredVariable, decode_array, decode_variables, encode_variables,
@@ -26,11 +24,7 @@ impl File<'_> {
         match self.content {
             Content::Program { .. } => {
                 let Recording { header, payload } = self.find()?;
-                let image = program_image(zx.machine(), &header, &payload);
-                let start = image.autostart.map_or(Transfer::Stop(Report::Ok.into()), |line| {
-                    Transfer::Enter(Position::start_of(line))
-                });
-                Err(zx.chain(image, start))
+                Err(zx.load_image(program_image(zx.machine(), &header, &payload)))
             }
             Content::Code { .. } => {
                 let (start, payload) = self.find_code()?;
@@ -42,7 +36,7 @@ impl File<'_> {
                 let value = decode_array(header.kind, &payload).ok_or(TAPE_ERROR)?;
                 restore(zx, variables, &StoredVariable { name: array.letter.to_string(), value });
                 zx.load_variables(variables, &[]);
-                zx.ledger.check_room(0)
+                zx.check_room(0)
             }
         }
     }
@@ -73,6 +67,7 @@ impl File<'_> {
     pub(super) fn merge_blocks(&self, variables: &dyn Variables) -> Result<Halt, Halt> {
         let (zx, Recording { header, payload }) = (self.zx, self.find()?);
         let mut image = program_image(zx.machine(), &header, &payload);
+        image.autostart = None;
         image.lines = merge_lines(&split_lines(&zx.program_area()), &image.lines);
         let (mut merged, added) =
             (stored(variables), decode_variables(zx.machine(), &image.variables));
@@ -80,7 +75,7 @@ impl File<'_> {
             |variable: &StoredVariable| (variable.name.clone(), VariableKind::of(&variable.value));
         merged.retain(|old| added.iter().all(|new| key(new) != key(old)));
         image.variables = encode_variables(zx.machine(), &[merged, added].concat());
-        Ok(zx.chain(image, Transfer::Step(zx.position().following())))
+        Ok(zx.chain(image, Transfer::Resume(zx.position().following())))
     }
 
     /// The address to load at, and the bytes.
@@ -146,13 +141,13 @@ impl File<'_> {
 
 impl Zx {
     /// Gives the halt that leads to a loaded program.
-    pub(super) fn chain(&self, image: Image, start: Transfer) -> Halt {
-        let lines = join_lines(&image.lines);
-        let Some(program) = self.deck.borrow().program(&lines) else {
-            return self.unsupported("the program to be loaded was not compiled with this one; give its tape to zx2rs with --tape");
-        };
-        let Image { variables, memory, .. } = image;
-        let launch = Launch { program, lines, variables, memory, start, position: self.position() };
+    pub(super) fn load_image(&self, image: Image) -> Halt {
+        let start = image.autostart.map_or(Transfer::Stop(Report::Ok.into()), Transfer::Start);
+        self.chain(image, start)
+    }
+
+    fn chain(&self, image: Image, start: Transfer) -> Halt {
+        let launch = Launch { image, start, position: self.position() };
         self.transfer(Transfer::Chain(Box::new(launch)))
     }
 

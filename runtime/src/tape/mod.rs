@@ -1,15 +1,13 @@
 //! LOAD, SAVE, VERIFY and MERGE.
 
 mod blocks;
-mod deck;
 mod load;
 mod save;
 mod zx81;
 
-pub(crate) use deck::Deck;
-
-use crate::value::{Text, Textual, Variables};
-use crate::zx::Zx;
+use crate::value::{Text, Textual};
+use crate::variable::Variables;
+use crate::zx::{Flow, Zx};
 use zx2rs_language::number::Number;
 use zx2rs_language::syntax::{Letter, Medium, Type, TypedLetter};
 use zx2rs_language::tape::Kind;
@@ -91,7 +89,7 @@ impl File<'_> {
 
     /// LOAD. If it loads a program, this one goes no further.
     pub fn load(self, v: &mut impl Variables) -> Result<(), Halt> {
-        self.zx.finish(if self.is_zx81() { self.load_p_file() } else { self.load_blocks(v) })
+        self.zx.finish_change(if self.is_zx81() { self.load_p_file() } else { self.load_blocks(v) })
     }
 
     /// VERIFY.
@@ -100,7 +98,7 @@ impl File<'_> {
     }
 
     /// MERGE. The run goes on in the merged program.
-    pub fn merge<V: Variables>(self, v: &V) -> crate::Flow<V> {
+    pub fn merge<V: Variables>(self, v: &V) -> Flow<V> {
         Err(self.merge_blocks(v).unwrap_or_else(|halt| halt))
     }
 

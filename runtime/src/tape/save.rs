@@ -1,10 +1,10 @@
 //! SAVE and the RAM disk's own statements.
 
-use super::deck::Recording;
 use super::{Content, File, file_name};
 use crate::machine::{Computer, Stream};
-use crate::value::{NOT_FOUND, OUT_OF_MEMORY, Textual, Variables, stored};
-use crate::zx::Zx;
+use crate::value::{NOT_FOUND, OUT_OF_MEMORY, Textual};
+use crate::variable::{Variables, stored};
+use crate::zx::{Recording, Zx};
 use zx2rs_language::syntax::Medium;
 use zx2rs_language::tape::{Block, Header, Kind, encode_array, scan_tap, write_tap};
 use zx2rs_language::{Halt, Report};

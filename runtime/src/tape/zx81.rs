@@ -1,9 +1,9 @@
 //! The ZX81's SAVE and LOAD, which take all of its memory as a `.p` file.
 
 use super::{File, file_name};
-use crate::control::{Position, Transfer};
 use crate::machine::Pointer;
-use crate::value::{OUT_OF_MEMORY, Textual, Variables};
+use crate::value::{OUT_OF_MEMORY, Textual};
+use crate::variable::Variables;
 use zx2rs_language::image::{Image, Segment, split_lines};
 use zx2rs_language::tape::{SYSTEM_VARIABLES, read_p, write_p};
 use zx2rs_language::{Halt, Machine, Report};
@@ -41,10 +41,7 @@ impl File<'_> {
             .read_file(&name)?
             .ok_or_else(|| zx.tape_error(&format!("the save folder has no {name}")))?;
         let image = read_p(&bytes).map_err(|error| zx.tape_error(&format!("{name}: {error}")))?;
-        let start = image.autostart.map_or(Transfer::Stop(Report::Ok.into()), |line| {
-            Transfer::Enter(Position::start_of(line))
-        });
-        Err(zx.chain(image, start))
+        Err(zx.load_image(image))
     }
 
     /// SAVE marks the end of a name by inverting its last character, in the program's own text.

@@ -1,30 +1,16 @@
-//! The variables of a program, and the strings that it computes with.
+//! Strings, their parts and subscripts: what expressions work with, apart from numbers.
 
-mod array;
-mod float_variable;
-mod for_loop;
-mod held;
-mod number_variable;
-mod operators;
+mod operands;
 mod selection;
-mod subscripts;
+pub(crate) mod subscripts;
 mod text;
-mod text_variable;
-mod variables;
 
-pub use array::ArrayVariable;
-pub use float_variable::FloatVariable;
-pub use for_loop::Count;
-pub use held::{HeldNumber, HeldText, Waiting};
-pub use number_variable::Variable;
 pub use selection::Part;
 pub use subscripts::Subscripts;
 pub use text::{Text, Textual};
-pub use text_variable::TextVariable;
-pub use variables::{Slot, SlotMut, Variables};
 
-pub(crate) use held::{Operand, OperandStack};
-pub(crate) use variables::{Kind, find, restore, stored};
+pub(crate) use operands::{Operand, OperandStack};
+pub(crate) use text::Codes;
 
 use zx2rs_language::number::Number;
 use zx2rs_language::syntax::Type;

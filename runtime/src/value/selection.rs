@@ -67,7 +67,7 @@ impl Part {
         self
     }
 
-    pub(super) fn copy_from(&self, codes: Codes<'_>, dimensions: &[u16]) -> Text {
+    pub(crate) fn copy_from(&self, codes: Codes<'_>, dimensions: &[u16]) -> Text {
         match codes {
             Ok(codes) => {
                 Text::from_result(self.range(codes.len(), dimensions).map(|range| &codes[range]))
@@ -77,7 +77,7 @@ impl Part {
     }
 
     /// Where this part lies in a string of `length` codes. An array's last dimension is the length of its rows.
-    pub(super) fn range(&self, length: usize, dimensions: &[u16]) -> Result<Range<usize>, Halt> {
+    pub(crate) fn range(&self, length: usize, dimensions: &[u16]) -> Result<Range<usize>, Halt> {
         let (mut steps, mut operands, mut range) = (&self.steps[..], &self.operands[..], 0..length);
         if let [rows @ .., width] = dimensions
             && !rows.is_empty()

@@ -1,6 +1,6 @@
 //! Subscripts, and the dimensions that they index.
 
-use super::{FloatVariable, OUT_OF_MEMORY, SUBSCRIPT_WRONG, Variable};
+use super::{OUT_OF_MEMORY, SUBSCRIPT_WRONG};
 use zx2rs_language::Halt;
 use zx2rs_language::number::{Float, Number};
 
@@ -26,7 +26,7 @@ macro_rules! single_subscripts {
     )*};
 }
 
-single_subscripts!(i32 Number Float Variable FloatVariable);
+single_subscripts!(i32 Number Float);
 
 macro_rules! tuple_subscripts {
     ($($count:literal: ($($kind:ident $field:tt),*))*) => {$(
@@ -61,7 +61,7 @@ impl Subscripts for &[Number] {
 
 /// The offset from 0 that a subscript from 1 to `size` names.
 #[inline]
-pub(super) fn offset(subscript: Number, size: usize) -> Result<usize, Halt> {
+pub(crate) fn offset(subscript: Number, size: usize) -> Result<usize, Halt> {
     usize::from(subscript.to_u16()?)
         .checked_sub(1)
         .filter(|&offset| offset < size)
@@ -69,7 +69,7 @@ pub(super) fn offset(subscript: Number, size: usize) -> Result<usize, Halt> {
 }
 
 /// The place of an element in storage order. The ROM checks each subscript before it counts them.
-pub(super) fn locate(subscripts: &[Number], dimensions: &[u16]) -> Result<usize, Halt> {
+pub(crate) fn locate(subscripts: &[Number], dimensions: &[u16]) -> Result<usize, Halt> {
     let mut place = 0;
     for (&subscript, &size) in subscripts.iter().zip(dimensions) {
         place = place * usize::from(size) + offset(subscript, size.into())?;
@@ -78,7 +78,7 @@ pub(super) fn locate(subscripts: &[Number], dimensions: &[u16]) -> Result<usize,
 }
 
 /// Checks the sizes given to DIM, and gives the number of elements.
-pub(super) fn measure(
+pub(crate) fn measure(
     sizes: &[Number],
     element_size: usize,
     dimensions: &mut Vec<u16>,
@@ -97,6 +97,6 @@ pub(super) fn measure(
 }
 
 /// The bytes that an array takes before its elements: name, length, rank and dimensions.
-pub(super) fn header_size(dimensions: &[u16]) -> usize {
+pub(crate) fn header_size(dimensions: &[u16]) -> usize {
     4 + 2 * dimensions.len()
 }

@@ -2,7 +2,7 @@
 
 use super::selection::Part;
 use super::subscripts::Subscripts;
-use super::{OUT_OF_MEMORY, TextVariable, number_or_fault};
+use super::{OUT_OF_MEMORY, number_or_fault};
 use smallvec::SmallVec;
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -86,7 +86,7 @@ macro_rules! comparisons {
     )*};
 }
 
-/// What BASIC does with strings: a literal, a [`Text`] or a [`TextVariable`].
+/// What BASIC does with strings: a literal, a [`Text`] or a `TextVariable`.
 ///
 /// In a literal, `▘` and its kin are block graphics, `Ⓐ` to `Ⓤ` user-defined graphics, `🅰` to `🆉` the
 /// ZX81's inverse letters, and U+E000 plus a code is that code.
@@ -255,27 +255,10 @@ impl<Right: Textual> Add<Right> for Text {
     }
 }
 
-impl<Right: Textual> Add<Right> for &TextVariable {
-    type Output = Text;
-
-    #[inline]
-    fn add(self, right: Right) -> Text {
-        self.text() + right
-    }
-}
-
 impl Add<Text> for &str {
     type Output = Text;
 
     fn add(self, right: Text) -> Text {
-        self.text() + right
-    }
-}
-
-impl Add<&TextVariable> for &str {
-    type Output = Text;
-
-    fn add(self, right: &TextVariable) -> Text {
         self.text() + right
     }
 }

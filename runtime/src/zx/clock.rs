@@ -1,50 +1,43 @@
-//! The machine clock, as generated code charges it.
+//! The machine clock, as statements charge it.
 //!
 //! Code counts a budget down, which is one subtraction. The computer's own clock catches up
 //! whenever the computer is used.
 
 use super::Zx;
-use crate::control::Position;
 use crate::machine::Computer;
-use std::cell::RefMut;
+use std::cell::{Cell, RefMut};
 use std::ops::{Deref, DerefMut};
-use zx2rs_language::Halt;
 use zx2rs_language::cost::Work;
 
 /// Far from overflow, however much is spent at once.
 const LARGEST_BUDGET: u64 = 1 << 60;
 
+#[derive(Default)]
+pub(crate) struct Clock {
+    /// The cycles that may be spent before the host is due.
+    budget: Cell<i64>,
+    /// The budget when the computer's own clock was last brought up to date.
+    granted: Cell<i64>,
+    /// How much of the machine's time the interpreter has run.
+    pub interpreted: Cell<u64>,
+}
+
+impl Clock {
+    #[inline(always)]
+    pub fn is_due(&self) -> bool {
+        self.budget.get() < 0
+    }
+
+    /// Takes back the latest charge.
+    pub fn refund(&self, cycles: u32) {
+        self.budget.set(self.budget.get() + i64::from(cycles));
+    }
+}
+
 impl Zx {
-    /// Starts a line, and charges the cycles that the ROM takes up to the next marker.
-    /// This is also where the screen is shown, the pace is kept and BREAK is noticed.
-    #[inline(always)]
-    pub fn line(&self, line: u16, cycles: u32) -> Result<(), Halt> {
-        self.statement(line, 1, cycles)
-    }
-
-    /// Like [`line`](Self::line), at a later statement.
-    #[inline(always)]
-    pub fn statement(&self, line: u16, statement: u8, cycles: u32) -> Result<(), Halt> {
-        self.set_position(Position { line, statement });
-        self.spend(cycles);
-        if self.budget.get() < 0 { self.keep_pace() } else { Ok(()) }
-    }
-
     #[inline(always)]
     pub(crate) fn spend(&self, cycles: u32) {
-        self.budget.set(self.budget.get() - i64::from(cycles));
-    }
-
-    /// Makes the next marker fail, as if from where the program is now.
-    pub(crate) fn raise_later(&self, halt: Halt) {
-        self.deferred.set(Some((halt, self.position())));
-        drop(self.computer());
-    }
-
-    pub(crate) fn raise_deferred(&self) -> Result<(), Halt> {
-        let Some((halt, position)) = self.deferred.take() else { return Ok(()) };
-        self.set_position(position);
-        Err(halt)
+        self.clock.budget.set(self.clock.budget.get() - i64::from(cycles));
     }
 
     #[inline]
@@ -56,17 +49,8 @@ impl Zx {
     #[inline]
     pub(crate) fn computer(&self) -> Access<'_> {
         let mut computer = self.computer.borrow_mut();
-        computer.spend(self.granted.get().abs_diff(self.budget.get()));
+        computer.spend(self.clock.granted.get().abs_diff(self.clock.budget.get()));
         Access { zx: self, computer }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn keep_pace(&self) -> Result<(), Halt> {
-        self.raise_deferred()?;
-        self.refuse_altered_line(self.position().line)?;
-        let result = self.computer().sync();
-        result.or_else(|halt| self.interrupted(halt))
     }
 }
 
@@ -93,12 +77,12 @@ impl DerefMut for Access<'_> {
 impl Drop for Access<'_> {
     #[inline]
     fn drop(&mut self) {
-        // Once a line has been altered, every marker must ask whether it is that line.
-        let is_watching =
-            !self.zx.altered_lines.borrow().is_empty() || self.zx.deferred.get().is_some();
-        let budget =
-            if is_watching { -1 } else { self.computer.budget().min(LARGEST_BUDGET) as i64 - 1 };
-        self.zx.budget.set(budget);
-        self.zx.granted.set(budget);
+        let budget = if self.zx.is_watching() {
+            -1
+        } else {
+            self.computer.budget().min(LARGEST_BUDGET) as i64 - 1
+        };
+        self.zx.clock.budget.set(budget);
+        self.zx.clock.granted.set(budget);
     }
 }

@@ -1,35 +1,26 @@
-//! [`Zx`], the machine as generated code sees it.
+//! [`Zx`], the state of a run. What keywords do with it is in the layers above.
 
-mod call_site;
 mod clock;
-mod data;
-mod data_address;
-mod drawing;
-mod evaluate;
-mod functions;
-mod input;
-mod ledger;
-mod memory;
-mod print;
-mod program_area;
-mod statements;
-mod tokens;
-mod usr;
+mod deck;
+mod flow;
+mod gosub_stack;
+mod memory_use;
 
-pub use data::Datum;
-pub use drawing::Pen;
-pub use print::{Print, Printable};
+pub use flow::{Flow, Next, Routine};
 
-pub(crate) use ledger::Age;
+pub(crate) use deck::{Deck, Recording};
+pub(crate) use flow::{End, Launch, Transfer};
+pub(crate) use memory_use::MadeAt;
 
-use crate::control::{Lines, Position, Transfer};
+use crate::listing::{Lines, Listing};
 use crate::machine::Computer;
-use crate::program::{End, Program};
-use crate::tape::Deck;
-use crate::value::OperandStack;
-use data::DataPointer;
-use ledger::Ledger;
-use std::cell::{Cell, RefCell};
+use crate::value::{OperandStack, Value};
+use clock::Clock;
+use flow::Control;
+use gosub_stack::GoSubStack;
+use memory_use::MemoryUse;
+use std::cell::{Cell, Ref, RefCell};
+use zx2rs_language::program::Position;
 use zx2rs_language::tape::StoredVariable;
 use zx2rs_language::{Halt, Machine};
 
@@ -39,82 +30,102 @@ use zx2rs_language::{Halt, Machine};
 /// Every method takes `&self`, so that `zx.beep(1, zx.rnd())` can be written as BASIC writes it.
 /// No borrow of the inner cells outlasts a method, and none is held while generated code runs.
 pub struct Zx {
-    /// The cycles that may be spent before the host is due.
-    budget: Cell<i64>,
-    /// The budget when the computer's own clock was last brought up to date.
-    granted: Cell<i64>,
+    machine: Machine,
     /// A packed [`Position`].
     position: Cell<u32>,
-    /// A failure that could not be raised where it happened.
-    deferred: Cell<Option<(Halt, Position)>>,
-    computer: RefCell<Computer>,
-    pub(crate) program: Program,
-    pub(crate) lines: Lines,
-    pub(crate) ledger: Ledger,
-    /// The GO SUB stack. The ledger knows how much of it is in use.
-    pub(crate) callers: RefCell<Vec<Position>>,
-    pub(crate) operands: RefCell<OperandStack>,
+    pub(crate) clock: Clock,
+    pub(crate) control: Control,
+    pub(crate) gosubs: GoSubStack,
+    pub(crate) memory_use: MemoryUse,
+    pub(crate) computer: RefCell<Computer>,
+    pub(crate) listing: RefCell<Listing>,
+    pub(crate) data_pointer: Cell<DataPointer>,
     pub(crate) deck: RefCell<Deck>,
-    /// What [`Halt::Transfer`] is on its way to.
-    pub(crate) pending: Cell<Option<Transfer>>,
-    /// The report at which the user chose to quit.
-    pub(crate) ending: Cell<Option<End>>,
-    pub(crate) is_stepping: Cell<bool>,
-    data_pointer: Cell<DataPointer>,
-    /// The lines whose statements are no longer what was compiled.
-    altered_lines: RefCell<Vec<u16>>,
+    pub(crate) operands: RefCell<OperandStack>,
+    /// How deeply VAL and FN are nested.
+    pub(crate) nesting: Cell<Option<Nesting>>,
+    pub(crate) usr: Usr,
+}
+
+/// What one program leaves to the next that it loads.
+pub(crate) struct Inheritance {
+    pub computer: Computer,
+    pub deck: Deck,
+    pub callers: Vec<Position>,
+}
+
+/// The next item that READ takes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct DataPointer {
+    /// The line that is being read, or searched from, as a place in memory order.
+    pub line_index: usize,
+    /// How many of that line's items have been read.
+    pub item: usize,
+    /// The line's row in the table of DATA, once it has been found.
+    pub row: Option<usize>,
+}
+
+/// An evaluation under way.
+#[derive(Clone, Copy)]
+pub(crate) struct Nesting {
+    /// Where the thread's stack stood when it began.
+    pub stack_base: usize,
+    /// Once memory has run out, every other branch of the recursion must fail at once.
+    pub is_exhausted: bool,
+}
+
+/// Runs the code at an address, and gives BC.
+pub(crate) type MachineCode = fn(&Zx, u16) -> Result<u16, Halt>;
+
+/// What passes between BASIC and machine code.
+#[derive(Default)]
+pub(crate) struct Usr {
+    pub call: Option<MachineCode>,
+    /// Where the DEF FN that is being worked out stands, and its arguments.
+    pub arguments: RefCell<Option<(Position, Vec<Value>)>>,
     /// Variables that machine code has changed in memory.
-    changed_variables: Cell<Vec<StoredVariable>>,
-    arguments: RefCell<Option<usr::Arguments>>,
-    /// How deeply VAL and recursive FN are nested.
-    nesting: Cell<Option<evaluate::Nesting>>,
+    pub changed_variables: Cell<Vec<StoredVariable>>,
 }
 
 const ONE_STATEMENT: u32 = 1 << 16;
 
 impl Zx {
-    pub(crate) fn new(
-        computer: Computer,
-        deck: Deck,
-        program: Program,
-        callers: Vec<Position>,
-    ) -> Self {
+    pub(crate) fn new(inherited: Inheritance, listing: Listing, call: Option<MachineCode>) -> Self {
+        let Inheritance { computer, deck, callers } = inherited;
+        let machine = computer.board.hardware.model.machine;
         let zx = Self {
-            budget: Cell::new(0),
-            granted: Cell::new(0),
+            machine,
             position: Cell::new(0),
-            deferred: Cell::new(None),
+            clock: Clock::default(),
+            control: Control::default(),
+            gosubs: GoSubStack::new(callers),
+            memory_use: MemoryUse::new(machine),
             computer: RefCell::new(computer),
-            program,
-            lines: Lines::new(program.machine(), program.lines),
-            ledger: Ledger::new(program.machine(), callers.len()),
-            callers: RefCell::new(callers),
-            operands: RefCell::default(),
-            deck: RefCell::new(deck),
-            pending: Cell::new(None),
-            ending: Cell::new(None),
-            is_stepping: Cell::new(false),
+            listing: RefCell::new(listing),
             data_pointer: Cell::default(),
-            altered_lines: RefCell::default(),
-            changed_variables: Cell::default(),
-            arguments: RefCell::default(),
+            deck: RefCell::new(deck),
+            operands: RefCell::default(),
             nesting: Cell::default(),
+            usr: Usr { call, ..Usr::default() },
         };
         zx.measure_room();
         zx
     }
 
-    /// What the next program inherits.
-    pub(crate) fn into_parts(self) -> (Computer, Deck, Vec<Position>) {
+    pub(crate) fn into_inheritance(self) -> Inheritance {
         drop(self.computer());
-        let mut callers = self.callers.into_inner();
-        callers.truncate(self.ledger.depth());
-        (self.computer.into_inner(), self.deck.into_inner(), callers)
+        let (computer, deck) = (self.computer.into_inner(), self.deck.into_inner());
+        Inheritance { computer, deck, callers: self.gosubs.into_callers() }
     }
 
     #[inline]
     pub(crate) fn machine(&self) -> Machine {
-        self.program.machine()
+        self.machine
+    }
+
+    #[inline]
+    pub(crate) fn lines(&self) -> Ref<'_, Lines> {
+        Ref::map(self.listing.borrow(), |listing| &listing.lines)
     }
 
     #[inline(always)]

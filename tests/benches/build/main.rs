@@ -43,6 +43,9 @@ fn main() {
             ("Transpiling the long listing", &|| bench.edit_then(&[], &long)),
             ("`run` of it, edited", &|| bench.edit_then(&run, &long)),
             ("`run` of it, unchanged", &|| bench.zx2rs(&run)),
+            ("`run --interpret` of it, to its first wait for a key", &|| {
+                bench.edit_then(&["run", "--interpret", "--headless"], &long)
+            }),
         ],
     );
     print_table(

@@ -1,4 +1,4 @@
-//! Times eight programs three ways: as `zx2rs build` makes them, on the emulated ROM, and ported by hand.
+//! Times eight programs four ways: as `zx2rs build` makes them, interpreted, on the emulated ROM, and ported by hand.
 //!
 //! `cargo bench -p zx2rs-tests --bench speed [NAME...]`
 
@@ -12,7 +12,7 @@ use zx2rs_tests::spectrum::Spectrum;
 
 const PROGRAMS: [&str; 8] =
     ["loop", "sieve", "queens", "sort", "mandelbrot", "functions", "strings", "screen"];
-/// The three ways take turns, so that a busy spell on the machine slows each of them.
+/// The ways take turns, so that a busy spell on the machine slows each of them.
 const TURNS: usize = 12;
 const ROUNDS_IN_A_TURN: usize = 5;
 /// Long enough to dwarf the start of a process.
@@ -21,6 +21,7 @@ const ROUND_SECONDS: f64 = 0.04;
 /// The seconds that one repetition takes each way.
 struct Times {
     ours: f64,
+    interpreted: f64,
     rom: f64,
     plain: Option<f64>,
 }
@@ -29,24 +30,32 @@ fn main() {
     let wanted: Vec<_> = env::args().filter(|name| PROGRAMS.contains(&name.as_str())).collect();
     let is_wanted = |name: &&str| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name);
     let (zx2rs, spectrum) = (optimised_command(), Spectrum::boot());
-    println!("| Program | zx2rs | Emulated ROM | Times as fast | Plain Rust | Times as slow |");
-    println!("|---|--:|--:|--:|--:|--:|");
+    println!(
+        "| Program | zx2rs | Emulated ROM | Times as fast | Plain Rust | Times as slow | Interpreted | Times as fast |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     let mut gains = Vec::new();
     for name in PROGRAMS.into_iter().filter(is_wanted) {
-        let Times { ours, rom, plain } = measure(&zx2rs, &spectrum, name);
+        let Times { ours, interpreted, rom, plain } = measure(&zx2rs, &spectrum, name);
         let against_plain = plain.map_or(" | ".to_owned(), |plain| {
             format!("{:.2} µs | {:.1}", plain * 1e6, ours / plain)
         });
         println!(
-            "| {name} | {:.2} µs | {:.0} ms | {:.0} | {against_plain} |",
+            "| {name} | {:.2} µs | {:.0} ms | {:.0} | {against_plain} | {:.0} µs | {:.0} |",
             ours * 1e6,
             rom * 1e3,
-            rom / ours
+            rom / ours,
+            interpreted * 1e6,
+            rom / interpreted
         );
-        gains.push(rom / ours);
+        gains.push([rom / ours, rom / interpreted]);
     }
-    let mean = (gains.iter().map(|gain| gain.ln()).sum::<f64>() / gains.len() as f64).exp();
-    println!("\nGeometric mean: {mean:.0} times as fast as the emulated ROM.");
+    let [ours, interpreted] = [0, 1].map(|way| {
+        (gains.iter().map(|gain| gain[way].ln()).sum::<f64>() / gains.len() as f64).exp()
+    });
+    println!(
+        "\nGeometric mean: {ours:.0} times as fast as the emulated ROM, and {interpreted:.0} interpreted."
+    );
 }
 
 fn measure(zx2rs: &Path, spectrum: &Spectrum, name: &str) -> Times {
@@ -57,20 +66,30 @@ fn measure(zx2rs: &Path, spectrum: &Spectrum, name: &str) -> Times {
     succeed(Command::new(zx2rs).arg("build").arg(&path).arg("-o").arg(&executable));
     let listing = fs::read_to_string(&path).expect("a program").replace("INPUT r", "LET r=1");
 
-    let mut ours = Timer::new(|repetitions| {
+    let play = |command: &mut Command, repetitions: u32| {
         let script = scratch.path().join("script");
         fs::write(&script, format!("input {repetitions}\n")).expect("a writable scratch folder");
-        succeed(Command::new(&executable).arg("--headless").arg("--script").arg(script));
+        succeed(command.arg("--headless").arg("--script").arg(script));
+    };
+    let mut ours = Timer::new(|repetitions| play(&mut Command::new(&executable), repetitions));
+    let mut interpreted = Timer::new(|repetitions| {
+        play(Command::new(zx2rs).args(["run", "--interpret"]).arg(&path), repetitions)
     });
     let mut plain = plain::port(name)
         .map(|port| Timer::new(move |repetitions| (0..repetitions).for_each(|_| port())));
     let mut rom = f64::INFINITY;
     for _ in 0..TURNS {
         ours.take_turn();
+        interpreted.take_turn();
         plain.iter_mut().for_each(Timer::take_turn);
         rom = rom.min(best_of(1, || assert!(spectrum.run(&listing, 600.0).is_some())));
     }
-    Times { ours: ours.per_repetition(), rom, plain: plain.as_ref().map(Timer::per_repetition) }
+    Times {
+        ours: ours.per_repetition(),
+        interpreted: interpreted.per_repetition(),
+        rom,
+        plain: plain.as_ref().map(Timer::per_repetition),
+    }
 }
 
 /// Times work that repeats, leaving out what it takes to start.

@@ -3,7 +3,7 @@
 //! The machine nests thousands of them, and BASIC programs often leave one by GO TO and start over.
 //! A Rust call is right only where the depth is bounded, so the others go through the runtime's stack.
 
-use super::graph::{Action, Arrival, Graph, NodeId};
+use super::graph::{Action, Graph, NodeId};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use std::collections::HashMap;
@@ -53,11 +53,6 @@ pub(super) fn classify(program: &Program, graph: &mut Graph) -> Calls {
     let predecessors = graph.predecessors();
     let [returns, returns_after_stop] =
         [false, true].map(|continues| returning(graph, &predecessors, continues));
-    // A handler that can RETURN could go back to any GO SUB at all.
-    if graph.roots.iter().any(|root| root.arrival == Arrival::Error && returns[root.node]) {
-        graph.needs_stretches = true;
-        graph.roots.retain(|root| root.arrival != Arrival::Error);
-    }
     let sites: Vec<_> =
         (0..graph.nodes.len()).filter_map(|id| Some((id, graph.callee(id)?))).collect();
     let calls_later =

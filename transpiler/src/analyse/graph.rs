@@ -1,5 +1,6 @@
 //! The flow of control between statements.
 
+use std::collections::BTreeSet;
 use zx2rs_language::Report;
 use zx2rs_language::program::StatementId;
 use zx2rs_language::syntax::Letter;
@@ -9,31 +10,27 @@ pub(crate) type NodeId = usize;
 
 pub(crate) struct Graph {
     pub nodes: Vec<Vertex>,
-    pub roots: Vec<Root>,
-    pub needs_stretches: bool,
+    /// The statements at which a run can start, or be taken up.
+    pub roots: Vec<NodeId>,
+    /// Those of the roots that nothing is known to lead to.
+    pub unreached_roots: BTreeSet<NodeId>,
+    pub openness: Openness,
+}
+
+/// How far control is likely to go where no edge leads. It always can, by way of the interpreter.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Openness {
+    Closed,
+    /// It goes back to statements that have run, as ON ERR CONTINUE does.
+    Resumes,
+    /// It may also go to lines that nothing else leads to.
+    JumpsAnywhere,
 }
 
 pub(crate) struct Vertex {
     /// The statement that this node is a part of, or follows.
     pub statement: StatementId,
     pub action: Action,
-}
-
-/// A statement at which a run can start.
-#[derive(Clone, Copy)]
-pub(crate) struct Root {
-    pub node: NodeId,
-    pub arrival: Arrival,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Arrival {
-    /// By RUN, with no variables.
-    Run,
-    /// By LOAD, with variables, among them loops that may be under way.
-    Load,
-    /// By ON ERR, with variables and with the GO SUB stack.
-    Error,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,10 +53,10 @@ pub(crate) enum Action {
         variable: Letter,
         next: NodeId,
     },
-    /// A computed jump. If it is complete, no line outside its cases can be asked for.
+    /// A computed jump.
     Switch {
         cases: Vec<Case>,
-        is_complete: bool,
+        certainty: Certainty,
     },
     Call {
         callee: NodeId,
@@ -84,6 +81,16 @@ pub(crate) enum Test {
     Trapping,
 }
 
+/// How sure it is that a computed jump asks for one of the lines that were found for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Certainty {
+    /// It can ask for no other.
+    Certain,
+    /// It asks for no other unless something but the program's own LETs sets a variable.
+    Likely,
+    Guessed,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Case {
     pub lines: Vec<u16>,
@@ -96,8 +103,6 @@ pub(crate) enum Exit {
     /// The program is over, after the node's statement.
     End,
     Fail(Report),
-    /// To the flat copy, after this statement.
-    Resume(StatementId),
     /// The statement itself says where: RUN, NEW, CONTINUE and the like.
     Own,
 }
@@ -147,7 +152,7 @@ impl Graph {
 
     /// The nodes that a run can reach, in rising order.
     pub fn reachable(&self) -> Vec<NodeId> {
-        let starts = self.roots.iter().map(|root| root.node);
+        let starts = self.roots.iter().copied();
         let seen = self.flood(starts, |id| self.onward(id));
         (0..self.nodes.len()).filter(|&id| seen[id]).collect()
     }

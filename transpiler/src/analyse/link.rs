@@ -1,15 +1,15 @@
 //! Builds the graph: where each statement leads, and where a run can start.
 
-use super::graph::{Action, Arrival, Case, Exit, Graph, NodeId, Root, Test, Vertex};
+use super::graph::{Action, Case, Certainty, Exit, Graph, NodeId, Openness, Test, Vertex};
 use super::targets::{Solver, Targets};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use zx2rs_language::program::constants::{constant, constant_word, mentions};
-use zx2rs_language::program::{Program, StatementId};
+use zx2rs_language::program::{Line, Program, StatementId};
 use zx2rs_language::syntax::*;
 use zx2rs_language::{Machine, Report};
 
-/// NSPPC on the Spectrum and NXTLIN on the ZX81: a POKE there is a jump.
-const JUMP_ADDRESSES: [i32; 3] = [23_618, 23_620, 16_425];
+/// A POKE to NEWPPC, NSPPC or the ZX81's NXTLIN is a jump, and PROG leads to the program's own lines.
+const CONTROL_ADDRESSES: [i32; 4] = [23_618, 23_620, 16_425, 23_635];
 const RAM_START: u16 = 0x4000;
 
 impl Graph {
@@ -19,16 +19,25 @@ impl Graph {
         let has_pokes = program
             .commands()
             .any(|(_, command)| matches!(command, Command::Simple(Simple::Poke, _)));
-        let needs_stretches = is_merged
+        let is_open = is_merged
             || program.nodes().any(|node| calls_own_code(program, node))
-            || has_pokes && mentions(program, &JUMP_ADDRESSES);
-        let graph = Self { nodes: placeholders.collect(), roots: Vec::new(), needs_stretches };
+            || has_pokes && mentions(program, &CONTROL_ADDRESSES);
+        let openness = if is_open { Openness::JumpsAnywhere } else { Openness::Closed };
+        let graph = Self {
+            nodes: placeholders.collect(),
+            roots: Vec::new(),
+            unreached_roots: BTreeSet::new(),
+            openness,
+        };
         let mut builder =
             Builder { program, graph, solver: Solver::new(program), skips: program.skip_targets() };
         for (id, command) in program.commands() {
             builder.graph.nodes[id].action = builder.action(id, command);
         }
         builder.add_roots();
+        if builder.graph.openness == Openness::JumpsAnywhere {
+            builder.add_unreached_roots();
+        }
         builder.graph
     }
 }
@@ -70,7 +79,7 @@ impl Builder<'_> {
             Command::Return => Action::Return,
             Command::Stop => Action::Stop { next: self.after(id) },
             Command::OnErr(OnErr::Continue) => {
-                self.graph.needs_stretches = true;
+                self.open(Openness::Resumes);
                 Action::Branch {
                     test: Test::Trapping,
                     yes: self.graph.add(id, Action::Exit(Exit::Own)),
@@ -78,7 +87,7 @@ impl Builder<'_> {
                 }
             }
             Command::Continue | Command::Delete(..) => {
-                self.graph.needs_stretches = true;
+                self.open(Openness::JumpsAnywhere);
                 Action::Exit(Exit::Own)
             }
             Command::Run(_) | Command::New | Command::Microdrive => Action::Exit(Exit::Own),
@@ -106,7 +115,7 @@ impl Builder<'_> {
         line: &NumberExpr,
         arrive: impl Fn(&mut Graph, NodeId) -> NodeId,
     ) -> Action {
-        let Targets { lines, is_complete } = self.solver.targets(line);
+        let Targets { lines, certainty } = self.targets(line);
         let mut landings: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for line in lines {
             landings
@@ -120,16 +129,32 @@ impl Builder<'_> {
             cases.push(Case { lines, node: arrive(&mut self.graph, target) });
         }
         match cases.as_slice() {
-            [only] if is_complete && constant(self.program, line).is_some() => {
+            [only] if certainty == Certainty::Certain && constant(self.program, line).is_some() => {
                 Action::Run { next: only.node }
             }
             _ => {
-                // A constant that is no line number is an error, for which there is nothing to resume.
-                self.graph.needs_stretches |=
-                    !is_complete && constant(self.program, line).is_none();
-                Action::Switch { cases, is_complete }
+                // A subroutine that was not foreseen comes back by way of the stack.
+                if certainty == Certainty::Guessed
+                    && matches!(self.program.command(id), Command::GoSub(_))
+                {
+                    self.add_root_at(id + 1);
+                }
+                Action::Switch { cases, certainty }
             }
         }
+    }
+
+    fn targets(&mut self, line: &NumberExpr) -> Targets {
+        let targets = self.solver.targets(line);
+        // A constant that is no line number is only an error.
+        if targets.certainty == Certainty::Guessed && constant(self.program, line).is_none() {
+            self.open(Openness::JumpsAnywhere);
+        }
+        targets
+    }
+
+    fn open(&mut self, openness: Openness) {
+        self.graph.openness = openness.max(self.graph.openness);
     }
 
     fn after(&mut self, id: StatementId) -> NodeId {
@@ -147,24 +172,26 @@ impl Builder<'_> {
 
     fn add_roots(&mut self) {
         let program = self.program;
-        self.add_root(0, Arrival::Run);
-        if let Some(line) = program.image.autostart {
-            self.add_root(
-                line,
-                if program.image.variables.is_empty() { Arrival::Run } else { Arrival::Load },
-            );
-        }
+        self.add_root(0);
+        program.image.autostart.into_iter().for_each(|line| self.add_root(line));
         for (id, command) in program.commands() {
             match command {
-                Command::Run(Some(line)) => self.add_computed_roots(line, Arrival::Run),
-                Command::OnErr(OnErr::GoTo(line)) => self.add_computed_roots(line, Arrival::Error),
+                Command::Run(Some(line)) => self.add_computed_roots(line),
+                Command::OnErr(OnErr::GoTo(line)) => {
+                    self.open(Openness::Resumes);
+                    self.add_computed_roots(line);
+                }
+                Command::Delete(..)
+                | Command::Tape(TapeCommand { action: TapeAction::Merge, .. }) => {
+                    self.add_root_at(id + 1)
+                }
                 Command::Tape(TapeCommand { action: TapeAction::Save, content, .. }) => {
                     match content {
                         TapeContent::Program { autostart: Some(line) } => {
-                            self.add_computed_roots(line, Arrival::Load)
+                            self.add_computed_roots(line)
                         }
                         _ if program.machine() == Machine::Zx81 => {
-                            self.add_root(program.position(id).line + 1, Arrival::Load)
+                            self.add_root(program.position(id).line + 1)
                         }
                         _ => {}
                     }
@@ -172,20 +199,42 @@ impl Builder<'_> {
                 _ => {}
             }
         }
-        // With a flat copy, errors are handled there.
-        if self.graph.needs_stretches {
-            self.graph.roots.retain(|root| root.arrival != Arrival::Error);
+    }
+
+    /// Makes a root of the first line of each part that nothing is known to lead to.
+    fn add_unreached_roots(&mut self) {
+        let (program, mut is_reached) = (self.program, vec![false; self.graph.nodes.len()]);
+        let mut reach = |graph: &Graph, start: NodeId| {
+            let (is_new, mut pending) = (!is_reached[start], vec![start]);
+            while let Some(id) = pending.pop() {
+                if !std::mem::replace(&mut is_reached[id], true) {
+                    pending.extend(graph.onward(id));
+                }
+            }
+            is_new
+        };
+        for &root in &self.graph.roots {
+            reach(&self.graph, root);
+        }
+        let has_work =
+            |line: &&Line| line.statements.clone().any(|id| !program.command(id).does_nothing());
+        for line in program.lines.iter().filter(has_work) {
+            if reach(&self.graph, line.statements.start) {
+                self.add_root_at(line.statements.start);
+                self.graph.unreached_roots.insert(line.statements.start);
+            }
         }
     }
 
-    fn add_computed_roots(&mut self, line: &NumberExpr, arrival: Arrival) {
-        let targets = self.solver.targets(line);
-        self.graph.needs_stretches |=
-            !targets.is_complete && constant_word(self.program, line).is_none();
-        targets.lines.into_iter().for_each(|line| self.add_root(line, arrival));
+    fn add_computed_roots(&mut self, line: &NumberExpr) {
+        self.targets(line).lines.into_iter().for_each(|line| self.add_root(line));
     }
 
-    fn add_root(&mut self, line: u16, arrival: Arrival) {
-        self.graph.roots.extend(self.program.landing(line).map(|node| Root { node, arrival }));
+    fn add_root(&mut self, line: u16) {
+        self.graph.roots.extend(self.program.landing(line));
+    }
+
+    fn add_root_at(&mut self, id: StatementId) {
+        self.graph.roots.extend((id < self.program.statements.len()).then_some(id));
     }
 }

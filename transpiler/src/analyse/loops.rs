@@ -2,7 +2,7 @@
 //!
 //! A NEXT that only one FOR reaches becomes a plain jump.
 
-use super::graph::{Action, Exit, Graph, NodeId, Test};
+use super::graph::{Action, Graph, NodeId, Test, Vertex};
 use super::reaching::{Routes, last_to_run};
 use std::collections::BTreeMap;
 use zx2rs_language::number::{Number, passes_limit};
@@ -18,7 +18,10 @@ struct For {
     body: NodeId,
 }
 
-pub(super) fn pair(program: &Program, graph: &mut Graph) {
+/// For each NEXT, the FORs that it can go back to.
+pub(super) type Pairs = BTreeMap<StatementId, Vec<StatementId>>;
+
+pub(super) fn pair(program: &Program, graph: &mut Graph) -> Pairs {
     let mut loops: BTreeMap<Letter, Vec<For>> = BTreeMap::new();
     for (statement, command) in program.commands() {
         if let (Command::For(header), &Action::Run { next: test }) =
@@ -48,25 +51,25 @@ pub(super) fn pair(program: &Program, graph: &mut Graph) {
             break;
         }
     }
+    let fors_of = |node: &Vertex| match &node.action {
+        Action::Repeat { bodies, .. } => {
+            Some((node.statement, bodies.iter().map(|&(origin, _)| origin).collect()))
+        }
+        _ => None,
+    };
+    let pairs = graph.nodes.iter().filter_map(fors_of).collect();
     let nexts = make_plain_jumps(program, graph);
     let skips = program.skip_targets();
     for (each, test) in untested {
-        match (nexts.get(&each.statement).map(Vec::as_slice), skips.get(&each.statement)) {
-            // FOR and NEXT then ask the same question and have the same two exits, so they share a test.
-            (Some([only]), Some(skip)) if only == skip => {
-                graph.nodes[each.test].action = test;
-                graph.nodes[*only].action = Action::Run { next: each.test };
-            }
-            // Skipping to the first of several NEXTs is a jump into the loop, which would break it up.
-            (Some([_, _, ..]), Some(&skip)) if graph.needs_stretches => {
-                let resume = graph.add(each.statement, Action::Exit(Exit::Resume(skip)));
-                if let Action::Branch { no, .. } = &mut graph.nodes[each.test].action {
-                    *no = resume;
-                }
-            }
-            _ => {}
+        // FOR and NEXT then ask the same question and have the same two exits, so they share a test.
+        if let Some(&[only]) = nexts.get(&each.statement).map(Vec::as_slice)
+            && skips.get(&each.statement) == Some(&only)
+        {
+            graph.nodes[each.test].action = test;
+            graph.nodes[only].action = Action::Run { next: each.test };
         }
     }
+    pairs
 }
 
 fn always_enters(program: &Program, id: StatementId) -> bool {

@@ -2,10 +2,11 @@
 //!
 //! The phases, in order: [`targets`] works out where computed jumps can go, [`link`] makes a
 //! [`graph`] of the statements, [`loops`] pairs each NEXT with its FOR, [`calls`] decides which GO SUBs can be Rust
-//! calls, [`partition`] divides the graph into functions, and [`structure`] nests each one.
+//! calls, [`entries`] says where the runtime comes in, [`partition`] divides the graph into functions, and [`structure`] nests each one.
 
 mod calls;
 mod counted;
+mod entries;
 pub(crate) mod graph;
 mod link;
 mod loops;
@@ -17,10 +18,11 @@ mod tidy;
 
 pub(crate) use calls::CallKind;
 
-use graph::{Action, Graph, NodeId, Root};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use entries::{Entries, OpenLoops};
+use graph::{Graph, NodeId};
+use std::collections::{HashMap, HashSet};
 use structure::Item;
-use zx2rs_language::program::{Position, Program};
+use zx2rs_language::program::Program;
 
 /// How a program is to be laid out in Rust.
 pub(crate) struct Plan {
@@ -28,14 +30,13 @@ pub(crate) struct Plan {
     /// In the order of the listing.
     pub functions: Vec<Function>,
     /// The places that the runtime can enter by number, and their functions' heads.
-    pub entries: BTreeMap<Position, NodeId>,
+    pub entries: Entries,
+    pub open_loops: OpenLoops,
     pub calls: HashMap<NodeId, CallKind>,
     /// The headers of the loops that can be Rust `for` loops.
     pub counted: HashSet<NodeId>,
     /// For each node, whether a RETURN can follow. Code that cannot return never runs inside a call.
     pub returns: Vec<bool>,
-    /// Whether control can arrive where no function starts, so that a flat copy is needed as well.
-    pub needs_stretches: bool,
 }
 
 pub(crate) struct Function {
@@ -46,29 +47,14 @@ pub(crate) struct Function {
 /// `is_merged` says that the program is entered in the middle, by the MERGE that makes it.
 pub(crate) fn plan(program: &Program, is_merged: bool) -> Plan {
     let mut graph = Graph::build(program, is_merged);
-    loops::pair(program, &mut graph);
+    let pairs = loops::pair(program, &mut graph);
     let calls = calls::classify(program, &mut graph);
 
-    let mut entries: BTreeMap<_, _> =
-        graph.roots.iter().map(|&Root { node, .. }| (program.position(node), node)).collect();
-    for id in graph.reachable() {
-        match &graph.nodes[id].action {
-            Action::Call { next, .. }
-                if calls.kinds[&id] != CallKind::Native && calls.may_return(&graph, id) =>
-            {
-                entries.insert(program.position(graph.nodes[id].statement).following(), *next);
-            }
-            Action::Repeat { bodies, .. } => {
-                entries.extend(
-                    bodies
-                        .iter()
-                        .map(|&(origin, body)| (program.position(origin).following(), body)),
-                );
-            }
-            _ => {}
-        }
-    }
+    let mut entries = entries::required(program, &graph, &calls);
     let regions = partition::divide(program, &graph, &calls, entries.values().copied());
+    for region in &regions {
+        entries::add_statement(program, &graph, region.head, &mut entries);
+    }
     let functions = regions.iter().map(|region| Function {
         head: region.head,
         body: tidy::tidy(&graph, structure::nest(&graph, &calls, region)),
@@ -80,10 +66,10 @@ pub(crate) fn plan(program: &Program, is_merged: bool) -> Plan {
     Plan {
         functions,
         counted,
+        open_loops: entries::open_loops(program, &graph, &pairs, &entries),
         entries,
         calls: calls.kinds,
         returns: calls.returns,
-        needs_stretches: graph.needs_stretches,
         graph,
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Each subroutine has a summary, so that its callers do not see each other's loops.
 
-use super::graph::{Action, Arrival, Graph, NodeId};
+use super::graph::{Action, Graph, NodeId};
 use fixedbitset::FixedBitSet;
 use std::mem;
 use zx2rs_language::program::StatementId;
@@ -41,10 +41,8 @@ struct Analysis<'a> {
 impl Analysis<'_> {
     fn arrivals(&self, summaries: &[FixedBitSet]) -> Vec<FixedBitSet> {
         let (mut sets, mut before, mut after) = (self.empty_sets(), self.empty(), self.empty());
-        for root in &self.graph.roots {
-            let first = if root.arrival == Arrival::Run { self.none() } else { 0 };
-            sets[root.node].insert_range(first..);
-        }
+        // A loop may be under way at a root, but the runtime checks that before it enters.
+        self.graph.roots.iter().for_each(|&root| sets[root].insert(self.none()));
         let pending = sets.iter().map(|set| !set.is_clear()).collect();
         sweep(self.routes.order.iter(), pending, |id, pending| {
             before.clone_from(&sets[id]);

@@ -1,8 +1,9 @@
 //! Where a computed GO TO, GO SUB or RUN can lead.
 //!
 //! Many can take only a few values, as `30+60*(y=0)` does. For the rest this guesses the lines that
-//! the author meant, and the flat copy of the program catches any others.
+//! the author meant, and the interpreter catches any others.
 
+use super::graph::Certainty;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use zx2rs_language::number::Number;
@@ -15,8 +16,7 @@ use zx2rs_language::tape::{StoredValue, decode_variables};
 /// The line numbers that an expression can ask for.
 pub(super) struct Targets {
     pub lines: BTreeSet<u16>,
-    /// Whether it can ask for no other.
-    pub is_complete: bool,
+    pub certainty: Certainty,
 }
 
 /// The most values that are worth telling apart.
@@ -58,7 +58,7 @@ impl<'a> Solver<'a> {
 
     pub fn targets(&self, expression: &NumberExpr) -> Targets {
         let Some(values) = self.values(expression, None) else {
-            return Targets { lines: self.guess(expression), is_complete: false };
+            return Targets { lines: self.guess(expression), certainty: Certainty::Guessed };
         };
         // A value that is no line number at all is an error before any jump.
         let (lines, lost): (BTreeSet<_>, BTreeSet<_>) = values
@@ -66,7 +66,32 @@ impl<'a> Solver<'a> {
             .filter_map(|value| value.to_u16().ok())
             .partition(|&line| line < FIRST_BAD_LINE);
         let is_sound = !self.program.can_displace(expression.into());
-        Targets { is_complete: is_sound && !lines.is_empty() && lost.is_empty(), lines }
+        let certainty = if !is_sound || lines.is_empty() || !lost.is_empty() {
+            Certainty::Guessed
+        } else if self.trusts_variables(expression) {
+            Certainty::Likely
+        } else {
+            Certainty::Certain
+        };
+        Targets { lines, certainty }
+    }
+
+    /// Whether a variable counts for more than being true or false.
+    fn trusts_variables(&self, expression: &NumberExpr) -> bool {
+        match expression {
+            NumberExpr::CompareText(..)
+            | NumberExpr::Unary(Unary::Not, _)
+            | NumberExpr::Binary(Binary::Compare(_), ..) => false,
+            NumberExpr::Unary(_, operand) => self.trusts_variables(operand),
+            NumberExpr::Binary(Binary::And | Binary::Or, left, _) => self.trusts_variables(left),
+            NumberExpr::Binary(_, left, right) => {
+                self.trusts_variables(left) || self.trusts_variables(right)
+            }
+            _ => self
+                .program
+                .descendants(expression.into())
+                .any(|node| Variable::read_by(node).is_some()),
+        }
     }
 
     /// The first run of lines that the expression hits as its unknown part counts up.

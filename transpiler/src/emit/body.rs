@@ -5,7 +5,7 @@ use super::format::COMMENT;
 use super::statement::counter;
 use super::streams::in_braces;
 use super::{Context, names};
-use crate::analyse::graph::{Action, Case, Exit, NodeId, Test};
+use crate::analyse::graph::{Action, Case, Certainty, Exit, NodeId, Test};
 use crate::analyse::structure::{Item, Jump};
 use crate::analyse::{CallKind, Function, Plan};
 use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
@@ -211,16 +211,7 @@ impl Writer<'_> {
     fn exit(&mut self, block: &mut Block, node: NodeId, place: Place) -> TokenStream {
         let ((position, cycles), vertex) = (self.arrive(block, node), &self.plan.graph.nodes[node]);
         let flow = match &vertex.action {
-            Action::Exit(Exit::End) => return leave(with_position("end", position), place),
-            Action::Exit(Exit::Resume(after)) => {
-                return leave(
-                    with_position(
-                        "go_to_statement",
-                        self.context.program.position(*after).following(),
-                    ),
-                    place,
-                );
-            }
+            Action::Exit(Exit::End) => return leave(end(position), place),
             Action::Repeat { variable, .. } => {
                 let counter = counter(*variable);
                 return leave(quote!(#counter.repeat()), place);
@@ -250,7 +241,7 @@ impl Writer<'_> {
         block.begin(position, cycles);
         let command = self.context.program.command(node);
         let (
-            Action::Switch { cases, is_complete },
+            Action::Switch { cases, certainty },
             Command::GoTo(line) | Command::GoSub(line),
             [_, ..],
         ) = (&self.plan.graph.nodes[node].action, command, arms)
@@ -260,7 +251,7 @@ impl Writer<'_> {
         let line = self.context.decision(node, line);
         let bodies = arms.iter().map(|arm| self.sequence(arm, Some(position), place));
         let mut arms: Vec<_> = cases.iter().map(pattern).zip(bodies).collect();
-        if !is_complete {
+        if *certainty != Certainty::Certain {
             let caller = matches!(command, Command::GoSub(_)).then(|| quote!(zx.push_caller()?;));
             let jump = leave(quote!(zx.go_to(line)), place);
             arms.push((quote!(line), quote!(#caller #jump)));
@@ -334,13 +325,10 @@ fn leave(flow: TokenStream, place: Place) -> TokenStream {
     if place == Place::Tail { flow } else { quote!(return #flow;) }
 }
 
-pub(super) fn with_position(method: &str, position: Position) -> TokenStream {
-    let (method, line, statement) = (
-        names::ident(method),
-        Literal::u16_unsuffixed(position.line),
-        Literal::u8_unsuffixed(position.statement),
-    );
-    quote!(zx.#method(#line, #statement))
+fn end(position: Position) -> TokenStream {
+    let (line, statement) =
+        (Literal::u16_unsuffixed(position.line), Literal::u8_unsuffixed(position.statement));
+    quote!(zx.end(#line, #statement))
 }
 
 fn pattern(case: &Case) -> TokenStream {

@@ -2,7 +2,6 @@
 
 use super::format::Comments;
 use super::layout::{byte_string, comment};
-use super::stretch::stretches;
 use super::{Context, body, definitions, names, tables};
 use crate::analyse::{self, Plan};
 use crate::bundle::{Bundle, Unit};
@@ -80,36 +79,19 @@ fn unit(unit: &Unit, tape: &[u8], sequels: &[String]) -> String {
         .zip(functions)
         .map(|(function, text)| remarks_above(&context, &plan, function.head) + &text)
         .collect();
-    let stretches = if plan.needs_stretches { stretches(&context) } else { Vec::new() };
     let mut tables = vec![tables::entries(&plan, &names)];
+    tables.extend(tables::open_loops(program, &plan));
     tables.extend(tables::data(&context));
-    if !stretches.is_empty() {
-        let names = stretches.iter().map(|stretch| stretch.name.clone()).collect();
-        tables.push(format!(
-            "    const STRETCHES: &[Stretch<Self>] = &[{}];\n",
-            tables::list(4, names)
-        ));
-    }
 
     let (description, data) = describe(unit, tape, sequels);
     let mut parts = vec![description, tables::variables(&unit.variables, &floats)];
     parts.extend(functions);
     parts.extend(definitions::definitions(&context));
     parts.extend(lines_not_shown(&context));
-    parts.push(format!("impl Code for Vars {{\n{}}}\n", tables.join("\n")));
-    if !stretches.is_empty() {
-        parts.push(FLAT_COPY.to_owned());
-    }
-    parts.extend(stretches.into_iter().map(|stretch| stretch.text));
+    parts.push(format!("impl Compiled for Vars {{\n{}}}\n", tables.join("\n")));
     parts.extend(data);
     parts.join("\n")
 }
-
-const FLAT_COPY: &str = "\
-// The rest of the code is the same program again, one statement at a time. Control comes here only to
-// go somewhere that the functions above have no way into: after ON ERR, CONTINUE, DELETE or MERGE, or
-// for a jump that could not be foreseen. Once no such thing is left, delete it along with STRETCHES.
-";
 
 /// The remarks just above a function, if control never passes through them.
 fn remarks_above(context: &Context<'_>, plan: &Plan, head: usize) -> String {
@@ -134,8 +116,11 @@ fn lines_not_shown(context: &Context<'_>) -> Option<String> {
         .collect();
     let lines: String =
         missing.into_iter().map(|index| comment(0, &context.show_line(index))).collect();
-    (!lines.is_empty())
-        .then(|| format!("// These lines have no Rust, as they never run or do nothing:\n{lines}"))
+    (!lines.is_empty()).then(|| {
+        format!(
+            "// These lines have no Rust, as nothing leads to them or they do nothing:\n{lines}"
+        )
+    })
 }
 
 /// The `PROGRAM` static, and the byte strings that it names.

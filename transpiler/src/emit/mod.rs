@@ -13,7 +13,6 @@ mod names;
 mod print;
 mod statement;
 mod streams;
-mod stretch;
 mod tables;
 mod text;
 

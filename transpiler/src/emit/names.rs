@@ -11,7 +11,7 @@ use zx2rs_language::syntax::{Command, Type, TypedLetter};
 
 const LONGEST_TITLE: usize = 32;
 /// The names that a generated file uses for things of its own.
-const RESERVED: [&str; 7] = ["main", "zx", "v", "line", "statement", "num", "variables"];
+const RESERVED: [&str; 6] = ["main", "zx", "v", "line", "num", "variables"];
 
 pub(super) fn ident(name: &str) -> Ident {
     Ident::new(name, Span::call_site())
@@ -138,6 +138,6 @@ fn title(program: &Program, id: StatementId) -> Option<String> {
         }
         name += &format!("{}{word}", if name.is_empty() { "" } else { "_" });
     }
-    // The other prefixes belong to DEF FN and to the flat copy.
-    (name.len() > 2 && !name.starts_with("fn_") && !name.starts_with("resume_")).then_some(name)
+    // That prefix belongs to DEF FN.
+    (name.len() > 2 && !name.starts_with("fn_")).then_some(name)
 }

@@ -46,7 +46,11 @@ impl<'a> Context<'a> {
     pub(super) fn work(&'a self, id: StatementId) -> Option<Work> {
         let mut work = self.expressions().work(self.program.command(id))?;
         if self.program.calls_machine_code(id) {
-            work.after = quote!(zx.write_back(v););
+            // A FOR is not over until its first turn has been asked for.
+            work.after = match self.program.command(id) {
+                Command::For(_) => quote!(zx.write_back(v);),
+                _ => quote!(zx.after_machine_code(v)?;),
+            };
         }
         Some(work)
     }

@@ -10,6 +10,7 @@ use quote::quote;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use zx2rs_language::program::constants::constant;
 use zx2rs_language::program::variables::Variable;
+use zx2rs_language::program::{Position, Program};
 use zx2rs_language::syntax::*;
 
 pub(super) fn variables(variables: &BTreeSet<Variable>, floats: &HashSet<String>) -> String {
@@ -28,13 +29,23 @@ pub(super) fn variables(variables: &BTreeSet<Variable>, floats: &HashSet<String>
 }
 
 pub(super) fn entries(plan: &Plan, names: &HashMap<NodeId, Ident>) -> String {
-    let entry = |(position, head): (&zx2rs_language::program::Position, _)| {
+    let entry = |(position, head): (&Position, _)| {
         format!("({}, {}, {})", position.line, position.statement, names[head])
     };
     format!(
         "    const ENTRIES: &[(u16, u8, Routine<Self>)] = &[{}];\n",
         list(4, plan.entries.iter().map(entry).collect())
     )
+}
+
+pub(super) fn open_loops(program: &Program, plan: &Plan) -> Option<String> {
+    let place = |Position { line, statement }| format!("({line}, {statement})");
+    let fact = |(&(entry, variable), fors): (&(Position, Letter), &Vec<_>)| {
+        let fors: Vec<_> = fors.iter().map(|&id| place(program.position(id))).collect();
+        format!("({}, '{variable}', &[{}])", place(entry), fors.join(", "))
+    };
+    let facts = list(4, plan.open_loops.iter().map(fact).collect());
+    (!facts.is_empty()).then(|| format!("    const OPEN_LOOPS: &[OpenLoop] = &[{facts}];\n"))
 }
 
 /// The inside of an array: on the same line if it is short.

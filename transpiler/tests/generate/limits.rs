@@ -18,7 +18,7 @@ fn first_message(listing: &str) -> Result<Option<String>, String> {
     let options = Options::new().machine(Machine::Spectrum48);
     match transpile("test.bas", listing.as_bytes(), &options) {
         Ok(program) => {
-            assert!(program.rust().contains("impl Code for Vars"));
+            assert!(program.rust().contains("impl Compiled for Vars"));
             Ok(program.warnings().iter().next().map(|warning| warning.message().to_owned()))
         }
         Err(errors) => Err(errors

@@ -98,7 +98,8 @@ fn summary(outcome: &Outcome) -> serde_json::Value {
         Ending::EndOfScript | Ending::Closed => ("script", None),
         Ending::OutOfTime => ("time", None),
     };
-    serde_json::json!({ "end": end, "report": report, "seconds": outcome.seconds() })
+    let (seconds, interpreted) = (outcome.seconds(), outcome.interpreted_seconds());
+    serde_json::json!({ "end": end, "report": report, "seconds": seconds, "interpreted": interpreted })
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! Choosing and opening the console of a run.
 
 use super::options::Options;
-use crate::Program;
 use crate::host::native::{Filter, complain};
 use crate::host::{Console, Unattended};
+use crate::program::Program;
 use std::io;
 
 /// Where a program shows its screen and gets its keys.

@@ -8,10 +8,11 @@ pub use interface::Interface;
 pub use options::{matches_or_exit, run_options};
 
 use super::{Ending, Outcome, cycles};
-use crate::Program;
 use crate::disk::{self, Guard};
 use crate::host::native::{Folder, complain};
 use crate::host::{Cycles, MemoryStore, Script, Session, Store};
+use crate::program::Program;
+use clap::ArgMatches;
 use files::Outputs;
 use options::Options;
 use rand::TryRng;
@@ -22,7 +23,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use zx2rs_language::{Report, printable};
 
-/// Set by `zx2rs run` to the files that the program came from, which nothing may overwrite.
+/// Set by `zx2rs run` to the files that the program came from.
 const SOURCE_VARIABLES: [&str; 2] = ["ZX2RS_INPUT", "ZX2RS_TAPE"];
 const WRONG_CALL: u8 = 2;
 
@@ -38,7 +39,14 @@ impl Program {
     pub fn main(&self) -> ExitCode {
         let about =
             format!("{}, a BASIC program for the {}", printable(self.name()), self.machine());
-        let options = Options::from_matches(&matches_or_exit(&mut run_options().about(about)));
+        let sources = SOURCE_VARIABLES.into_iter().filter_map(env::var_os).map(PathBuf::from);
+        self.main_with(&matches_or_exit(&mut run_options().about(about)), sources.collect())
+    }
+
+    /// [`main`](Self::main), for a command that has read the [`run_options`] among its own.
+    #[doc(hidden)]
+    pub fn main_with(&self, matches: &ArgMatches, sources: Vec<PathBuf>) -> ExitCode {
+        let options = Options { sources, ..Options::from_matches(matches) };
         self.play(&options).inspect_err(report_error).map_or(WRONG_CALL, Played::conclude).into()
     }
 
@@ -55,9 +63,8 @@ impl Program {
         let script = options.script.as_deref().map(files::read_script).transpose()?;
         let rom =
             options.rom.as_deref().map(|path| files::read_rom(path, self.machine())).transpose()?;
-        let sources = SOURCE_VARIABLES.map(|name| env::var_os(name).map(PathBuf::from));
-        let inputs = sources.iter().chain([&options.script, &options.rom]);
-        let mut guard = Guard::new(inputs.filter_map(Option::as_deref));
+        let inputs = options.sources.iter().chain(&options.script).chain(&options.rom);
+        let mut guard = Guard::new(inputs.map(PathBuf::as_path));
         let outputs = Outputs::choose(options, &mut guard)?;
 
         let (interface, console) = interface::open(self, options)?;

@@ -23,6 +23,8 @@ pub struct Options {
     pub gif: Option<PathBuf>,
     pub wav: Option<PathBuf>,
     pub summary: Option<PathBuf>,
+    /// The files that the program came from, which nothing may overwrite.
+    pub sources: Vec<PathBuf>,
 }
 
 const INTERFACES: [(&str, Interface, &str); 4] = [
@@ -107,6 +109,7 @@ impl Options {
             gif: path("gif"),
             wav: path("wav"),
             summary: path("summary"),
+            sources: Vec::new(),
         }
     }
 }

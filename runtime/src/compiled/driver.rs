@@ -1,0 +1,114 @@
+//! The loop of the state machine.
+
+use super::Compiled;
+use super::entries::{entry, routine_at};
+use crate::interpreter::interpret;
+use crate::variable::{Table, Variables, exchange, stored};
+use crate::zx::{End, Flow, Launch, Next, Routine, Transfer, Zx};
+use std::ops::ControlFlow;
+use zx2rs_language::program::Position;
+use zx2rs_language::tape::StoredVariable;
+use zx2rs_language::{Halt, Report};
+
+/// How one program gives way.
+pub(crate) enum Exit {
+    End(End, Vec<StoredVariable>),
+    Chain(Box<Launch>),
+}
+
+/// Runs a program until it ends or loads another.
+pub(crate) fn run<V: Compiled>(zx: &Zx, variables: &[u8], mut transfer: Transfer) -> Exit {
+    let v = &mut V::default();
+    zx.load_variables(v, variables);
+    loop {
+        zx.write_back(v);
+        zx.control.must_leave.set(false);
+        let start = |v: &V, line| enter(zx, v, zx.find(Position::start_of(line))?, 0);
+        let flow = match transfer {
+            Transfer::Routine(routine) => routine
+                .downcast()
+                .map(|routine| Next::GoTo(*routine))
+                .or(Err(Report::StatementLost.into())),
+            Transfer::Run(line) => {
+                *v = V::default();
+                // A ZX81's RUN keeps the GO SUB stack.
+                let is_fresh = zx.gosubs.depth() == 0 && zx.listing.borrow().drift.stale.is_empty();
+                zx.control.has_strayed.set(!is_fresh);
+                start(v, line)
+            }
+            Transfer::Start(line) => {
+                zx.control.has_strayed.set(true);
+                start(v, line)
+            }
+            Transfer::Resume(position) => resume(zx, v, position).map(Next::GoTo),
+            Transfer::Stop(halt) => Err(halt),
+            Transfer::Chain(launch) => return Exit::Chain(launch),
+        };
+        match zx.after_halt(drive(zx, v, flow, 0).err().unwrap_or(Report::Ok.into())) {
+            ControlFlow::Continue(next) => transfer = next,
+            ControlFlow::Break(end) => return Exit::End(end, stored(v)),
+        }
+    }
+}
+
+impl Zx {
+    /// GO SUB, as a call.
+    #[inline(always)]
+    pub fn gosub<V: Compiled>(&self, v: &mut V, routine: Routine<V>) -> Result<(), Halt> {
+        let (caller, depth) = (self.position(), self.gosubs.depth() + 1);
+        self.gosubs.set_depth(depth);
+        let flow = routine(self, v);
+        // Most subroutines come straight back, and then the stack need never hear of them.
+        if !matches!(flow, Ok(Next::Return)) {
+            self.record_caller(caller, depth)?;
+            drive(self, v, flow, depth)?;
+        }
+        self.gosubs.set_depth(depth - 1);
+        Ok(())
+    }
+}
+
+/// Follows `flow` from function to function, until a RETURN takes the GO SUB stack below `depth`.
+#[inline(never)]
+fn drive<V: Compiled>(zx: &Zx, v: &mut V, mut flow: Flow<V>, depth: usize) -> Result<(), Halt> {
+    loop {
+        flow = match flow? {
+            Next::GoTo(routine) => routine(zx, v),
+            Next::Return if depth > 0 && zx.gosubs.depth() == depth => return Ok(()),
+            Next::Return => zx.pop_caller().map(Next::After),
+            Next::After(origin) => enter(zx, v, zx.find_after(origin)?, depth),
+            Next::Statement | Next::Line => Err(Report::StatementLost.into()),
+        };
+    }
+}
+
+/// Inside a call, all that has happened since the latest sound entry was foreseen, so nothing is checked.
+fn enter<V: Compiled>(zx: &Zx, v: &V, position: Position, depth: usize) -> Flow<V> {
+    let is_doubtful = depth == 0 && zx.control.has_strayed.get();
+    let routine = if is_doubtful { entry(zx, v, position) } else { routine_at(position) };
+    routine.map(Next::GoTo).ok_or_else(|| zx.transfer(Transfer::Resume(position)))
+}
+
+/// Gets from any place to a function that can take over.
+fn resume<V: Compiled>(zx: &Zx, v: &mut V, position: Position) -> Result<Routine<V>, Halt> {
+    zx.control.has_strayed.set(true);
+    let mut position = zx.find(V::resume(zx, v, position)?)?;
+    loop {
+        if let Some(routine) = entry(zx, v, position) {
+            return Ok(routine);
+        }
+        let is_entry = |table: &Table, position| entry::<V>(zx, table, position).is_some();
+        position = lend(zx, v, |table| interpret(zx, table, position, &is_entry))?;
+    }
+}
+
+/// Moves every variable into one table for the length of some interpreting, and counts its time.
+fn lend<T>(zx: &Zx, v: &mut dyn Variables, work: impl FnOnce(&mut Table) -> T) -> T {
+    let (mut table, start) = (std::mem::take(v.others_mut()), zx.computer().now());
+    exchange(v, &mut table);
+    let result = work(&mut table);
+    exchange(v, &mut table);
+    *v.others_mut() = table;
+    zx.clock.interpreted.update(|cycles| cycles + (zx.computer().now() - start));
+    result
+}

@@ -1,0 +1,234 @@
+//! PEEK and POKE. Variables live in Rust, and are laid out in memory only when something looks.
+
+use super::data_address::DATADD;
+use super::statements::signed_byte;
+use super::usr::{NSPPC, ZX81_NXTLIN};
+use crate::machine::Pointer;
+use crate::value::number_or_fault;
+use crate::variable::{Variables, restore, stored};
+use crate::zx::Zx;
+use zx2rs_language::number::Number;
+use zx2rs_language::program::Position;
+use zx2rs_language::tape::{StoredVariable, decode_variables, encode_variables};
+use zx2rs_language::{Halt, Keyword, Machine};
+
+/// What an address holds that memory alone does not keep up to date.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Region {
+    Plain,
+    /// The line and statement being run, or the next.
+    Position,
+    /// The place in the DATA.
+    Data,
+    /// A pointer above the variables.
+    Pointer,
+    Program,
+    Variables,
+}
+
+/// `MemoryUse` does not count the further letters of long names.
+const NAME_ALLOWANCE: usize = 1024;
+
+impl Zx {
+    /// PEEK.
+    #[inline]
+    pub fn peek(&self, v: &impl Variables, address: impl Into<Number>) -> Number {
+        self.peek_at(v, address.into())
+    }
+
+    /// POKE.
+    #[inline]
+    pub fn poke(
+        &self,
+        v: &mut impl Variables,
+        address: impl Into<Number>,
+        value: impl Into<Number>,
+    ) -> Result<(), Halt> {
+        self.poke_at(v, address.into(), value.into())
+    }
+
+    /// FREE.
+    pub fn free(&self, v: &impl Variables) -> Number {
+        self.free_bytes(v)
+    }
+
+    pub(crate) fn peek_at(&self, variables: &dyn Variables, address: Number) -> Number {
+        number_or_fault(address.to_u16().map(|address| {
+            match self.region(address) {
+                Region::Plain | Region::Program => {
+                    if let Some(&mut byte) = self.computer.borrow_mut().plain_byte(address) {
+                        return i32::from(byte);
+                    }
+                }
+                Region::Position => self.expose_position(),
+                Region::Data => self.expose_data_pointer(),
+                Region::Pointer => {
+                    self.expose_variables(variables);
+                    self.expose_call_site(Keyword::Peek, address);
+                }
+                Region::Variables => drop(self.expose_variables(variables)),
+            }
+            i32::from(self.computer().peek(address))
+        }))
+    }
+
+    fn poke_at(
+        &self,
+        variables: &mut dyn Variables,
+        address: Number,
+        value: Number,
+    ) -> Result<(), Halt> {
+        let (address, value) = (address.checked()?, signed_byte(value)?);
+        let address = address.to_u16()?;
+        match self.region(address) {
+            Region::Plain if let Some(byte) = self.computer.borrow_mut().plain_byte(address) => {
+                *byte = value;
+            }
+            Region::Plain | Region::Pointer => self.computer().poke(address, value),
+            Region::Position => {
+                self.expose_position();
+                let next_line = self.read_word(ZX81_NXTLIN);
+                self.computer().poke(address, value);
+                self.follow_jump(next_line)?;
+            }
+            Region::Data => {
+                self.computer().poke(address, value);
+                self.take_data_pointer();
+            }
+            Region::Program | Region::Variables => {
+                self.change_memory(variables, address, &[value]);
+                return self.finish_change(Ok(()));
+            }
+        }
+        self.finish(Ok(()))
+    }
+
+    /// Memory as SAVE sees it.
+    pub(crate) fn read_memory(
+        &self,
+        variables: &dyn Variables,
+        start: u16,
+        length: u16,
+    ) -> Vec<u8> {
+        self.expose_variables(variables);
+        let mut computer = self.computer();
+        (0..length).map(|offset| computer.peek(start.wrapping_add(offset))).collect()
+    }
+
+    /// Writes bytes to memory, and lets a change to a variable or a line take effect.
+    pub(crate) fn change_memory(&self, variables: &mut dyn Variables, start: u16, bytes: &[u8]) {
+        let addresses = || (0..bytes.len()).map(|offset| start.wrapping_add(offset as u16));
+        let (mut in_program, mut in_variables) = (false, false);
+        for region in addresses().map(|address| self.region(address)) {
+            in_program |= region == Region::Program;
+            in_variables |= region == Region::Variables;
+        }
+        let before = if in_variables { self.expose_variables(variables) } else { None };
+        let mut computer = self.computer();
+        addresses().zip(bytes).for_each(|(address, &byte)| computer.poke(address, byte));
+        drop(computer);
+        if let Some(before) = before {
+            self.changes_since(&before)
+                .iter()
+                .for_each(|variable| restore(self, variables, variable));
+        }
+        if in_program {
+            self.follow_listing();
+        }
+    }
+
+    pub(crate) fn free_bytes(&self, variables: &dyn Variables) -> Number {
+        self.expose_variables(variables);
+        self.expose_call_site(Keyword::Free, 0);
+        let computer = self.computer();
+        Number::whole(
+            computer
+                .pointer(Pointer::RamTop)
+                .saturating_sub(computer.pointer(Pointer::StkEnd))
+                .into(),
+        )
+    }
+
+    /// Gives the program the variables of a saved area, beside those that it has.
+    pub(crate) fn load_variables(&self, variables: &mut dyn Variables, area: &[u8]) {
+        decode_variables(self.machine(), area)
+            .iter()
+            .for_each(|variable| restore(self, variables, variable));
+        self.memory_use.set_variables_size(self.variables_area(variables).len());
+    }
+
+    pub(crate) fn variables_area(&self, variables: &dyn Variables) -> Vec<u8> {
+        encode_variables(self.machine(), &stored(variables))
+    }
+
+    pub(crate) fn read_word(&self, address: u16) -> u16 {
+        let mut computer = self.computer();
+        u16::from_le_bytes([computer.peek(address), computer.peek(address.wrapping_add(1))])
+    }
+
+    pub(crate) fn write_word(&self, address: u16, value: u16) {
+        let (mut computer, [low, high]) = (self.computer(), value.to_le_bytes());
+        computer.poke(address, low);
+        computer.poke(address.wrapping_add(1), high);
+    }
+
+    #[inline]
+    fn region(&self, address: u16) -> Region {
+        let program_start = self.machine().program_start();
+        match (self.machine(), address) {
+            (Machine::Zx81, 16_391 | 16_392 | 16_425 | 16_426) => Region::Position,
+            (Machine::Zx81, 16_404..=16_413) => Region::Pointer,
+            (Machine::Zx81, _) if address < program_start => Region::Plain,
+            (Machine::Zx81, _) => self.region_above(address),
+            (_, NSPPC..=23_623 | 23_637 | 23_638) => Region::Position,
+            (_, DATADD | 23_640) => Region::Data,
+            (_, 23_641..=23_654) => Region::Pointer,
+            _ if address < program_start => Region::Plain,
+            _ => self.region_above(address),
+        }
+    }
+
+    fn region_above(&self, address: u16) -> Region {
+        let [program, variables] =
+            [Pointer::Prog, Pointer::Vars].map(|pointer| self.computer.borrow().pointer(pointer));
+        match address.checked_sub(variables) {
+            Some(offset)
+                if usize::from(offset) < self.memory_use.variables_size() + NAME_ALLOWANCE =>
+            {
+                Region::Variables
+            }
+            None if usize::from(address.wrapping_sub(program)) < self.lines().area().len() => {
+                Region::Program
+            }
+            _ => Region::Plain,
+        }
+    }
+
+    pub(crate) fn expose_position(&self) {
+        let Position { line, statement } = self.position();
+        let mut computer = self.computer();
+        computer.set_position(line, statement);
+        if self.machine() != Machine::Zx81 {
+            // A snapshot may have been taken in the middle of a jump.
+            computer.poke(NSPPC, u8::MAX);
+        }
+    }
+
+    /// Lays the variables out in memory, and gives their bytes if they fit.
+    pub(crate) fn expose_variables(&self, variables: &dyn Variables) -> Option<Vec<u8>> {
+        let area = self.variables_area(variables);
+        self.computer().write_variables(&area).then_some(area)
+    }
+
+    /// The variables in memory that differ from how they were laid out.
+    pub(crate) fn changes_since(&self, before: &[u8]) -> Vec<StoredVariable> {
+        let computer = self.computer();
+        if computer.read_variables() == before {
+            return Vec::new();
+        }
+        let [before, mut after] =
+            [before, computer.read_variables()].map(|area| decode_variables(self.machine(), area));
+        after.retain(|variable| !before.contains(variable));
+        after
+    }
+}

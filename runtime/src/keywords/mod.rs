@@ -1,0 +1,20 @@
+//! What each keyword does, as methods of `Zx`. Compiled code and the interpreter both call these.
+
+mod call_site;
+mod data;
+mod data_address;
+mod drawing;
+mod functions;
+mod jumps;
+mod memory;
+mod on_error;
+mod print;
+mod program_area;
+mod reports;
+mod statements;
+mod usr;
+
+pub use drawing::Pen;
+pub use print::{Print, Printable};
+
+pub(crate) use print::Purpose;

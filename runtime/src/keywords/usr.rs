@@ -1,0 +1,169 @@
+//! USR as BASIC sees it: what machine code finds in memory, and what comes of its changes.
+
+use crate::listing::tokens::{Token, command, statements, tokens};
+use crate::machine::Pointer;
+use crate::value::{Textual, Value, number_or_fault};
+use crate::variable::{Variables, restore};
+use crate::zx::{Transfer, Zx};
+use zx2rs_language::number::Number;
+use zx2rs_language::program::Position;
+use zx2rs_language::{Halt, Keyword, Machine, Report};
+
+/// NEWPPC and NSPPC: the line and the statement of a jump that is about to happen.
+const NEWPPC: u16 = 23_618;
+pub(super) const NSPPC: u16 = 23_620;
+const NO_JUMP: u8 = 0x80;
+pub(super) const ZX81_NXTLIN: u16 = 16_425;
+/// Points at the parameters of the function that is being worked out.
+const DEFADD: u16 = 23_563;
+const STKBOT: u16 = 23_651;
+
+impl Zx {
+    /// USR of a number: runs machine code.
+    pub fn usr(&self, v: &impl Variables, address: impl Into<Number>) -> Number {
+        self.call_machine_code(v, address.into())
+    }
+
+    /// Takes up the changes that the latest USR made to variables in memory.
+    pub fn write_back(&self, v: &mut impl Variables) {
+        self.usr.changed_variables.take().iter().for_each(|variable| restore(self, v, variable));
+    }
+
+    /// Follows a statement with USR in it: takes up what that did to the variables and the lines.
+    pub fn after_machine_code(&self, v: &mut impl Variables) -> Result<(), Halt> {
+        self.write_back(v);
+        let Position { line, statement } = self.position();
+        self.set_position(Position { line, statement: statement.wrapping_sub(1) });
+        self.finish_change(Ok(()))
+    }
+
+    /// [`write_back`](Self::write_back), between working a value out and acting on it.
+    pub fn written_back<T>(&self, value: T, v: &mut impl Variables) -> T {
+        self.write_back(v);
+        value
+    }
+
+    /// Works out the body of the DEF FN at a line and a statement, with its arguments where machine
+    /// code looks for them.
+    pub fn with_arguments<T, const N: usize>(
+        &self,
+        (line, statement): (u16, u8),
+        values: [Value; N],
+        body: impl FnOnce() -> T,
+    ) -> T {
+        self.with_argument_list(Position { line, statement }, values.into(), body)
+    }
+
+    pub(crate) fn with_argument_list<T>(
+        &self,
+        definition: Position,
+        values: Vec<Value>,
+        body: impl FnOnce() -> T,
+    ) -> T {
+        let outer = self.usr.arguments.replace(Some((definition, values)));
+        let result = body();
+        self.usr.arguments.replace(outer);
+        result
+    }
+
+    pub(crate) fn call_machine_code(&self, variables: &dyn Variables, address: Number) -> Number {
+        number_or_fault(address.to_u16().and_then(|address| {
+            let Some(call) = self.usr.call else {
+                return Err(self.unsupported(
+                    "USR is not in the program's text, so it was built without a Z80",
+                ));
+            };
+            self.expose_position();
+            let before = self.expose_variables(variables);
+            let has_arguments = self.expose_arguments()?;
+            let next_line = self.read_word(ZX81_NXTLIN);
+            let result = call(self, address);
+            if has_arguments {
+                self.write_word(DEFADD, 0);
+            }
+            self.usr
+                .changed_variables
+                .set(before.map(|before| self.changes_since(&before)).unwrap_or_default());
+            self.follow_listing();
+            let result = result?;
+            self.follow_jump(next_line).map(|()| i32::from(result))
+        }))
+    }
+
+    /// Makes the jump that the system variables ask for, if any. `next_line` is what the ZX81's
+    /// NXTLIN held before.
+    pub(crate) fn follow_jump(&self, next_line: u16) -> Result<(), Halt> {
+        let is_wanted = match self.machine() {
+            // Machine code that makes room in the program moves NXTLIN, but not to another line.
+            Machine::Zx81 => self.read_word(ZX81_NXTLIN) != next_line && !self.is_at_next_line(),
+            _ => self.computer().peek(NSPPC) < NO_JUMP,
+        };
+        if is_wanted { Err(self.leave_statement()) } else { Ok(()) }
+    }
+
+    /// Gives the halt that takes up the program where the system variables say that it goes on.
+    pub(crate) fn leave_statement(&self) -> Halt {
+        let next = if self.machine() == Machine::Zx81 {
+            Position::start_of(self.line_at_nxtlin())
+        } else {
+            let statement = self.computer().peek(NSPPC);
+            self.computer().poke(NSPPC, u8::MAX);
+            let line = self.read_word(NEWPPC);
+            match statement {
+                NO_JUMP.. => self.position().following(),
+                1.. if self.lines().index_of(line).is_none() => {
+                    return Report::StatementLost.into();
+                }
+                _ => Position { line, statement },
+            }
+        };
+        self.transfer(Transfer::Resume(next))
+    }
+
+    /// After the last line this is a number above any line's.
+    fn line_at_nxtlin(&self) -> u16 {
+        self.read_word(self.read_word(ZX81_NXTLIN)).swap_bytes()
+    }
+
+    fn is_at_next_line(&self) -> bool {
+        let next = self.lines().index_of(self.position().line).map(|index| index + 1);
+        next.unwrap_or(0)
+            == self.lines().index_from(self.line_at_nxtlin()).unwrap_or(self.lines().all().len())
+    }
+
+    /// Puts each argument after its parameter's name in the DEF FN, and strings in the workspace.
+    fn expose_arguments(&self) -> Result<bool, Halt> {
+        let arguments = self.usr.arguments.borrow();
+        let Some((definition, values)) = &*arguments else { return Ok(false) };
+        let Some(index) = self.lines().index_of(definition.line) else { return Ok(false) };
+        let tokens = tokens(self.machine(), self.lines().text(index));
+        let statement = statements(&tokens).nth(usize::from(definition.statement).wrapping_sub(1));
+        let statement = statement.filter(|tokens| command(tokens) == Some(Keyword::DefFn));
+        let heading = statement.unwrap_or_default().iter();
+        let mut heading = heading.skip_while(|(_, token)| *token != Token::Symbol('(')).skip(1);
+        let address = |offset| self.program_address(self.lines().all()[index].text.start + offset);
+        let first = heading.next().filter(|_| !values.is_empty());
+        self.write_word(DEFADD, first.map_or(0, |&(offset, _)| address(offset)));
+
+        let places = heading.filter(|(_, token)| matches!(token, Token::Stored(_)));
+        for (value, &(offset, _)) in values.iter().zip(places) {
+            let bytes = match value {
+                Value::Number(number) => number.checked()?.to_bytes(),
+                Value::Text(text) => self.put_in_workspace(&text.codes()?),
+            };
+            let place = address(offset + 1);
+            self.computer().board.hardware.memory.store(place, &bytes);
+        }
+        Ok(true)
+    }
+
+    /// Gives the string as the calculator's stack would hold it.
+    fn put_in_workspace(&self, codes: &[u8]) -> [u8; 5] {
+        let start = self.read_word(STKBOT);
+        let end = self.computer().board.hardware.memory.store(start, codes);
+        self.write_word(STKBOT, end);
+        self.computer().set_pointer(Pointer::StkEnd, end);
+        let ([low, high], length) = (start.to_le_bytes(), (codes.len() as u16).to_le_bytes());
+        [0, low, high, length[0], length[1]]
+    }
+}

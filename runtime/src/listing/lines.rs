@@ -1,0 +1,123 @@
+//! The bytes of the running program: where its lines are, and what it costs to find one.
+
+use super::tokens::{STORED_SIZE, Token, command, statements, tokens};
+use std::ops::Range;
+use zx2rs_language::cost::Searches;
+use zx2rs_language::image::split_lines;
+use zx2rs_language::{Keyword, Machine};
+
+pub(crate) struct Lines {
+    machine: Machine,
+    area: Vec<u8>,
+    /// In memory order.
+    placed: Vec<Placed>,
+    is_rising: bool,
+    pub searches: Searches,
+}
+
+pub(crate) struct Placed {
+    pub number: u16,
+    /// The line's text within the program area.
+    pub text: Range<usize>,
+    /// The highest number so far. On a tape the numbers need not rise.
+    highest: u16,
+}
+
+/// The number and the length.
+pub(crate) const HEADER_SIZE: usize = 4;
+
+impl Lines {
+    pub fn new(machine: Machine, area: &[u8]) -> Self {
+        let (program, mut placed, mut end, mut highest) = (split_lines(area), Vec::new(), 0, 0);
+        for line in &program {
+            highest = line.number.max(highest);
+            let start = end + HEADER_SIZE;
+            end = start + line.bytes.len();
+            placed.push(Placed { number: line.number, text: start..end, highest });
+        }
+        let is_rising = placed.is_sorted_by(|this, next| this.number < next.number);
+        Self {
+            machine,
+            area: area.to_vec(),
+            placed,
+            is_rising,
+            searches: Searches::new(machine, &program),
+        }
+    }
+
+    pub fn area(&self) -> &[u8] {
+        &self.area
+    }
+
+    pub fn all(&self) -> &[Placed] {
+        &self.placed
+    }
+
+    pub fn text(&self, index: usize) -> &[u8] {
+        &self.area[self.placed[index].text.clone()]
+    }
+
+    /// The place in memory order of the line that GO TO `line` reaches.
+    pub fn index_from(&self, line: u16) -> Option<usize> {
+        Some(self.placed.partition_point(|placed| placed.highest < line))
+            .filter(|&index| index < self.placed.len())
+    }
+
+    /// The place of the first line with this very number.
+    pub fn index_of(&self, line: u16) -> Option<usize> {
+        self.next_index_of(line, 0)
+    }
+
+    /// Like [`index_of`](Self::index_of), leaving out the lines before `first`.
+    pub fn next_index_of(&self, line: u16, first: usize) -> Option<usize> {
+        let start = self.index_from(line)?.max(first);
+        let end = if self.is_rising { self.placed.len().min(start + 1) } else { self.placed.len() };
+        (start..end).find(|&index| self.placed[index].number == line)
+    }
+
+    /// Where a line of an earlier version has got to. If it is gone, where it would be.
+    pub fn relocate(&self, earlier: &Self, index: usize) -> usize {
+        // A line that has been given a new number stays where it was.
+        let is_in_place = |line: &Placed| {
+            self.placed.len() == earlier.placed.len()
+                && self.placed[index].text.start == line.text.start
+        };
+        match earlier.placed.get(index) {
+            Some(line) if is_in_place(line) => index,
+            line => line.and_then(|line| self.index_from(line.number)).unwrap_or(self.placed.len()),
+        }
+    }
+
+    /// Takes these bytes for its own, and says so, if they change nothing that a line does.
+    pub(super) fn absorb(&mut self, area: &[u8]) -> bool {
+        let is_harmless = |Placed { text, .. }: &Placed| {
+            let header = text.start - HEADER_SIZE..text.start;
+            area[header.clone()] == self.area[header]
+                && does_same(self.machine, &self.area[text.clone()], &area[text.clone()])
+        };
+        let is_same = area.len() == self.area.len() && self.placed.iter().all(is_harmless);
+        if is_same {
+            self.area.copy_from_slice(area);
+        }
+        is_same
+    }
+}
+
+/// Whether two versions of a line differ only in a remark, or where DEF FN keeps its arguments.
+pub(super) fn does_same(machine: Machine, before: &[u8], after: &[u8]) -> bool {
+    if before == after {
+        return true;
+    }
+    let tokens = tokens(machine, before);
+    let remark = tokens.iter().find(|(_, token)| *token == Token::Keyword(Keyword::Rem));
+    let end = remark.map_or(before.len().max(after.len()), |&(offset, _)| offset + 1);
+    let definitions = statements(&tokens).filter(|tokens| command(tokens) == Some(Keyword::DefFn));
+    let headings = definitions
+        .flat_map(|tokens| tokens.iter().take_while(|(_, token)| *token != Token::Symbol('=')));
+    let marks = headings.filter(|(_, token)| matches!(token, Token::Stored(_)));
+    let arguments = Vec::from_iter(marks.map(|&(mark, _)| mark + 1..=mark + STORED_SIZE));
+    (0..end).all(|offset| {
+        after.get(offset) == before.get(offset)
+            || arguments.iter().any(|argument| argument.contains(&offset))
+    })
+}

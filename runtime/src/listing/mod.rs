@@ -1,0 +1,73 @@
+//! The program's text as it now stands in memory, and how far that is from what was compiled.
+
+mod drift;
+mod lines;
+mod parsed;
+pub(crate) mod tokens;
+
+pub(crate) use drift::Drift;
+pub(crate) use lines::{HEADER_SIZE, Lines};
+pub(crate) use parsed::Parsed;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+use zx2rs_language::image::{Image, join_lines, split_lines};
+use zx2rs_language::program::Program;
+
+pub(crate) struct Listing {
+    pub lines: Lines,
+    pub drift: Drift,
+    /// The program as it was loaded, without its lines. Prices depend on its variables and its start.
+    loaded: Image,
+    compiled_area: &'static [u8],
+    /// A program that runs as it was compiled is never parsed.
+    compiled: OnceCell<Program>,
+    parsed: OnceCell<Rc<Parsed>>,
+}
+
+impl Listing {
+    pub fn new(loaded: &Image, compiled_area: &'static [u8]) -> Self {
+        let &Image { machine, ref variables, autostart, .. } = loaded;
+        let mut listing = Self {
+            lines: Lines::new(machine, compiled_area),
+            drift: Drift::default(),
+            loaded: Image {
+                machine,
+                lines: Vec::new(),
+                variables: variables.clone(),
+                autostart,
+                memory: Vec::new(),
+            },
+            compiled_area,
+            compiled: OnceCell::new(),
+            parsed: OnceCell::new(),
+        };
+        listing.follow(&join_lines(&loaded.lines));
+        listing
+    }
+
+    /// Takes up a new program area. Gives the earlier lines, unless they did just the same.
+    pub fn follow(&mut self, area: &[u8]) -> Option<Lines> {
+        if self.lines.absorb(area) {
+            return None;
+        }
+        let earlier = std::mem::replace(&mut self.lines, Lines::new(self.loaded.machine, area));
+        if let Some(parsed) = self.parsed.get_mut() {
+            *parsed = Rc::new(parsed.with_lines(split_lines(area)));
+        }
+        let now = &self.parsed().program;
+        let compiled =
+            self.compiled.get_or_init(|| now.with_lines(split_lines(self.compiled_area)));
+        self.drift = Drift::between(compiled, now);
+        Some(earlier)
+    }
+
+    pub fn parsed(&self) -> &Rc<Parsed> {
+        self.parsed.get_or_init(|| {
+            Rc::new(Parsed::new(Image {
+                lines: split_lines(self.lines.area()),
+                ..self.loaded.clone()
+            }))
+        })
+    }
+}

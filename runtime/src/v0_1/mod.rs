@@ -1,0 +1,28 @@
+//! What only the Rust that release 0.1 generated needs.
+
+mod stretch;
+
+pub use stretch::Stretch;
+
+use crate::compiled::{Compiled, Datum};
+use crate::variable::Variables;
+use crate::zx::{Routine, Zx};
+use zx2rs_language::Halt;
+use zx2rs_language::program::Position;
+
+/// [`Compiled`], with a flat copy of the program in place of the interpreter.
+#[doc(hidden)]
+pub trait Code: Variables + Default + 'static {
+    const ENTRIES: &'static [(u16, u8, Routine<Self>)];
+    const DATA: &'static [(u16, &'static [Datum<Self>])] = &[];
+    const STRETCHES: &'static [Stretch<Self>] = &[];
+}
+
+impl<V: Code> Compiled for V {
+    const ENTRIES: &'static [(u16, u8, Routine<Self>)] = <V as Code>::ENTRIES;
+    const DATA: &'static [(u16, &'static [Datum<Self>])] = <V as Code>::DATA;
+
+    fn resume(zx: &Zx, v: &mut Self, position: Position) -> Result<Position, Halt> {
+        stretch::step_from(zx, v, position)
+    }
+}

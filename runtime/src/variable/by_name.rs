@@ -1,0 +1,211 @@
+//! Reaching a program's variables by name, for the interpreter, PEEK, SAVE and LOAD.
+
+use super::{ArrayVariable, Table, TextVariable, Variable};
+use crate::zx::{MadeAt, Zx};
+use std::mem;
+use zx2rs_language::tape::{StoredValue, StoredVariable};
+
+/// The variables of a program. [`variables!`](crate::variables) implements it.
+pub trait Variables {
+    #[doc(hidden)]
+    fn visit<'a>(&'a self, visitor: &mut dyn FnMut(&'static str, Slot<'a>));
+
+    #[doc(hidden)]
+    fn visit_mut<'a>(&'a mut self, visitor: &mut dyn FnMut(&'static str, SlotMut<'a>));
+
+    /// The variables that have no field: those that only interpreted or loaded lines name.
+    #[doc(hidden)]
+    fn others(&self) -> &Table;
+
+    #[doc(hidden)]
+    fn others_mut(&mut self) -> &mut Table;
+}
+
+/// Declares the struct that holds a program's variables.
+///
+/// A field's BASIC name is its own up to any underscore, so `a`, `a_array` and `a_str` are `a`,
+/// `a()` and `a$`. Its type is [`Variable`], [`FloatVariable`](crate::FloatVariable),
+/// [`ArrayVariable`] or [`TextVariable`].
+#[macro_export]
+macro_rules! variables {
+    ($(#[$attribute:meta])* $visibility:vis struct $name:ident { $($field:ident: $kind:ty),* $(,)? }) => {
+        $(#[$attribute])*
+        #[derive(Default)]
+        $visibility struct $name {
+            $($field: $kind,)*
+            _others: $crate::Table,
+        }
+
+        impl $crate::Variables for $name {
+            fn visit<'a>(&'a self, _visitor: &mut dyn FnMut(&'static str, $crate::Slot<'a>)) {
+                $(_visitor(stringify!($field), (&self.$field).into());)*
+            }
+
+            fn visit_mut<'a>(&'a mut self, _visitor: &mut dyn FnMut(&'static str, $crate::SlotMut<'a>)) {
+                $(_visitor(stringify!($field), (&mut self.$field).into());)*
+            }
+
+            fn others(&self) -> &$crate::Table {
+                &self._others
+            }
+
+            fn others_mut(&mut self) -> &mut $crate::Table {
+                &mut self._others
+            }
+        }
+    };
+}
+
+/// One name can stand for a variable of each kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Number,
+    Array,
+    Text,
+}
+
+impl Kind {
+    pub fn of(value: &StoredValue) -> Self {
+        match value {
+            StoredValue::Number(_) | StoredValue::Loop { .. } => Self::Number,
+            StoredValue::NumberArray { .. } => Self::Array,
+            StoredValue::Text(_) | StoredValue::TextArray { .. } => Self::Text,
+        }
+    }
+}
+
+macro_rules! slots {
+    ($($slot:ident $($mutable:ident)?;)*) => {$(
+        #[doc(hidden)]
+        pub enum $slot<'a> {
+            Number(&'a $($mutable)? Variable),
+            Array(&'a $($mutable)? ArrayVariable),
+            Text(&'a $($mutable)? TextVariable),
+        }
+
+        impl $slot<'_> {
+            fn kind(&self) -> Kind {
+                match self {
+                    Self::Number(_) => Kind::Number,
+                    Self::Array(_) => Kind::Array,
+                    Self::Text(_) => Kind::Text,
+                }
+            }
+        }
+
+        slots!(@from $slot Number &'a $($mutable)? Variable, 'a);
+        slots!(@from $slot Array &'a $($mutable)? ArrayVariable, 'a);
+        slots!(@from $slot Text &'a $($mutable)? TextVariable, 'a);
+    )*};
+    (@from $slot:ident $variant:ident $reference:ty, $life:lifetime) => {
+        impl<$life> From<$reference> for $slot<$life> {
+            fn from(variable: $reference) -> Self {
+                Self::$variant(variable)
+            }
+        }
+    };
+}
+
+slots! {
+    Slot;
+    SlotMut mut;
+}
+
+impl Slot<'_> {
+    fn made_at(&self) -> MadeAt {
+        match self {
+            Self::Number(variable) => variable.made_at,
+            Self::Array(variable) => variable.made_at,
+            Self::Text(variable) => variable.made_at,
+        }
+    }
+}
+
+fn basic_name(field: &str) -> &str {
+    field.split('_').next().unwrap_or(field)
+}
+
+#[inline]
+pub(crate) fn find<'a>(variables: &'a dyn Variables, name: &str, kind: Kind) -> Option<Slot<'a>> {
+    let other = variables.others().get(name, kind).filter(|slot| slot.made_at() != MadeAt::NEVER);
+    other.or_else(|| find_field(variables, name, kind))
+}
+
+fn find_field<'a>(variables: &'a dyn Variables, name: &str, kind: Kind) -> Option<Slot<'a>> {
+    let mut found = None;
+    variables.visit(&mut |field, slot| {
+        if slot.kind() == kind && basic_name(field) == name {
+            found = Some(slot);
+        }
+    });
+    found
+}
+
+fn find_or_add<'a>(
+    variables: &'a mut dyn Variables,
+    name: &str,
+    kind: Kind,
+) -> Option<SlotMut<'a>> {
+    if find_field(variables, name, kind).is_none() {
+        return Some(variables.others_mut().slot_mut(name, kind));
+    }
+    let mut found = None;
+    variables.visit_mut(&mut |field, slot| {
+        if slot.kind() == kind && basic_name(field) == name {
+            found = Some(slot);
+        }
+    });
+    found
+}
+
+/// Swaps each field with its namesake in a table. Once lends them to the interpreter, and a second
+/// time takes them back.
+pub(crate) fn exchange(variables: &mut dyn Variables, table: &mut Table) {
+    variables.visit_mut(&mut |field, slot| match slot {
+        SlotMut::Number(own) => mem::swap(own, table.numbers.entry(basic_name(field))),
+        SlotMut::Array(own) => mem::swap(own, table.arrays.entry(basic_name(field))),
+        SlotMut::Text(own) => mem::swap(own, table.texts.entry(basic_name(field))),
+    });
+}
+
+/// The variables that exist, in the order in which the machine would hold them.
+pub(crate) fn stored(variables: &dyn Variables) -> Vec<StoredVariable> {
+    let mut found = Vec::new();
+    let mut add = |name: &str, slot: Slot<'_>| {
+        if slot.made_at() != MadeAt::NEVER {
+            let value = match slot {
+                Slot::Number(variable) => variable.stored(),
+                Slot::Array(variable) => variable.stored(),
+                Slot::Text(variable) => variable.stored(),
+            };
+            found.push((slot.made_at(), StoredVariable { name: name.to_owned(), value }));
+        }
+    };
+    variables.visit(&mut |field, slot| add(basic_name(field), slot));
+    variables.others().slots().for_each(|(name, slot)| add(name, slot));
+    found.sort_by_key(|&(made_at, _)| made_at);
+    found.into_iter().map(|(_, variable)| variable).collect()
+}
+
+/// Gives a variable a stored value. A new one becomes the last; the caller accounts for its size.
+pub(crate) fn restore(zx: &Zx, variables: &mut dyn Variables, stored: &StoredVariable) {
+    let made_at = match find_or_add(variables, &stored.name, Kind::of(&stored.value)) {
+        Some(SlotMut::Number(variable)) => {
+            variable.restore(zx, &stored.value);
+            &mut variable.made_at
+        }
+        Some(SlotMut::Array(variable)) => {
+            variable.restore(&stored.value);
+            &mut variable.made_at
+        }
+        Some(SlotMut::Text(variable)) => {
+            variable.restore(&stored.value);
+            &mut variable.made_at
+        }
+        None => return,
+    };
+    if *made_at == MadeAt::NEVER {
+        // One byte is enough to keep its place in the order.
+        *made_at = zx.memory_use.stamp(1);
+    }
+}

@@ -1,0 +1,261 @@
+//! FOR and NEXT. A loop belongs to its variable, so NEXT can stand anywhere.
+
+use super::Variable;
+use crate::zx::{Flow, Next, Zx};
+use std::hint::cold_path;
+use std::ops::RangeInclusive;
+use zx2rs_language::cost::StatementSearch;
+use zx2rs_language::number::{Number, passes_limit};
+use zx2rs_language::program::Position;
+use zx2rs_language::tape::StoredValue;
+use zx2rs_language::{Halt, Machine, Report};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ForLoop {
+    limit: Number,
+    step: Number,
+    /// Until the first turn has been asked for, the variable is not to be stepped.
+    is_starting: bool,
+    search: StatementSearch,
+    /// The packed position of the FOR statement, or `NO_ORIGIN`.
+    origin: u32,
+}
+
+const NO_ORIGIN: u32 = u32::MAX;
+
+/// What a loop adds to a variable in memory: limit, step, line and statement.
+const STORED_SIZE: usize = 13;
+
+impl ForLoop {
+    pub const NONE: Self = {
+        // No comparison gets past these, so the quick ways need not ask whether there is a loop.
+        let missing = Number::fault(Halt::Report(Report::NextWithoutFor));
+        let search = StatementSearch { resume: 0, skip: 0 };
+        Self { limit: missing, step: missing, is_starting: false, search, origin: NO_ORIGIN }
+    };
+
+    fn origin(&self) -> Option<Position> {
+        (self.origin != NO_ORIGIN).then(|| Position::unpacked(self.origin))
+    }
+
+    fn set_origin(&mut self, zx: &Zx, origin: Position) {
+        self.search = zx.lines().searches.statement(origin.line, origin.statement);
+        self.origin = origin.packed();
+    }
+
+    /// The ZX81 keeps the number of the line after the FOR; the others its next statement.
+    pub fn stored(&self, value: Number) -> Option<StoredValue> {
+        let Position { line, statement } = self.origin()?;
+        let (line, statement) = match Machine::current() {
+            Machine::Zx81 => (line.wrapping_add(1), 0),
+            _ => (line, statement.wrapping_add(1)),
+        };
+        let [value, limit, step] = [value, self.limit, self.step].map(Number::to_bytes);
+        Some(StoredValue::Loop { value, limit, step, line, statement })
+    }
+
+    pub fn restored(zx: &Zx, stored: &StoredValue) -> Self {
+        let StoredValue::Loop { limit, step, line, statement, .. } = *stored else {
+            return Self::NONE;
+        };
+        let origin = match Machine::current() {
+            Machine::Zx81 => Position::start_of(line.wrapping_sub(1)),
+            _ => Position { line, statement: statement.wrapping_sub(1) },
+        };
+        let [limit, step] =
+            [limit, step].map(|bytes| Number::from_bytes_on(Machine::current(), bytes));
+        let mut restored = Self { limit, step, ..Self::NONE };
+        restored.set_origin(zx, origin);
+        restored
+    }
+}
+
+impl Variable {
+    /// FOR, with a step of 1. Follow it with [`next`](Self::next), which says whether to enter the loop.
+    #[inline(always)]
+    pub fn start_for(
+        &mut self,
+        zx: &Zx,
+        first: impl Into<Number>,
+        limit: impl Into<Number>,
+    ) -> Result<(), Halt> {
+        self.start(zx, first.into(), limit.into(), Number::whole(1))
+    }
+
+    /// FOR with STEP.
+    #[inline(always)]
+    pub fn start_for_step(
+        &mut self,
+        zx: &Zx,
+        first: impl Into<Number>,
+        limit: impl Into<Number>,
+        step: impl Into<Number>,
+    ) -> Result<(), Halt> {
+        self.start(zx, first.into(), limit.into(), step.into())
+    }
+
+    /// NEXT: steps the variable, except straight after FOR, and says whether the loop goes on.
+    #[inline(always)]
+    pub fn next(&mut self, zx: &Zx) -> Result<bool, Halt> {
+        let ForLoop { limit, step, is_starting, search, .. } = self.for_loop;
+        if is_starting {
+            self.for_loop.is_starting = false;
+            return Ok(!passes_limit(self.value, limit, step)?);
+        }
+        self.value = (self.value + step).checked()?;
+        let repeats = !passes_limit(self.value, limit, step)?;
+        if repeats {
+            zx.spend(search.resume);
+        }
+        Ok(repeats)
+    }
+
+    /// FOR and NEXT as an iterator, for a loop whose body leaves the variable alone.
+    #[inline(always)]
+    pub fn count<'a>(
+        &'a mut self,
+        zx: &'a Zx,
+        first: impl Into<Number>,
+        limit: impl Into<Number>,
+    ) -> Result<Count<'a>, Halt> {
+        Count::new(self, zx, first.into(), limit.into(), Number::whole(1))
+    }
+
+    /// Like [`count`](Self::count), with STEP.
+    #[inline(always)]
+    pub fn count_by<'a>(
+        &'a mut self,
+        zx: &'a Zx,
+        first: impl Into<Number>,
+        limit: impl Into<Number>,
+        step: impl Into<Number>,
+    ) -> Result<Count<'a>, Halt> {
+        Count::new(self, zx, first.into(), limit.into(), step.into())
+    }
+
+    /// Goes to the statement after this variable's latest FOR, wherever that was.
+    pub fn repeat<V>(&self) -> Flow<V> {
+        Ok(Next::After(self.for_loop.origin().ok_or(Report::NextWithoutFor)?))
+    }
+
+    /// Where this variable's latest FOR stands.
+    pub(crate) fn loop_origin(&self) -> Option<Position> {
+        self.for_loop.origin()
+    }
+
+    #[inline(always)]
+    fn start(&mut self, zx: &Zx, first: Number, limit: Number, step: Number) -> Result<(), Halt> {
+        let (first, limit, step) = (first.checked()?, limit.checked()?, step.checked()?);
+        if self.for_loop.origin != zx.position().packed() {
+            self.move_loop(zx)?;
+        }
+        self.value = first;
+        self.for_loop = ForLoop { limit, step, is_starting: true, ..self.for_loop };
+        if passes_limit(first, limit, step) == Ok(true) {
+            zx.spend(self.for_loop.search.skip);
+        }
+        Ok(())
+    }
+
+    /// Gives the variable to the FOR statement that is running.
+    #[cold]
+    #[inline(never)]
+    fn move_loop(&mut self, zx: &Zx) -> Result<(), Halt> {
+        if self.for_loop.origin == NO_ORIGIN {
+            self.store(zx, 0)?;
+            zx.reserve(STORED_SIZE)?;
+        }
+        self.for_loop.set_origin(zx, zx.position());
+        Ok(())
+    }
+}
+
+/// The turns of a FOR loop. It keeps the variable up to date, and leaves it past the limit.
+///
+/// The loop's state is here, out of the variable, so that it can stay in registers.
+#[must_use]
+pub struct Count<'a> {
+    variable: &'a mut Number,
+    zx: &'a Zx,
+    limit: Number,
+    step: Number,
+    /// Whether everything about the loop is a small integer. If so, `coming` is the next value.
+    is_whole: bool,
+    coming: i64,
+    /// What the coming turn adds and costs: nothing, for the first.
+    increment: Number,
+    cycles: u32,
+    jump_cycles: u32,
+}
+
+/// Any two of these add up to a small integer.
+const SAFE: RangeInclusive<i64> = -32_767..=32_767;
+
+impl<'a> Count<'a> {
+    #[inline(always)]
+    fn new(
+        variable: &'a mut Variable,
+        zx: &'a Zx,
+        first: Number,
+        limit: Number,
+        step: Number,
+    ) -> Result<Self, Halt> {
+        variable.start(zx, first, limit, step)?;
+        variable.for_loop.is_starting = false;
+        let is_safe = |number: Number| SAFE.contains(&number.assume_small());
+        let is_whole = is_safe(first) && is_safe(limit) && is_safe(step);
+        let (increment, jump_cycles) = (Number::whole(0), variable.for_loop.search.resume);
+        Ok(Self {
+            variable: &mut variable.value,
+            zx,
+            limit,
+            step,
+            is_whole,
+            coming: first.assume_small(),
+            increment,
+            cycles: 0,
+            jump_cycles,
+        })
+    }
+}
+
+impl Iterator for Count<'_> {
+    type Item = Number;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Number> {
+        let value = if self.is_whole {
+            let (value, limit, step) =
+                (Number::small(self.coming), self.limit.assume_small(), self.step.assume_small());
+            *self.variable = value;
+            let is_over = if step < 0 { self.coming < limit } else { self.coming > limit };
+            if is_over {
+                return None;
+            }
+            self.coming += step;
+            value
+        } else {
+            cold_path();
+            let increment = std::mem::replace(&mut self.increment, self.step);
+            turn(self.variable, self.zx, increment, self.limit, self.step)?
+        };
+        self.zx.spend(std::mem::replace(&mut self.cycles, self.jump_cycles));
+        Some(value)
+    }
+}
+
+/// A turn in general. An iterator cannot fail, so an overflow is left for the next marker to raise.
+#[inline(never)]
+fn turn(
+    variable: &mut Number,
+    zx: &Zx,
+    increment: Number,
+    limit: Number,
+    step: Number,
+) -> Option<Number> {
+    let is_over = (*variable + increment).checked().and_then(|value| {
+        *variable = value;
+        passes_limit(value, limit, step)
+    });
+    (is_over.inspect_err(|&halt| zx.raise_later(halt)) == Ok(false)).then_some(*variable)
+}

@@ -1,0 +1,22 @@
+//! A program's variables, with LET, DIM, FOR and NEXT.
+
+mod array;
+mod by_name;
+mod float_variable;
+mod for_loop;
+mod held;
+mod number_variable;
+mod operators;
+mod table;
+mod text_variable;
+
+pub use array::ArrayVariable;
+pub use by_name::{Slot, SlotMut, Variables};
+pub use float_variable::FloatVariable;
+pub use for_loop::Count;
+pub use held::{HeldNumber, HeldText, Waiting};
+pub use number_variable::Variable;
+pub use table::Table;
+pub use text_variable::TextVariable;
+
+pub(crate) use by_name::{Kind, exchange, find, restore, stored};

@@ -1,0 +1,214 @@
+//! A string variable or a string array. The two share a name, and DIM turns one into the other.
+
+use crate::value::subscripts::{Subscripts, header_size, measure};
+use crate::value::{Codes, NOT_FOUND, Part, SUBSCRIPT_WRONG, Text, Textual};
+use crate::zx::{MadeAt, Zx};
+use std::borrow::Cow;
+use std::mem;
+use std::ops::Add;
+use zx2rs_language::cost::Work;
+use zx2rs_language::number::Number;
+use zx2rs_language::tape::StoredValue;
+use zx2rs_language::{Halt, Machine};
+
+/// A string variable, or after DIM an array of strings of a fixed length. Read it through [`Textual`].
+#[derive(Clone, Debug, Default)]
+pub struct TextVariable {
+    codes: Vec<u8>,
+    /// Empty unless this is an array.
+    dimensions: Vec<u16>,
+    pub(super) made_at: MadeAt,
+}
+
+/// The name and the length.
+const SIMPLE_HEADER_SIZE: usize = 3;
+
+impl TextVariable {
+    /// DIM.
+    pub fn dim(&mut self, zx: &Zx, sizes: impl Subscripts) -> Result<(), Halt> {
+        zx.finish(self.create(zx, sizes.list().as_ref()))
+    }
+
+    /// Removes the variable, as DIM does before it reads the new sizes.
+    pub fn forget(&mut self, zx: &Zx) {
+        zx.spend_on(
+            Work::CopyByte,
+            zx.memory_use.moved_to_remove(self.made_at, self.stored_size()),
+        );
+        zx.memory_use.release(self.stored_size());
+        self.made_at = MadeAt::NEVER;
+        self.codes.clear();
+        self.dimensions.clear();
+    }
+
+    /// LET.
+    pub fn set(&mut self, zx: &Zx, value: impl Textual) -> Result<(), Halt> {
+        zx.finish(self.store(zx, value))
+    }
+
+    /// `LET a$=a$+value`.
+    pub fn append(&mut self, zx: &Zx, value: impl Textual) -> Result<(), Halt> {
+        zx.finish(self.extend(zx, value.codes()))
+    }
+
+    /// `LET a$(subscripts)=value`, cut or padded to fit.
+    pub fn set_at(
+        &mut self,
+        zx: &Zx,
+        subscripts: impl Subscripts,
+        value: impl Textual,
+    ) -> Result<(), Halt> {
+        self.set_part(zx, Part::new().at(subscripts), value)
+    }
+
+    /// LET of any part of the string, cut or padded to fit.
+    pub fn set_part(&mut self, zx: &Zx, part: Part, value: impl Textual) -> Result<(), Halt> {
+        zx.finish(self.store_part(zx, part, value))
+    }
+
+    /// Like [`set`](Self::set), in the middle of a READ or an INPUT that has more to do.
+    pub fn store(&mut self, zx: &Zx, value: impl Textual) -> Result<(), Halt> {
+        self.replace(zx, value.codes(), value.is_temporary())
+    }
+
+    /// Like [`set_part`](Self::set_part), in the middle of a READ or an INPUT that has more to do.
+    pub fn store_part(&mut self, zx: &Zx, part: Part, value: impl Textual) -> Result<(), Halt> {
+        self.overwrite(zx, &part, value.codes())
+    }
+
+    fn create(&mut self, zx: &Zx, sizes: &[Number]) -> Result<(), Halt> {
+        self.forget(zx);
+        let mut dimensions = mem::take(&mut self.dimensions);
+        let count = measure(sizes, 1, &mut dimensions)?;
+        self.made_at = zx.create_variable(header_size(&dimensions) + count)?;
+        self.dimensions = dimensions;
+        self.codes.resize(count, space());
+        zx.spend_on(Work::DimByte, count);
+        Ok(())
+    }
+
+    fn replace(&mut self, zx: &Zx, value: Codes<'_>, is_temporary: bool) -> Result<(), Halt> {
+        if !self.dimensions.is_empty() {
+            return self.overwrite(zx, &Part::new(), value);
+        }
+        let value = value?;
+        self.renew(zx, value.len(), is_temporary)?;
+        self.codes.clear();
+        self.codes.extend_from_slice(&value);
+        Ok(())
+    }
+
+    fn extend(&mut self, zx: &Zx, value: Codes<'_>) -> Result<(), Halt> {
+        self.codes()?;
+        let value = value?;
+        // A string of fixed length is full already.
+        if self.dimensions.is_empty() {
+            self.renew(zx, self.codes.len() + value.len(), true)?;
+            self.codes.extend_from_slice(&value);
+        }
+        Ok(())
+    }
+
+    /// The ROM adds the new string after the last variable, and only then takes the old one out.
+    fn renew(&mut self, zx: &Zx, length: usize, is_temporary: bool) -> Result<(), Halt> {
+        let size = SIMPLE_HEADER_SIZE + length;
+        let copies = 1 + usize::from(is_temporary);
+        zx.check_room(copies * size)?;
+        // A temporary string is built, and then moved up to make room for the new variable.
+        let (moved_to_add, old_size) = ((2 * copies - 1) * length, self.stored_size());
+        let moved_to_take_out = if old_size > 0 {
+            zx.memory_use.moved_to_remove(self.made_at, old_size) + copies * length
+        } else {
+            0
+        };
+        zx.spend_on(Work::CopyByte, moved_to_add + moved_to_take_out);
+        zx.memory_use.release(old_size);
+        self.made_at = zx.create_variable(size)?;
+        Ok(())
+    }
+
+    fn overwrite(&mut self, zx: &Zx, part: &Part, value: Codes<'_>) -> Result<(), Halt> {
+        let range = part.range(self.existing()?.len(), &self.dimensions)?;
+        let (value, target) = (value?, &mut self.codes[range]);
+        let (filled, padding) = target.split_at_mut(value.len().min(target.len()));
+        filled.copy_from_slice(&value[..filled.len()]);
+        padding.fill(space());
+        zx.spend_on(Work::FitByte, target.len());
+        Ok(())
+    }
+
+    #[inline]
+    fn existing(&self) -> Result<&[u8], Halt> {
+        if self.made_at == MadeAt::NEVER { Err(NOT_FOUND) } else { Ok(&self.codes) }
+    }
+
+    fn stored_size(&self) -> usize {
+        match self.dimensions.as_slice() {
+            _ if self.made_at == MadeAt::NEVER => 0,
+            [] => SIMPLE_HEADER_SIZE + self.codes.len(),
+            dimensions => header_size(dimensions) + self.codes.len(),
+        }
+    }
+
+    pub(super) fn stored(&self) -> StoredValue {
+        match self.dimensions.as_slice() {
+            [] => StoredValue::Text(self.codes.clone()),
+            dimensions => StoredValue::TextArray {
+                dimensions: dimensions.to_vec(),
+                codes: self.codes.clone(),
+            },
+        }
+    }
+
+    pub(super) fn restore(&mut self, stored: &StoredValue) {
+        (self.dimensions, self.codes) = match stored {
+            StoredValue::Text(codes) => (Vec::new(), codes.clone()),
+            StoredValue::TextArray { dimensions, codes } => (dimensions.clone(), codes.clone()),
+            _ => return,
+        };
+        // A damaged tape can promise more characters than it holds.
+        let count =
+            self.dimensions.iter().fold(1_usize, |count, &size| count.saturating_mul(size.into()));
+        if count > self.codes.len() {
+            self.dimensions.clear();
+        }
+    }
+}
+
+fn space() -> u8 {
+    if Machine::current() == Machine::Zx81 { 0 } else { b' ' }
+}
+
+impl Textual for TextVariable {
+    #[inline]
+    fn codes(&self) -> Codes<'_> {
+        let codes = self.existing()?;
+        if self.dimensions.len() > 1 { Err(SUBSCRIPT_WRONG) } else { Ok(Cow::Borrowed(codes)) }
+    }
+
+    #[inline]
+    fn plain(&self) -> Option<&[u8]> {
+        (self.made_at != MadeAt::NEVER && self.dimensions.len() < 2).then_some(&self.codes)
+    }
+
+    fn part(&self, part: &Part) -> Text {
+        part.copy_from(self.existing().map(Cow::Borrowed), &self.dimensions)
+    }
+}
+
+impl<Right: Textual> Add<Right> for &TextVariable {
+    type Output = Text;
+
+    #[inline]
+    fn add(self, right: Right) -> Text {
+        self.text() + right
+    }
+}
+
+impl Add<&TextVariable> for &str {
+    type Output = Text;
+
+    fn add(self, right: &TextVariable) -> Text {
+        self.text() + right
+    }
+}

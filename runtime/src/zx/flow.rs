@@ -1,0 +1,105 @@
+//! The ways in which control leaves a function of the program.
+
+use super::Zx;
+use std::any::Any;
+use std::cell::Cell;
+use zx2rs_language::image::Image;
+use zx2rs_language::program::Position;
+use zx2rs_language::{Halt, Report};
+
+/// Where a program goes when one of its functions returns.
+#[non_exhaustive]
+pub enum Next<V> {
+    /// RETURN.
+    Return,
+    /// GO TO another function.
+    GoTo(Routine<V>),
+    /// The statement that follows, in release 0.1's flat copy.
+    #[doc(hidden)]
+    Statement,
+    /// The line that follows, in release 0.1's flat copy.
+    #[doc(hidden)]
+    Line,
+    /// What follows a FOR or a GO SUB that is known only at run time.
+    #[doc(hidden)]
+    After(Position),
+}
+
+/// What a function of the program returns.
+pub type Flow<V> = Result<Next<V>, Halt>;
+
+/// A function of the program.
+pub type Routine<V> = fn(&Zx, &mut V) -> Flow<V>;
+
+/// What [`Halt::Transfer`] has left the open functions for.
+pub(crate) enum Transfer {
+    /// A [`Routine`].
+    Routine(Box<dyn Any>),
+    /// RUN, with the variables still to be cleared.
+    Run(u16),
+    /// The line at which a loaded program starts itself.
+    Start(u16),
+    /// Any place at all.
+    Resume(Position),
+    /// Stops before the first statement, as after loading a program that does not start itself.
+    Stop(Halt),
+    /// Another program.
+    Chain(Box<Launch>),
+}
+
+/// A program that is about to be put in memory and started.
+pub(crate) struct Launch {
+    pub image: Image,
+    pub start: Transfer,
+    /// The statement that loaded it.
+    pub position: Position,
+}
+
+/// How a run came to its end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Report { report: Report, text: String, line: u16, statement: u8 },
+    Halted(Halt),
+}
+
+/// What a halt cannot carry, and what the next marker or entry must know.
+#[derive(Default)]
+pub(crate) struct Control {
+    /// What [`Halt::Transfer`] is on its way to.
+    pub pending: Cell<Option<Transfer>>,
+    /// The report at which the user chose to quit.
+    pub ending: Cell<Option<End>>,
+    /// A failure that could not be raised where it happened.
+    pub deferred: Cell<Option<(Halt, Position)>>,
+    /// Whether the run has done anything since RUN that the transpiler did not foresee.
+    pub has_strayed: Cell<bool>,
+    /// Whether lines have gone stale under the functions that are open.
+    pub must_leave: Cell<bool>,
+}
+
+impl Zx {
+    pub(crate) fn transfer(&self, transfer: Transfer) -> Halt {
+        self.control.pending.set(Some(transfer));
+        Halt::Transfer
+    }
+
+    /// Makes the next marker fail, as if from where the program is now.
+    pub(crate) fn raise_later(&self, halt: Halt) {
+        self.control.deferred.set(Some((halt, self.position())));
+        drop(self.computer());
+    }
+
+    pub(crate) fn raise_deferred(&self) -> Result<(), Halt> {
+        let Some((halt, position)) = self.control.deferred.take() else { return Ok(()) };
+        self.set_position(position);
+        Err(halt)
+    }
+
+    /// Whether every marker has something to look at.
+    #[inline]
+    pub(super) fn is_watching(&self) -> bool {
+        self.control.deferred.get().is_some()
+            || self.control.must_leave.get()
+            || !self.listing.borrow().drift.stale.is_empty()
+    }
+}

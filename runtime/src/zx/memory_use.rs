@@ -1,0 +1,99 @@
+//! Counts the memory that the machine would be using, for report 4.
+
+use super::Zx;
+use crate::value::OUT_OF_MEMORY;
+use std::cell::Cell;
+use zx2rs_language::{Halt, Machine};
+
+/// When a variable was made, counted in the bytes of all that had been made by then. The machine
+/// keeps its variables in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct MadeAt(u64);
+
+impl MadeAt {
+    pub const NEVER: Self = Self(0);
+}
+
+pub(crate) struct MemoryUse {
+    /// The bytes between VARS and RAMTOP.
+    room: Cell<usize>,
+    variables: Cell<usize>,
+    latest: Cell<MadeAt>,
+    bytes_per_gosub: usize,
+    /// The command line, the machine's stack, and what the ROM insists on keeping free.
+    margin: usize,
+}
+
+impl MemoryUse {
+    pub fn new(machine: Machine) -> Self {
+        let (bytes_per_gosub, margin) = if machine == Machine::Zx81 { (2, 56) } else { (3, 100) };
+        let (room, variables, latest) = Default::default();
+        Self { room, variables, latest, bytes_per_gosub, margin }
+    }
+
+    /// The bytes of all variables, counting each name as one letter.
+    pub fn variables_size(&self) -> usize {
+        self.variables.get()
+    }
+
+    pub fn set_variables_size(&self, size: usize) {
+        self.variables.set(size);
+    }
+
+    pub fn release(&self, size: usize) {
+        self.variables.set(self.variables.get().saturating_sub(size));
+    }
+
+    /// Puts a variable last in the order.
+    pub fn stamp(&self, size: usize) -> MadeAt {
+        self.latest.set(MadeAt(self.latest.get().0 + size as u64));
+        self.latest.get()
+    }
+
+    /// The bytes that the ROM moves to take a variable out: its own and those of all later ones.
+    /// It is too high if one of those has been made twice since.
+    pub fn moved_to_remove(&self, made_at: MadeAt, size: usize) -> usize {
+        if made_at == MadeAt::NEVER {
+            return 0;
+        }
+        let later =
+            usize::try_from(self.latest.get().0.saturating_sub(made_at.0)).unwrap_or(usize::MAX);
+        size.saturating_add(later).min(self.variables.get())
+    }
+}
+
+/// The room for variables in a program that is too large for the machine.
+const LARGER_ROOM: usize = 256 * 1024;
+
+impl Zx {
+    pub(crate) fn measure_room(&self) {
+        let computer = self.computer();
+        self.memory_use.room.set(if computer.is_oversized() {
+            LARGER_ROOM
+        } else {
+            computer.room()
+        });
+    }
+
+    #[inline]
+    pub(crate) fn check_room(&self, wanted: usize) -> Result<(), Halt> {
+        let MemoryUse { room, variables, bytes_per_gosub, margin, .. } = &self.memory_use;
+        let used = variables.get() + bytes_per_gosub * self.gosubs.depth() + margin;
+        if used + wanted <= room.get() { Ok(()) } else { Err(OUT_OF_MEMORY) }
+    }
+
+    #[inline]
+    pub(crate) fn reserve(&self, size: usize) -> Result<(), Halt> {
+        self.check_room(size)?;
+        self.memory_use.variables.update(|variables| variables + size);
+        Ok(())
+    }
+
+    /// Makes room for a new variable.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn create_variable(&self, size: usize) -> Result<MadeAt, Halt> {
+        self.reserve(size)?;
+        Ok(self.memory_use.stamp(size))
+    }
+}
