@@ -46,7 +46,7 @@ pub(crate) fn run<V: Compiled>(zx: &Zx, variables: &[u8], mut transfer: Transfer
         };
         match zx.after_halt(drive(zx, v, flow, 0).err().unwrap_or(Report::Ok.into())) {
             ControlFlow::Continue(next) => transfer = next,
-            ControlFlow::Break(end) => return Exit::End(end, stored(v)),
+            ControlFlow::Break(end) => return Exit::End(end, stored(zx, v)),
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::zx::Flow;
 use zx2rs_language::number::Number;
 use zx2rs_language::program::StatementId;
 use zx2rs_language::syntax::*;
-use zx2rs_language::{Halt, Machine, Report};
+use zx2rs_language::{Halt, Report};
 
 const LAST_LINE: i32 = 9999;
 
@@ -104,8 +104,7 @@ impl Interpreter<'_> {
         match self.parsed.skips.get(&id) {
             _ if variable.next(zx)? => Ok(Onward::Statement),
             Some(&next) => Ok(Onward::Past(next)),
-            None if zx.machine() == Machine::Zx81 => Err(Report::Ok.into()),
-            None => Err(Report::ForWithoutNext.into()),
+            None => Err(zx.dialect.missing_next.into()),
         }
     }
 

@@ -5,7 +5,7 @@
 use crate::listing::tokens::{Placed, Token, command, statements, tokens};
 use crate::machine::Pointer;
 use crate::zx::Zx;
-use zx2rs_language::{Keyword, Machine};
+use zx2rs_language::Keyword;
 
 /// A waiting operator and an open bracket take this much of the processor's stack.
 const OPERATOR_SIZE: u16 = 2;
@@ -38,26 +38,25 @@ enum Waiting {
 impl Zx {
     /// Sets STKEND and CH ADD as they are at the running statement's `function` of `address`.
     pub(crate) fn expose_call_site(&self, function: Keyword, address: u16) -> CallSite {
-        let (machine, position) = (self.machine(), self.position());
+        let position = self.position();
         let lines = self.lines();
         let index = lines.index_of(position.line);
         let line = index.map_or(&[][..], |index| lines.text(index));
-        let site = CallSite::find(machine, line, position.statement, function, address);
-        let (stack_bottom, character) =
-            if machine == Machine::Zx81 { (16_410, 16_406) } else { (23_651, 23_645) };
-        let stack_end =
-            self.read_word(stack_bottom).wrapping_add(OPERAND_SIZE.wrapping_mul(site.operands));
+        let site = CallSite::find(self, line, position.statement, function, address);
+        let stack_end = self
+            .read_word(self.dialect.stack_bottom.0)
+            .wrapping_add(OPERAND_SIZE.wrapping_mul(site.operands));
         self.computer().set_pointer(Pointer::StkEnd, stack_end);
         let line_start = index.map_or(0, |index| lines.all()[index].text.start);
-        self.write_word(character, self.program_address(line_start + site.end));
+        self.write_word(self.dialect.next_character.0, self.program_address(line_start + site.end));
         site
     }
 }
 
 impl CallSite {
     /// Of several calls in a statement, takes one that names the address, or else the first.
-    fn find(machine: Machine, line: &[u8], statement: u8, function: Keyword, address: u16) -> Self {
-        let tokens = tokens(machine, line);
+    fn find(zx: &Zx, line: &[u8], statement: u8, function: Keyword, address: u16) -> Self {
+        let tokens = tokens(zx.machine(), line);
         let tokens =
             statements(&tokens).nth(usize::from(statement).wrapping_sub(1)).unwrap_or_default();
         let calls = || (0..tokens.len()).filter(|&at| tokens[at].1 == Token::Keyword(function));
@@ -68,7 +67,7 @@ impl CallSite {
         let call = calls().find(names_address).or(calls().next()).unwrap_or(0);
         let (before, after) = tokens.split_at(call);
         let mut site = Self {
-            stack_depth: statement_depth(machine, command(tokens)),
+            stack_depth: (zx.dialect.stack_at_usr)(command(tokens)),
             operands: 0,
             end: operand_end(after).unwrap_or(0),
         };
@@ -83,19 +82,6 @@ impl CallSite {
             site.operands = site.operands.wrapping_add(operands);
         }
         site
-    }
-}
-
-/// The stack in use at a USR that is the whole of a statement's expression.
-fn statement_depth(machine: Machine, command: Option<Keyword>) -> u16 {
-    match (machine, command) {
-        (Machine::Zx81, Some(Keyword::Print | Keyword::Lprint)) => 10,
-        (Machine::Zx81, Some(Keyword::Let | Keyword::If)) => 12,
-        (Machine::Zx81, _) => 14,
-        (Machine::Ts2068, Some(Keyword::If)) => 18,
-        (Machine::Ts2068, _) => 20,
-        (_, Some(Keyword::If)) => 14,
-        _ => 16,
     }
 }
 

@@ -5,7 +5,7 @@ use crate::listing::tokens::{Token, command, statements, tokens};
 use crate::zx::{DataPointer, Zx};
 use zx2rs_language::Keyword;
 
-pub(super) const DATADD: u16 = 23_639;
+const DATADD: u16 = 23_639;
 
 impl Zx {
     /// DATADD points at the end of the last item read, or else just before the line to search from.

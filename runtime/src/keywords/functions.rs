@@ -4,9 +4,9 @@ use crate::machine::{Computer, Pointer};
 use crate::value::{Operand, Text, Textual, number_or_fault};
 use crate::variable::Waiting;
 use crate::zx::Zx;
+use zx2rs_language::Halt;
 use zx2rs_language::cost::printing_cycles;
 use zx2rs_language::number::{self, Number};
-use zx2rs_language::{Halt, Machine, charset};
 
 impl Zx {
     /// RND.
@@ -83,7 +83,7 @@ impl Zx {
         let found = self
             .read_device(|computer| computer.screen_character(row.checked()?, column.checked()?));
         if let Ok(code) = found
-            && self.machine() != Machine::Ts2068
+            && self.dialect.screen_leaves_stray
         {
             // The stray is the string's own descriptor. As a number, its code is the exponent.
             self.operands.borrow_mut().leave_stray(|| {
@@ -108,13 +108,7 @@ impl Zx {
         }
         let digits = number::format(number);
         self.spend(printing_cycles(self.machine(), number));
-        match self.machine() {
-            Machine::Zx81 => Text::from_result(Ok(Vec::from_iter(charset::encode(
-                Machine::Zx81,
-                digits.as_str(),
-            )))),
-            _ => Text::from_result(Ok(digits.as_bytes())),
-        }
+        digits.as_str().text()
     }
 
     /// A read that is tried again after BREAK and CONTINUE.

@@ -1,9 +1,10 @@
 //! GO TO, GO SUB, RETURN, RUN and CLEAR.
 
+use crate::machine::dialect::Jumps;
 use crate::zx::{Flow, Routine, Transfer, Zx};
 use zx2rs_language::number::Number;
 use zx2rs_language::program::Position;
-use zx2rs_language::{Halt, Machine, Report};
+use zx2rs_language::{Halt, Report};
 
 /// GO TO refuses a line from here up.
 const FIRST_BAD_LINE: u16 = 0xF000;
@@ -108,7 +109,7 @@ impl Zx {
         let result = self.computer().clear(ramtop);
         self.memory_use.set_variables_size(0);
         self.measure_room();
-        if self.machine() != Machine::Zx81 {
+        if self.dialect.clear_empties_gosub_stack {
             self.gosubs.set_depth(0);
         }
         result
@@ -128,7 +129,7 @@ impl Zx {
 
     /// Where a jump lands: a missing line means the next one, and past the last the program is over.
     pub(crate) fn find(&self, position: Position) -> Result<Position, Halt> {
-        if position.line >= FIRST_LOST_LINE && self.machine() != Machine::Zx81 {
+        if position.line >= FIRST_LOST_LINE && self.dialect.jumps == Jumps::ByNumber {
             self.set_position(Position { line: 0, statement: u8::MAX });
             return Err(Report::StatementLost.into());
         }

@@ -1,27 +1,22 @@
 //! PEEK and POKE. Variables live in Rust, and are laid out in memory only when something looks.
 
-use super::data_address::DATADD;
 use super::statements::signed_byte;
 use super::usr::{NSPPC, ZX81_NXTLIN};
 use crate::machine::Pointer;
+use crate::machine::dialect::{Jumps, Live};
 use crate::value::number_or_fault;
 use crate::variable::{Variables, restore, stored};
 use crate::zx::Zx;
 use zx2rs_language::number::Number;
 use zx2rs_language::program::Position;
 use zx2rs_language::tape::{StoredVariable, decode_variables, encode_variables};
-use zx2rs_language::{Halt, Keyword, Machine};
+use zx2rs_language::{Halt, Keyword};
 
 /// What an address holds that memory alone does not keep up to date.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Region {
     Plain,
-    /// The line and statement being run, or the next.
-    Position,
-    /// The place in the DATA.
-    Data,
-    /// A pointer above the variables.
-    Pointer,
+    Live(Live),
     Program,
     Variables,
 }
@@ -60,9 +55,9 @@ impl Zx {
                         return i32::from(byte);
                     }
                 }
-                Region::Position => self.expose_position(),
-                Region::Data => self.expose_data_pointer(),
-                Region::Pointer => {
+                Region::Live(Live::Position) => self.expose_position(),
+                Region::Live(Live::Data) => self.expose_data_pointer(),
+                Region::Live(Live::Pointer) => {
                     self.expose_variables(variables);
                     self.expose_call_site(Keyword::Peek, address);
                 }
@@ -84,14 +79,14 @@ impl Zx {
             Region::Plain if let Some(byte) = self.computer.borrow_mut().plain_byte(address) => {
                 *byte = value;
             }
-            Region::Plain | Region::Pointer => self.computer().poke(address, value),
-            Region::Position => {
+            Region::Plain | Region::Live(Live::Pointer) => self.computer().poke(address, value),
+            Region::Live(Live::Position) => {
                 self.expose_position();
                 let next_line = self.read_word(ZX81_NXTLIN);
                 self.computer().poke(address, value);
                 self.follow_jump(next_line)?;
             }
-            Region::Data => {
+            Region::Live(Live::Data) => {
                 self.computer().poke(address, value);
                 self.take_data_pointer();
             }
@@ -158,7 +153,7 @@ impl Zx {
     }
 
     pub(crate) fn variables_area(&self, variables: &dyn Variables) -> Vec<u8> {
-        encode_variables(self.machine(), &stored(variables))
+        encode_variables(self.machine(), &stored(self, variables))
     }
 
     pub(crate) fn read_word(&self, address: u16) -> u16 {
@@ -174,18 +169,15 @@ impl Zx {
 
     #[inline]
     fn region(&self, address: u16) -> Region {
-        let program_start = self.machine().program_start();
-        match (self.machine(), address) {
-            (Machine::Zx81, 16_391 | 16_392 | 16_425 | 16_426) => Region::Position,
-            (Machine::Zx81, 16_404..=16_413) => Region::Pointer,
-            (Machine::Zx81, _) if address < program_start => Region::Plain,
-            (Machine::Zx81, _) => self.region_above(address),
-            (_, NSPPC..=23_623 | 23_637 | 23_638) => Region::Position,
-            (_, DATADD | 23_640) => Region::Data,
-            (_, 23_641..=23_654) => Region::Pointer,
-            _ if address < program_start => Region::Plain,
-            _ => self.region_above(address),
+        let live = self.dialect.live_variables;
+        if address < *live[0].0.start() {
+            return Region::Plain;
+        } else if address >= self.machine().program_start() {
+            return self.region_above(address);
         }
+        live.iter()
+            .find(|(addresses, _)| addresses.contains(&address))
+            .map_or(Region::Plain, |&(_, live)| Region::Live(live))
     }
 
     fn region_above(&self, address: u16) -> Region {
@@ -208,7 +200,7 @@ impl Zx {
         let Position { line, statement } = self.position();
         let mut computer = self.computer();
         computer.set_position(line, statement);
-        if self.machine() != Machine::Zx81 {
+        if self.dialect.jumps == Jumps::ByNumber {
             // A snapshot may have been taken in the middle of a jump.
             computer.poke(NSPPC, u8::MAX);
         }

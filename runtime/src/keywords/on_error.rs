@@ -4,7 +4,7 @@ use crate::zx::{Flow, Zx};
 use zx2rs_language::program::Position;
 
 use zx2rs_language::number::Number;
-use zx2rs_language::{Halt, Machine, Report};
+use zx2rs_language::{Halt, Report};
 
 /// The handler's line, with two flags above it.
 const ERRLN: u16 = 23_734;
@@ -32,7 +32,7 @@ impl Zx {
 
     /// Whether ON ERR GO TO is in force. If not, ON ERR CONTINUE does nothing.
     pub fn is_trapping_errors(&self) -> bool {
-        self.machine() == Machine::Ts2068 && self.read_word(ERRLN) & ARMED != 0
+        self.dialect.has_on_err && self.read_word(ERRLN) & ARMED != 0
     }
 
     /// ON ERR CONTINUE: tries the statement that failed once more.
@@ -45,7 +45,7 @@ impl Zx {
     }
 
     pub(crate) fn is_handling_error(&self) -> bool {
-        self.machine() == Machine::Ts2068 && self.read_word(ERRLN) & HANDLING != 0
+        self.dialect.has_on_err && self.read_word(ERRLN) & HANDLING != 0
     }
 
     /// Notes an error for the handler, and gives the handler's place.

@@ -1,10 +1,11 @@
 //! What happens when a program stops: STOP, BREAK, CONTINUE and errors.
 
 use crate::host::AfterReport;
+use crate::machine::dialect::Jumps;
 use crate::zx::{End, Flow, Transfer, Zx};
 use std::ops::ControlFlow::{self, Break, Continue};
 use zx2rs_language::program::Position;
-use zx2rs_language::{Halt, Machine, Report};
+use zx2rs_language::{Halt, Report};
 
 /// Where CONTINUE goes: a line, and on the Spectrum a statement after it.
 const OLDPPC: u16 = 23_662;
@@ -18,9 +19,11 @@ impl Zx {
 
     /// CONTINUE, as a statement of the program.
     pub fn continue_program<V>(&self) -> Flow<V> {
-        match self.machine() {
-            Machine::Zx81 => self.go_to(self.read_word(ZX81_OLDPPC)),
-            _ => self.go_to_statement(self.read_word(OLDPPC), self.read_word(OLDPPC + 2) as u8),
+        match self.dialect.jumps {
+            Jumps::ByAddress => self.go_to(self.read_word(ZX81_OLDPPC)),
+            Jumps::ByNumber => {
+                self.go_to_statement(self.read_word(OLDPPC), self.read_word(OLDPPC + 2) as u8)
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use crate::machine::{Colour, Computer, Stream};
 use crate::value::Textual;
 use crate::zx::{Flow, Zx};
 use zx2rs_language::number::Number;
-use zx2rs_language::{Halt, Machine, Report};
+use zx2rs_language::{Halt, Report};
 
 /// Each is a thin generic shell around a function that is compiled once, with the runtime.
 macro_rules! statements {
@@ -108,11 +108,7 @@ impl Zx {
 
     /// CAT, FORMAT, ERASE or MOVE, with no drive attached.
     pub fn microdrive<V>(&self) -> Flow<V> {
-        self.fail(if self.machine() == Machine::Ts2068 {
-            Report::InvalidDevice
-        } else {
-            Report::InvalidStream
-        })
+        self.fail(self.dialect.missing_drive)
     }
 
     /// A whole statement's work on the computer.

@@ -2,12 +2,13 @@
 
 use crate::listing::tokens::{Token, command, statements, tokens};
 use crate::machine::Pointer;
+use crate::machine::dialect::Jumps;
 use crate::value::{Textual, Value, number_or_fault};
 use crate::variable::{Variables, restore};
 use crate::zx::{Transfer, Zx};
 use zx2rs_language::number::Number;
 use zx2rs_language::program::Position;
-use zx2rs_language::{Halt, Keyword, Machine, Report};
+use zx2rs_language::{Halt, Keyword, Report};
 
 /// NEWPPC and NSPPC: the line and the statement of a jump that is about to happen.
 const NEWPPC: u16 = 23_618;
@@ -93,17 +94,17 @@ impl Zx {
     /// Makes the jump that the system variables ask for, if any. `next_line` is what the ZX81's
     /// NXTLIN held before.
     pub(crate) fn follow_jump(&self, next_line: u16) -> Result<(), Halt> {
-        let is_wanted = match self.machine() {
+        let is_wanted = match self.dialect.jumps {
             // Machine code that makes room in the program moves NXTLIN, but not to another line.
-            Machine::Zx81 => self.read_word(ZX81_NXTLIN) != next_line && !self.is_at_next_line(),
-            _ => self.computer().peek(NSPPC) < NO_JUMP,
+            Jumps::ByAddress => self.read_word(ZX81_NXTLIN) != next_line && !self.is_at_next_line(),
+            Jumps::ByNumber => self.computer().peek(NSPPC) < NO_JUMP,
         };
         if is_wanted { Err(self.leave_statement()) } else { Ok(()) }
     }
 
     /// Gives the halt that takes up the program where the system variables say that it goes on.
     pub(crate) fn leave_statement(&self) -> Halt {
-        let next = if self.machine() == Machine::Zx81 {
+        let next = if self.dialect.jumps == Jumps::ByAddress {
             Position::start_of(self.line_at_nxtlin())
         } else {
             let statement = self.computer().peek(NSPPC);

@@ -6,6 +6,7 @@
 pub(crate) mod arguments;
 pub(crate) mod board;
 mod computer;
+pub(crate) mod dialect;
 mod editor;
 pub(crate) mod firmware;
 mod font;

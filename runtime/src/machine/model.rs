@@ -1,6 +1,7 @@
 //! The table of what sets each machine apart.
 
 use super::board::{Board, Hardware, RAM, Word};
+use super::dialect::{self, Dialect};
 use super::font::{self, Font, Reader};
 use super::screen::Screen;
 use super::{Pointer, spectrum, zx81};
@@ -9,6 +10,7 @@ use zx2rs_language::Machine;
 pub struct Model {
     pub machine: Machine,
     pub family: Family,
+    pub dialect: &'static Dialect,
     pub font: Font,
     pub rom_length: u16,
     /// The address lines that the RAM sees. It repeats wherever the others differ.
@@ -34,6 +36,7 @@ pub enum Family {
 const SPECTRUM_48: Model = Model {
     machine: Machine::Spectrum48,
     family: Family::Spectrum(&spectrum::SINCLAIR),
+    dialect: &dialect::SINCLAIR,
     font: font::SPECTRUM,
     rom_length: 0x4000,
     ram_lines: 0xFFFF,
@@ -55,6 +58,7 @@ const SPECTRUM_128: Model = Model {
 const TS2068: Model = Model {
     machine: Machine::Ts2068,
     family: Family::Spectrum(&spectrum::TIMEX),
+    dialect: &dialect::TIMEX,
     font: font::TIMEX,
     idle_keyboard: 0x1F,
     ..SPECTRUM_48
@@ -63,6 +67,7 @@ const TS2068: Model = Model {
 const ZX81: Model = Model {
     machine: Machine::Zx81,
     family: Family::Zx81,
+    dialect: &dialect::ZX81,
     font: font::ZX81,
     rom_length: 0x2000,
     ram_lines: 0x7FFF,

@@ -70,7 +70,7 @@ impl File<'_> {
         image.autostart = None;
         image.lines = merge_lines(&split_lines(&zx.program_area()), &image.lines);
         let (mut merged, added) =
-            (stored(variables), decode_variables(zx.machine(), &image.variables));
+            (stored(zx, variables), decode_variables(zx.machine(), &image.variables));
         let key =
             |variable: &StoredVariable| (variable.name.clone(), VariableKind::of(&variable.value));
         merged.retain(|old| added.iter().all(|new| key(new) != key(old)));

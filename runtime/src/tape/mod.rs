@@ -5,6 +5,7 @@ mod load;
 mod save;
 mod zx81;
 
+use crate::machine::dialect::TapeFormat;
 use crate::value::{Text, Textual};
 use crate::variable::Variables;
 use crate::zx::{Flow, Zx};
@@ -84,12 +85,18 @@ impl File<'_> {
 
     /// SAVE.
     pub fn save(self, v: &impl Variables) -> Result<(), Halt> {
-        self.zx.finish(if self.is_zx81() { self.save_p_file(v) } else { self.save_blocks(v) })
+        self.zx.finish(match self.zx.dialect.tape_format {
+            TapeFormat::Blocks => self.save_blocks(v),
+            TapeFormat::Memory => self.save_p_file(v),
+        })
     }
 
     /// LOAD. If it loads a program, this one goes no further.
     pub fn load(self, v: &mut impl Variables) -> Result<(), Halt> {
-        self.zx.finish_change(if self.is_zx81() { self.load_p_file() } else { self.load_blocks(v) })
+        self.zx.finish_change(match self.zx.dialect.tape_format {
+            TapeFormat::Blocks => self.load_blocks(v),
+            TapeFormat::Memory => self.load_p_file(),
+        })
     }
 
     /// VERIFY.
@@ -100,10 +107,6 @@ impl File<'_> {
     /// MERGE. The run goes on in the merged program.
     pub fn merge<V: Variables>(self, v: &V) -> Flow<V> {
         Err(self.merge_blocks(v).unwrap_or_else(|halt| halt))
-    }
-
-    fn is_zx81(&self) -> bool {
-        self.zx.machine() == Machine::Zx81
     }
 }
 

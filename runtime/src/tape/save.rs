@@ -78,7 +78,7 @@ impl File<'_> {
                 }
             }
             Content::Array(array) => {
-                let named = stored(variables)
+                let named = stored(zx, variables)
                     .into_iter()
                     .filter(|variable| variable.name == array.letter.to_string());
                 let mut arrays = named.filter_map(|variable| encode_array(&variable.value));

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use zx2rs_language::cost::Work;
 use zx2rs_language::number::Number;
 use zx2rs_language::tape::StoredValue;
-use zx2rs_language::{Halt, Machine, Report};
+use zx2rs_language::{Halt, Report};
 
 /// A numeric array, indexed from 1: `a[i]` or `a[(i, j)]`. A wrong subscript reads as a fault.
 #[derive(Clone, Debug, Default)]
@@ -139,7 +139,7 @@ impl ArrayVariable {
         StoredValue::NumberArray { dimensions: self.dimensions.clone(), values }
     }
 
-    pub(super) fn restore(&mut self, stored: &StoredValue) {
+    pub(super) fn restore(&mut self, zx: &Zx, stored: &StoredValue) {
         if let StoredValue::NumberArray { dimensions, values } = stored {
             *self =
                 Self { dimensions: dimensions.clone(), made_at: self.made_at, ..Self::default() };
@@ -153,7 +153,7 @@ impl ArrayVariable {
                     values[..count]
                         .iter()
                         .copied()
-                        .map(|bytes| Number::from_bytes_on(Machine::current(), bytes)),
+                        .map(|bytes| Number::from_bytes_on(zx.machine(), bytes)),
                 );
             }
         }

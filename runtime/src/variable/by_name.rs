@@ -169,12 +169,12 @@ pub(crate) fn exchange(variables: &mut dyn Variables, table: &mut Table) {
 }
 
 /// The variables that exist, in the order in which the machine would hold them.
-pub(crate) fn stored(variables: &dyn Variables) -> Vec<StoredVariable> {
+pub(crate) fn stored(zx: &Zx, variables: &dyn Variables) -> Vec<StoredVariable> {
     let mut found = Vec::new();
     let mut add = |name: &str, slot: Slot<'_>| {
         if slot.made_at() != MadeAt::NEVER {
             let value = match slot {
-                Slot::Number(variable) => variable.stored(),
+                Slot::Number(variable) => variable.stored(zx),
                 Slot::Array(variable) => variable.stored(),
                 Slot::Text(variable) => variable.stored(),
             };
@@ -195,7 +195,7 @@ pub(crate) fn restore(zx: &Zx, variables: &mut dyn Variables, stored: &StoredVar
             &mut variable.made_at
         }
         Some(SlotMut::Array(variable)) => {
-            variable.restore(&stored.value);
+            variable.restore(zx, &stored.value);
             &mut variable.made_at
         }
         Some(SlotMut::Text(variable)) => {

@@ -1,6 +1,7 @@
 //! FOR and NEXT. A loop belongs to its variable, so NEXT can stand anywhere.
 
 use super::Variable;
+use crate::machine::dialect::Jumps;
 use crate::zx::{Flow, Next, Zx};
 use std::hint::cold_path;
 use std::ops::RangeInclusive;
@@ -8,7 +9,7 @@ use zx2rs_language::cost::StatementSearch;
 use zx2rs_language::number::{Number, passes_limit};
 use zx2rs_language::program::Position;
 use zx2rs_language::tape::StoredValue;
-use zx2rs_language::{Halt, Machine, Report};
+use zx2rs_language::{Halt, Report};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ForLoop {
@@ -44,11 +45,11 @@ impl ForLoop {
     }
 
     /// The ZX81 keeps the number of the line after the FOR; the others its next statement.
-    pub fn stored(&self, value: Number) -> Option<StoredValue> {
+    pub fn stored(&self, zx: &Zx, value: Number) -> Option<StoredValue> {
         let Position { line, statement } = self.origin()?;
-        let (line, statement) = match Machine::current() {
-            Machine::Zx81 => (line.wrapping_add(1), 0),
-            _ => (line, statement.wrapping_add(1)),
+        let (line, statement) = match zx.dialect.jumps {
+            Jumps::ByAddress => (line.wrapping_add(1), 0),
+            Jumps::ByNumber => (line, statement.wrapping_add(1)),
         };
         let [value, limit, step] = [value, self.limit, self.step].map(Number::to_bytes);
         Some(StoredValue::Loop { value, limit, step, line, statement })
@@ -58,12 +59,11 @@ impl ForLoop {
         let StoredValue::Loop { limit, step, line, statement, .. } = *stored else {
             return Self::NONE;
         };
-        let origin = match Machine::current() {
-            Machine::Zx81 => Position::start_of(line.wrapping_sub(1)),
-            _ => Position { line, statement: statement.wrapping_sub(1) },
+        let origin = match zx.dialect.jumps {
+            Jumps::ByAddress => Position::start_of(line.wrapping_sub(1)),
+            Jumps::ByNumber => Position { line, statement: statement.wrapping_sub(1) },
         };
-        let [limit, step] =
-            [limit, step].map(|bytes| Number::from_bytes_on(Machine::current(), bytes));
+        let [limit, step] = [limit, step].map(|bytes| Number::from_bytes_on(zx.machine(), bytes));
         let mut restored = Self { limit, step, ..Self::NONE };
         restored.set_origin(zx, origin);
         restored

@@ -37,8 +37,8 @@ impl Variable {
         Ok(())
     }
 
-    pub(super) fn stored(&self) -> StoredValue {
-        self.for_loop.stored(self.value).unwrap_or(StoredValue::Number(self.value.to_bytes()))
+    pub(super) fn stored(&self, zx: &Zx) -> StoredValue {
+        self.for_loop.stored(zx, self.value).unwrap_or(StoredValue::Number(self.value.to_bytes()))
     }
 
     pub(super) fn restore(&mut self, zx: &Zx, stored: &StoredValue) {

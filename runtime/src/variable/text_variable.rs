@@ -9,7 +9,7 @@ use std::ops::Add;
 use zx2rs_language::cost::Work;
 use zx2rs_language::number::Number;
 use zx2rs_language::tape::StoredValue;
-use zx2rs_language::{Halt, Machine};
+use zx2rs_language::{Halt, charset};
 
 /// A string variable, or after DIM an array of strings of a fixed length. Read it through [`Textual`].
 #[derive(Clone, Debug, Default)]
@@ -82,7 +82,7 @@ impl TextVariable {
         let count = measure(sizes, 1, &mut dimensions)?;
         self.made_at = zx.create_variable(header_size(&dimensions) + count)?;
         self.dimensions = dimensions;
-        self.codes.resize(count, space());
+        self.codes.resize(count, space(zx));
         zx.spend_on(Work::DimByte, count);
         Ok(())
     }
@@ -132,7 +132,7 @@ impl TextVariable {
         let (value, target) = (value?, &mut self.codes[range]);
         let (filled, padding) = target.split_at_mut(value.len().min(target.len()));
         filled.copy_from_slice(&value[..filled.len()]);
-        padding.fill(space());
+        padding.fill(space(zx));
         zx.spend_on(Work::FitByte, target.len());
         Ok(())
     }
@@ -175,8 +175,8 @@ impl TextVariable {
     }
 }
 
-fn space() -> u8 {
-    if Machine::current() == Machine::Zx81 { 0 } else { b' ' }
+fn space(zx: &Zx) -> u8 {
+    charset::from_char(zx.machine(), ' ').unwrap_or_default()
 }
 
 impl Textual for TextVariable {

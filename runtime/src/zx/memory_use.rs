@@ -3,7 +3,7 @@
 use super::Zx;
 use crate::value::OUT_OF_MEMORY;
 use std::cell::Cell;
-use zx2rs_language::{Halt, Machine};
+use zx2rs_language::Halt;
 
 /// When a variable was made, counted in the bytes of all that had been made by then. The machine
 /// keeps its variables in this order.
@@ -14,23 +14,15 @@ impl MadeAt {
     pub const NEVER: Self = Self(0);
 }
 
+#[derive(Default)]
 pub(crate) struct MemoryUse {
     /// The bytes between VARS and RAMTOP.
     room: Cell<usize>,
     variables: Cell<usize>,
     latest: Cell<MadeAt>,
-    bytes_per_gosub: usize,
-    /// The command line, the machine's stack, and what the ROM insists on keeping free.
-    margin: usize,
 }
 
 impl MemoryUse {
-    pub fn new(machine: Machine) -> Self {
-        let (bytes_per_gosub, margin) = if machine == Machine::Zx81 { (2, 56) } else { (3, 100) };
-        let (room, variables, latest) = Default::default();
-        Self { room, variables, latest, bytes_per_gosub, margin }
-    }
-
     /// The bytes of all variables, counting each name as one letter.
     pub fn variables_size(&self) -> usize {
         self.variables.get()
@@ -77,8 +69,10 @@ impl Zx {
 
     #[inline]
     pub(crate) fn check_room(&self, wanted: usize) -> Result<(), Halt> {
-        let MemoryUse { room, variables, bytes_per_gosub, margin, .. } = &self.memory_use;
-        let used = variables.get() + bytes_per_gosub * self.gosubs.depth() + margin;
+        let MemoryUse { room, variables, .. } = &self.memory_use;
+        let used = variables.get()
+            + self.dialect.bytes_per_gosub * self.gosubs.depth()
+            + self.dialect.memory_margin;
         if used + wanted <= room.get() { Ok(()) } else { Err(OUT_OF_MEMORY) }
     }
 

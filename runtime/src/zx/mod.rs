@@ -14,6 +14,8 @@ pub(crate) use memory_use::MadeAt;
 
 use crate::listing::{Lines, Listing};
 use crate::machine::Computer;
+use crate::machine::dialect::Dialect;
+use crate::machine::model::Model;
 use crate::value::{OperandStack, Value};
 use clock::Clock;
 use flow::Control;
@@ -31,6 +33,7 @@ use zx2rs_language::{Halt, Machine};
 /// No borrow of the inner cells outlasts a method, and none is held while generated code runs.
 pub struct Zx {
     machine: Machine,
+    pub(crate) dialect: &'static Dialect,
     /// A packed [`Position`].
     position: Cell<u32>,
     pub(crate) clock: Clock,
@@ -92,14 +95,15 @@ const ONE_STATEMENT: u32 = 1 << 16;
 impl Zx {
     pub(crate) fn new(inherited: Inheritance, listing: Listing, call: Option<MachineCode>) -> Self {
         let Inheritance { computer, deck, callers } = inherited;
-        let machine = computer.board.hardware.model.machine;
+        let &Model { machine, dialect, .. } = computer.board.hardware.model;
         let zx = Self {
             machine,
+            dialect,
             position: Cell::new(0),
             clock: Clock::default(),
             control: Control::default(),
             gosubs: GoSubStack::new(callers),
-            memory_use: MemoryUse::new(machine),
+            memory_use: MemoryUse::default(),
             computer: RefCell::new(computer),
             listing: RefCell::new(listing),
             data_pointer: Cell::default(),
