@@ -217,7 +217,7 @@ impl Evaluator<'_> {
         }
         let inner = Evaluator { scope: Scope { parameters: &parameters, ..self.scope }, ..*self };
         let body = || inner.value(&definition.body);
-        if parameters.is_empty() || !parsed.definitions_with_usr.contains(&id) {
+        if !parsed.exposed_definitions.contains(&id) {
             return body();
         }
         let values = parameters.iter().map(|(_, value)| value.clone()).collect();

@@ -1,5 +1,6 @@
 //! What each keyword does, as methods of `Zx`. Compiled code and the interpreter both call these.
 
+mod arguments;
 mod call_site;
 mod data;
 mod data_address;

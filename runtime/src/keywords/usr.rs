@@ -1,23 +1,19 @@
 //! USR as BASIC sees it: what machine code finds in memory, and what comes of its changes.
 
-use crate::listing::tokens::{Token, command, statements, tokens};
-use crate::machine::Pointer;
+use super::arguments::DEFADD;
 use crate::machine::dialect::Jumps;
-use crate::value::{Textual, Value, number_or_fault};
+use crate::value::number_or_fault;
 use crate::variable::{Variables, restore};
 use crate::zx::{Transfer, Zx};
 use zx2rs_language::number::Number;
 use zx2rs_language::program::Position;
-use zx2rs_language::{Halt, Keyword, Report};
+use zx2rs_language::{Halt, Report};
 
 /// NEWPPC and NSPPC: the line and the statement of a jump that is about to happen.
 const NEWPPC: u16 = 23_618;
 pub(super) const NSPPC: u16 = 23_620;
 const NO_JUMP: u8 = 0x80;
 pub(super) const ZX81_NXTLIN: u16 = 16_425;
-/// Points at the parameters of the function that is being worked out.
-const DEFADD: u16 = 23_563;
-const STKBOT: u16 = 23_651;
 
 impl Zx {
     /// USR of a number: runs machine code.
@@ -44,29 +40,6 @@ impl Zx {
         value
     }
 
-    /// Works out the body of the DEF FN at a line and a statement, with its arguments where machine
-    /// code looks for them.
-    pub fn with_arguments<T, const N: usize>(
-        &self,
-        (line, statement): (u16, u8),
-        values: [Value; N],
-        body: impl FnOnce() -> T,
-    ) -> T {
-        self.with_argument_list(Position { line, statement }, values.into(), body)
-    }
-
-    pub(crate) fn with_argument_list<T>(
-        &self,
-        definition: Position,
-        values: Vec<Value>,
-        body: impl FnOnce() -> T,
-    ) -> T {
-        let outer = self.usr.arguments.replace(Some((definition, values)));
-        let result = body();
-        self.usr.arguments.replace(outer);
-        result
-    }
-
     pub(crate) fn call_machine_code(&self, variables: &dyn Variables, address: Number) -> Number {
         number_or_fault(address.to_u16().and_then(|address| {
             let Some(call) = self.usr.call else {
@@ -76,7 +49,7 @@ impl Zx {
             };
             self.expose_position();
             let before = self.expose_variables(variables);
-            let has_arguments = self.expose_arguments()?;
+            let has_arguments = self.expose_arguments();
             let next_line = self.read_word(ZX81_NXTLIN);
             let result = call(self, address);
             if has_arguments {
@@ -130,41 +103,5 @@ impl Zx {
         let next = self.lines().index_of(self.position().line).map(|index| index + 1);
         next.unwrap_or(0)
             == self.lines().index_from(self.line_at_nxtlin()).unwrap_or(self.lines().all().len())
-    }
-
-    /// Puts each argument after its parameter's name in the DEF FN, and strings in the workspace.
-    fn expose_arguments(&self) -> Result<bool, Halt> {
-        let arguments = self.usr.arguments.borrow();
-        let Some((definition, values)) = &*arguments else { return Ok(false) };
-        let Some(index) = self.lines().index_of(definition.line) else { return Ok(false) };
-        let tokens = tokens(self.machine(), self.lines().text(index));
-        let statement = statements(&tokens).nth(usize::from(definition.statement).wrapping_sub(1));
-        let statement = statement.filter(|tokens| command(tokens) == Some(Keyword::DefFn));
-        let heading = statement.unwrap_or_default().iter();
-        let mut heading = heading.skip_while(|(_, token)| *token != Token::Symbol('(')).skip(1);
-        let address = |offset| self.program_address(self.lines().all()[index].text.start + offset);
-        let first = heading.next().filter(|_| !values.is_empty());
-        self.write_word(DEFADD, first.map_or(0, |&(offset, _)| address(offset)));
-
-        let places = heading.filter(|(_, token)| matches!(token, Token::Stored(_)));
-        for (value, &(offset, _)) in values.iter().zip(places) {
-            let bytes = match value {
-                Value::Number(number) => number.checked()?.to_bytes(),
-                Value::Text(text) => self.put_in_workspace(&text.codes()?),
-            };
-            let place = address(offset + 1);
-            self.computer().board.hardware.memory.store(place, &bytes);
-        }
-        Ok(true)
-    }
-
-    /// Gives the string as the calculator's stack would hold it.
-    fn put_in_workspace(&self, codes: &[u8]) -> [u8; 5] {
-        let start = self.read_word(STKBOT);
-        let end = self.computer().board.hardware.memory.store(start, codes);
-        self.write_word(STKBOT, end);
-        self.computer().set_pointer(Pointer::StkEnd, end);
-        let ([low, high], length) = (start.to_le_bytes(), (codes.len() as u16).to_le_bytes());
-        [0, low, high, length[0], length[1]]
     }
 }

@@ -4,15 +4,16 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use zx2rs_language::image::{Image, Line};
-use zx2rs_language::program::{Prices, Program, StatementId, is_usr};
+use zx2rs_language::program::constants::exposed_definitions;
+use zx2rs_language::program::{Prices, Program, StatementId};
 use zx2rs_language::syntax::{Command, Expression};
 
 pub(crate) struct Parsed {
     pub program: Program,
     /// For each FOR, the NEXT that it goes past if its loop has no turns.
     pub skips: BTreeMap<StatementId, StatementId>,
-    /// The DEF FNs whose arguments machine code may look for.
-    pub definitions_with_usr: Vec<StatementId>,
+    /// The DEF FNs whose arguments are written into their lines.
+    pub exposed_definitions: Vec<StatementId>,
     /// Each line that has DATA, with the statement and the place within it of each item.
     data: Vec<(u16, Vec<(StatementId, usize)>)>,
     prices: Rc<Prices>,
@@ -42,12 +43,9 @@ impl Parsed {
             .lines
             .iter()
             .map(|line| (line.number, Vec::from_iter(line.statements.clone().flat_map(items))));
-        let has_usr = |&id: &StatementId| {
-            matches!(program.command(id), Command::DefFn(_)) && program.nodes_of(id).any(is_usr)
-        };
         Self {
             skips: program.skip_targets(),
-            definitions_with_usr: (0..program.statements.len()).filter(has_usr).collect(),
+            exposed_definitions: exposed_definitions(&program),
             data: data.filter(|(_, items)| !items.is_empty()).collect(),
             prices,
             cycles: vec![Cell::new(0); program.statements.len()],

@@ -3,13 +3,13 @@
 use super::graph::{Action, Case, Certainty, Exit, Graph, NodeId, Openness, Test, Vertex};
 use super::targets::{Solver, Targets};
 use std::collections::{BTreeMap, BTreeSet};
-use zx2rs_language::program::constants::{constant, constant_word, mentions};
+use zx2rs_language::program::constants::{constant, constant_word, looks_at_itself, mentions};
 use zx2rs_language::program::{Line, Program, StatementId};
 use zx2rs_language::syntax::*;
 use zx2rs_language::{Machine, Report};
 
-/// A POKE to NEWPPC, NSPPC or the ZX81's NXTLIN is a jump, and PROG leads to the program's own lines.
-const CONTROL_ADDRESSES: [i32; 4] = [23_618, 23_620, 16_425, 23_635];
+/// NEWPPC and NSPPC on the Spectrum, and NXTLIN on the ZX81: a POKE there is a jump.
+const JUMP_ADDRESSES: [i32; 3] = [23_618, 23_620, 16_425];
 const RAM_START: u16 = 0x4000;
 
 impl Graph {
@@ -21,7 +21,7 @@ impl Graph {
             .any(|(_, command)| matches!(command, Command::Simple(Simple::Poke, _)));
         let is_open = is_merged
             || program.nodes().any(|node| calls_own_code(program, node))
-            || has_pokes && mentions(program, &CONTROL_ADDRESSES);
+            || has_pokes && (mentions(program, &JUMP_ADDRESSES) || looks_at_itself(program));
         let openness = if is_open { Openness::JumpsAnywhere } else { Openness::Closed };
         let graph = Self {
             nodes: placeholders.collect(),

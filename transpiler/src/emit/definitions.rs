@@ -6,7 +6,7 @@ use super::{Context, names};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use std::collections::BTreeMap;
-use zx2rs_language::program::{Position, StatementId, is_usr};
+use zx2rs_language::program::{Position, StatementId};
 use zx2rs_language::syntax::{Definition, Type};
 
 /// Clippy's limit, less `zx` and `v`.
@@ -35,7 +35,7 @@ fn function<'a>(context: &'a Context<'a>, id: StatementId, definition: &'a Defin
         allowances.extend(quote!(#[allow(clippy::only_used_in_recursion)]));
         code = quote!(zx.recurse(|| #code));
     }
-    if !parameters.is_empty() && context.program.descendants(body.into()).any(is_usr) {
+    if context.exposed_definitions.contains(&id) {
         let Position { line, statement } = context.program.position(id);
         let (line, statement) = (Literal::u16_unsuffixed(line), Literal::u8_unsuffixed(statement));
         let values = parameters.iter().map(|&parameter| as_value(parameter));
