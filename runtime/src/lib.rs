@@ -26,7 +26,7 @@ mod value;
 mod variable;
 mod zx;
 
-pub use compiled::{Compiled, Datum, OpenLoop};
+pub use compiled::{Compiled, Datum};
 pub use host::ScriptError;
 pub use keywords::{Pen, Print, Printable};
 pub use launch::{Array, Ending, Headless, Outcome};
@@ -49,8 +49,8 @@ pub mod prelude {
     pub use crate::Datum::{Folded, Formula, Int, Num, Str};
     pub use crate::{
         ArrayVariable, Code, Compiled, Datum, FloatVariable, Flow, Halt, Machine, Next, Number,
-        OpenLoop, Part, Program, Report, Routine, Stretch, Text, TextVariable, Textual, Variable,
-        Zx, num, variables,
+        Part, Program, Report, Routine, Stretch, Text, TextVariable, Textual, Variable, Zx, num,
+        variables,
     };
     pub use std::process::ExitCode;
 }

@@ -1,7 +1,6 @@
 //! The loop of the state machine.
 
 use super::Compiled;
-use super::entries::{entry, routine_at};
 use crate::interpreter::interpret;
 use crate::variable::{Table, Variables, exchange, stored};
 use crate::zx::{End, Flow, Launch, Next, Routine, Transfer, Zx};
@@ -23,7 +22,7 @@ pub(crate) fn run<V: Compiled>(zx: &Zx, variables: &[u8], mut transfer: Transfer
     loop {
         zx.write_back(v);
         zx.control.must_leave.set(false);
-        let start = |v: &V, line| enter(zx, v, zx.find(Position::start_of(line))?, 0);
+        let start = |line| enter(zx, zx.find(Position::start_of(line))?);
         let flow = match transfer {
             Transfer::Routine(routine) => routine
                 .downcast()
@@ -34,11 +33,11 @@ pub(crate) fn run<V: Compiled>(zx: &Zx, variables: &[u8], mut transfer: Transfer
                 // A ZX81's RUN keeps the GO SUB stack.
                 let is_fresh = zx.gosubs.depth() == 0 && zx.listing.borrow().drift.stale.is_empty();
                 zx.control.has_strayed.set(!is_fresh);
-                start(v, line)
+                start(line)
             }
             Transfer::Start(line) => {
                 zx.control.has_strayed.set(true);
-                start(v, line)
+                start(line)
             }
             Transfer::Resume(position) => resume(zx, v, position).map(Next::GoTo),
             Transfer::Stop(halt) => Err(halt),
@@ -75,18 +74,28 @@ fn drive<V: Compiled>(zx: &Zx, v: &mut V, mut flow: Flow<V>, depth: usize) -> Re
         flow = match flow? {
             Next::GoTo(routine) => routine(zx, v),
             Next::Return if depth > 0 && zx.gosubs.depth() == depth => return Ok(()),
-            Next::Return => zx.pop_caller().map(Next::After),
-            Next::After(origin) => enter(zx, v, zx.find_after(origin)?, depth),
+            Next::Return => enter(zx, zx.find_after(zx.pop_caller()?)?),
+            // The loop may be one that the open calls were not compiled to come back from.
+            Next::After(origin) if depth > 0 && zx.control.has_strayed.get() => {
+                Err(zx.transfer(Transfer::Resume(zx.find_after(origin)?)))
+            }
+            Next::After(origin) => enter(zx, zx.find_after(origin)?),
             Next::Statement | Next::Line => Err(Report::StatementLost.into()),
         };
     }
 }
 
-/// Inside a call, all that has happened since the latest sound entry was foreseen, so nothing is checked.
-fn enter<V: Compiled>(zx: &Zx, v: &V, position: Position, depth: usize) -> Flow<V> {
-    let is_doubtful = depth == 0 && zx.control.has_strayed.get();
-    let routine = if is_doubtful { entry(zx, v, position) } else { routine_at(position) };
-    routine.map(Next::GoTo).ok_or_else(|| zx.transfer(Transfer::Resume(position)))
+fn enter<V: Compiled>(zx: &Zx, position: Position) -> Flow<V> {
+    entry(zx, position).map(Next::GoTo).ok_or_else(|| zx.transfer(Transfer::Resume(position)))
+}
+
+/// The function that can take over at a place.
+fn entry<V: Compiled>(zx: &Zx, Position { line, statement }: Position) -> Option<Routine<V>> {
+    let is_here = |entry: &&(u16, u8, _)| (entry.0, entry.1) == (line, statement);
+    let likely = V::ENTRIES.partition_point(|entry| (entry.0, entry.1) < (line, statement));
+    // An edited table may be out of order.
+    let entry = V::ENTRIES.get(likely).filter(is_here).or_else(|| V::ENTRIES.iter().find(is_here));
+    entry.filter(|_| !zx.is_stale(line)).map(|entry| entry.2)
 }
 
 /// Gets from any place to a function that can take over.
@@ -94,10 +103,10 @@ fn resume<V: Compiled>(zx: &Zx, v: &mut V, position: Position) -> Result<Routine
     zx.control.has_strayed.set(true);
     let mut position = zx.find(V::resume(zx, v, position)?)?;
     loop {
-        if let Some(routine) = entry(zx, v, position) {
+        if let Some(routine) = entry(zx, position) {
             return Ok(routine);
         }
-        let is_entry = |table: &Table, position| entry::<V>(zx, table, position).is_some();
+        let is_entry = |position| entry::<V>(zx, position).is_some();
         position = lend(zx, v, |table| interpret(zx, table, position, &is_entry))?;
     }
 }

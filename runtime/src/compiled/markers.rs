@@ -25,7 +25,7 @@ impl Zx {
     fn attend_to_marker(&self, cycles: u32) -> Result<(), Halt> {
         self.raise_deferred()?;
         let here = self.position();
-        if self.control.must_leave.get() || self.listing.borrow().drift.stale.contains(&here.line) {
+        if self.control.must_leave.get() || self.is_stale(here.line) {
             self.clock.refund(cycles);
             return Err(self.transfer(Transfer::Resume(here)));
         }

@@ -4,7 +4,6 @@
 
 mod data;
 mod driver;
-mod entries;
 mod markers;
 
 pub use data::Datum;
@@ -16,18 +15,11 @@ use crate::zx::{Routine, Zx};
 use zx2rs_language::Halt;
 use zx2rs_language::program::Position;
 
-/// The line and statement of an entry that lies inside a FOR loop, the loop's variable, and those of
-/// each FOR that its NEXT can go back to.
-pub type OpenLoop = ((u16, u8), char, &'static [(u16, u8)]);
-
 /// The tables of a generated program, implemented for the struct of its variables.
 pub trait Compiled: Variables + Default + 'static {
     /// The line and statement of each place at which a function can take over, in order.
     /// One more than a line's last statement stands for the start of the next.
     const ENTRIES: &'static [(u16, u8, Routine<Self>)];
-
-    /// What the functions assume at their entries, in order. If it is not so, the interpreter carries on.
-    const OPEN_LOOPS: &'static [OpenLoop] = &[];
 
     /// Each line that has DATA, and its items.
     const DATA: &'static [(u16, &'static [Datum<Self>])] = &[];

@@ -2,7 +2,7 @@
 
 use super::Variable;
 use crate::machine::dialect::Jumps;
-use crate::zx::{Flow, Next, Zx};
+use crate::zx::{Flow, Next, Transfer, Zx};
 use std::hint::cold_path;
 use std::ops::RangeInclusive;
 use zx2rs_language::cost::StatementSearch;
@@ -108,6 +108,25 @@ impl Variable {
             zx.spend(search.resume);
         }
         Ok(repeats)
+    }
+
+    /// Like [`next`](Self::next), where the run may have come in without passing the FOR at this line
+    /// and statement. If the loop is another's, control leaves for that one.
+    #[inline(always)]
+    pub fn next_from(&mut self, zx: &Zx, line: u16, statement: u8) -> Result<bool, Halt> {
+        let repeats = self.next(zx)?;
+        if repeats && zx.control.has_strayed.get() {
+            self.check_origin(zx, Position { line, statement })?;
+        }
+        Ok(repeats)
+    }
+
+    fn check_origin(&self, zx: &Zx, expected: Position) -> Result<(), Halt> {
+        let origin = Position::unpacked(self.for_loop.origin);
+        if origin == expected && !zx.is_stale(origin.line) {
+            return Ok(());
+        }
+        Err(zx.transfer(Transfer::Resume(origin.following())))
     }
 
     /// FOR and NEXT as an iterator, for a loop whose body leaves the variable alone.

@@ -95,6 +95,12 @@ impl Zx {
         Err(halt)
     }
 
+    /// Whether a compiled line must be interpreted.
+    #[inline]
+    pub(crate) fn is_stale(&self, line: u16) -> bool {
+        self.listing.borrow().drift.stale.contains(&line)
+    }
+
     /// Whether every marker has something to look at.
     #[inline]
     pub(super) fn is_watching(&self) -> bool {

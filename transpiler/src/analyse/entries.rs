@@ -1,24 +1,18 @@
-//! The places at which the runtime can enter a function, and what must hold there.
+//! The places at which the runtime can enter a function.
 
 use super::calls::{CallKind, Calls};
-use super::graph::{Action, Graph, NodeId, Openness};
-use super::loops::Pairs;
+use super::graph::{Action, Graph, NodeId, Openness, Test};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use zx2rs_language::program::constants::constant;
 use zx2rs_language::program::{Position, Program, StatementId};
-use zx2rs_language::syntax::{Command, ForHeader, Letter};
+use zx2rs_language::syntax::{Command, ForHeader};
 
 pub(crate) type Entries = BTreeMap<Position, NodeId>;
 
-/// For an entry and a variable, the FORs that may have the variable there.
-pub(crate) type OpenLoops = BTreeMap<(Position, Letter), Vec<StatementId>>;
-
 /// A loop with fewer turns is over too soon to be worth a function.
 const MANY_TURNS: f64 = 500.0;
-/// Leaving a FOR out of a fact only keeps the interpreter running a little longer.
-const MOST_FORS: usize = 8;
 
 /// The places that must be the heads of functions.
 pub(super) fn required(program: &Program, graph: &Graph, calls: &Calls) -> Entries {
@@ -130,47 +124,29 @@ fn turns(program: &Program, ForHeader { first, limit, step, .. }: &ForHeader) ->
     Some(((value(limit)? - value(first)?) / step.as_ref().map_or(Some(1.0), value)? + 1.0).max(1.0))
 }
 
-/// A NEXT is compiled for the FORs that it was paired with. So from an entry, each NEXT that can
-/// come before a new FOR of its variable narrows down the loops that may be under way.
-pub(super) fn open_loops(
+/// The tests of a loop that an entry leads to without a FOR of its variable. Any FOR at all may have
+/// the variable there, so these check that it is the one that they were paired with.
+pub(super) fn exposed_tests(
     program: &Program,
     graph: &Graph,
-    pairs: &Pairs,
     entries: &Entries,
-) -> OpenLoops {
-    let mut nexts: BTreeMap<Letter, Vec<StatementId>> = BTreeMap::new();
-    for (id, command) in program.commands() {
-        if let Command::Next(variable) = command {
-            nexts.entry(*variable).or_default().push(id);
-        }
-    }
-    let (mut predecessors, mut open) = (vec![Vec::new(); graph.nodes.len()], OpenLoops::new());
-    for id in graph.reachable() {
-        graph.onward(id).for_each(|next| predecessors[next].push(id));
-    }
-    for (variable, nexts) in nexts {
+) -> HashSet<NodeId> {
+    let tested = |id: NodeId| match graph.nodes[id].action {
+        Action::Branch { test: Test::Turn(variable), .. } => Some(variable),
+        _ => None,
+    };
+    let exposed = |variable| {
         let is_its_for = |id: NodeId| {
-            id < program.statements.len()
+            graph.nodes[id].statement == id
                 && matches!(program.command(id), Command::For(header) if header.variable == variable)
         };
-        let mut allowed: Vec<Option<Vec<StatementId>>> = vec![None; graph.nodes.len()];
-        let latest = |next| pairs[next][pairs[next].len().saturating_sub(MOST_FORS)..].to_vec();
-        let mut pending: Vec<_> = nexts.iter().map(|next| (*next, latest(next))).collect();
-        while let Some((id, mut fors)) = pending.pop() {
-            if let Some(known) = &allowed[id] {
-                fors.retain(|each| known.contains(each));
-            }
-            if !is_its_for(id) && allowed[id].as_ref().is_none_or(|known| fors.len() < known.len())
-            {
-                pending.extend(predecessors[id].iter().map(|&before| (before, fors.clone())));
-                allowed[id] = Some(fors);
-            }
-        }
-        open.extend(
-            entries.iter().filter_map(|(&position, &head)| {
-                Some(((position, variable), allowed[head].clone()?))
-            }),
-        );
-    }
-    open
+        let is_open = graph.flood(entries.values().copied(), |id| {
+            graph.onward(id).filter(move |_| !is_its_for(id))
+        });
+        (0..graph.nodes.len()).filter(move |&id| is_open[id] && tested(id) == Some(variable))
+    };
+    BTreeSet::from_iter((0..graph.nodes.len()).filter_map(tested))
+        .into_iter()
+        .flat_map(exposed)
+        .collect()
 }

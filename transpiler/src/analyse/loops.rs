@@ -2,9 +2,9 @@
 //!
 //! A NEXT that only one FOR reaches becomes a plain jump.
 
-use super::graph::{Action, Graph, NodeId, Test, Vertex};
+use super::graph::{Action, Graph, NodeId, Test};
 use super::reaching::{Routes, last_to_run};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use zx2rs_language::number::{Number, passes_limit};
 use zx2rs_language::program::constants::constant;
 use zx2rs_language::program::{Program, StatementId};
@@ -18,10 +18,8 @@ struct For {
     body: NodeId,
 }
 
-/// For each NEXT, the FORs that it can go back to.
-pub(super) type Pairs = BTreeMap<StatementId, Vec<StatementId>>;
-
-pub(super) fn pair(program: &Program, graph: &mut Graph) -> Pairs {
+/// Gives the FOR of each test that has only one.
+pub(super) fn pair(program: &Program, graph: &mut Graph) -> HashMap<NodeId, StatementId> {
     let mut loops: BTreeMap<Letter, Vec<For>> = BTreeMap::new();
     for (statement, command) in program.commands() {
         if let (Command::For(header), &Action::Run { next: test }) =
@@ -51,20 +49,18 @@ pub(super) fn pair(program: &Program, graph: &mut Graph) -> Pairs {
             break;
         }
     }
-    let fors_of = |node: &Vertex| match &node.action {
-        Action::Repeat { bodies, .. } => {
-            Some((node.statement, bodies.iter().map(|&(origin, _)| origin).collect()))
-        }
-        _ => None,
-    };
-    let pairs = graph.nodes.iter().filter_map(fors_of).collect();
     let nexts = make_plain_jumps(program, graph);
+    let mut pairs: HashMap<_, _> = nexts
+        .iter()
+        .flat_map(|(&origin, nexts)| nexts.iter().map(move |&next| (next, origin)))
+        .collect();
     let skips = program.skip_targets();
     for (each, test) in untested {
         // FOR and NEXT then ask the same question and have the same two exits, so they share a test.
         if let Some(&[only]) = nexts.get(&each.statement).map(Vec::as_slice)
             && skips.get(&each.statement) == Some(&only)
         {
+            pairs.insert(each.test, each.statement);
             graph.nodes[each.test].action = test;
             graph.nodes[only].action = Action::Run { next: each.test };
         }

@@ -18,11 +18,11 @@ mod tidy;
 
 pub(crate) use calls::CallKind;
 
-use entries::{Entries, OpenLoops};
+use entries::Entries;
 use graph::{Graph, NodeId};
 use std::collections::{HashMap, HashSet};
 use structure::Item;
-use zx2rs_language::program::Program;
+use zx2rs_language::program::{Program, StatementId};
 
 /// How a program is to be laid out in Rust.
 pub(crate) struct Plan {
@@ -31,7 +31,8 @@ pub(crate) struct Plan {
     pub functions: Vec<Function>,
     /// The places that the runtime can enter by number, and their functions' heads.
     pub entries: Entries,
-    pub open_loops: OpenLoops,
+    /// The tests that must check which FOR has their variable, each with the FOR that it expects.
+    pub checked_tests: HashMap<NodeId, StatementId>,
     pub calls: HashMap<NodeId, CallKind>,
     /// The headers of the loops that can be Rust `for` loops.
     pub counted: HashSet<NodeId>,
@@ -47,7 +48,7 @@ pub(crate) struct Function {
 /// `is_merged` says that the program is entered in the middle, by the MERGE that makes it.
 pub(crate) fn plan(program: &Program, is_merged: bool) -> Plan {
     let mut graph = Graph::build(program, is_merged);
-    let pairs = loops::pair(program, &mut graph);
+    let mut pairs = loops::pair(program, &mut graph);
     let calls = calls::classify(program, &mut graph);
 
     let mut entries = entries::required(program, &graph, &calls);
@@ -55,6 +56,8 @@ pub(crate) fn plan(program: &Program, is_merged: bool) -> Plan {
     for region in &regions {
         entries::add_statement(program, &graph, region.head, &mut entries);
     }
+    let exposed = entries::exposed_tests(program, &graph, &entries);
+    pairs.retain(|test, _| exposed.contains(test));
     let functions = regions.iter().map(|region| Function {
         head: region.head,
         body: tidy::tidy(&graph, structure::nest(&graph, &calls, region)),
@@ -66,7 +69,7 @@ pub(crate) fn plan(program: &Program, is_merged: bool) -> Plan {
     Plan {
         functions,
         counted,
-        open_loops: entries::open_loops(program, &graph, &pairs, &entries),
+        checked_tests: pairs,
         entries,
         calls: calls.kinds,
         returns: calls.returns,

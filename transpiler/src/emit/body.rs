@@ -198,7 +198,11 @@ impl Writer<'_> {
         match (&vertex.action, self.context.program.command(vertex.statement)) {
             (Action::Branch { test: Test::Turn(variable), .. }, _) => {
                 let counter = counter(*variable);
-                quote!(#counter.next(zx)?)
+                let Some(&origin) = self.plan.checked_tests.get(&node) else {
+                    return quote!(#counter.next(zx)?);
+                };
+                let origin = numbers(self.context.program.position(origin));
+                quote!(#counter.next_from(zx, #origin)?)
             }
             (_, Command::If(condition)) => {
                 let condition = self.context.decision(vertex.statement, condition);
@@ -326,9 +330,13 @@ fn leave(flow: TokenStream, place: Place) -> TokenStream {
 }
 
 fn end(position: Position) -> TokenStream {
-    let (line, statement) =
-        (Literal::u16_unsuffixed(position.line), Literal::u8_unsuffixed(position.statement));
-    quote!(zx.end(#line, #statement))
+    let position = numbers(position);
+    quote!(zx.end(#position))
+}
+
+fn numbers(Position { line, statement }: Position) -> TokenStream {
+    let (line, statement) = (Literal::u16_unsuffixed(line), Literal::u8_unsuffixed(statement));
+    quote!(#line, #statement)
 }
 
 fn pattern(case: &Case) -> TokenStream {

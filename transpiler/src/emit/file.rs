@@ -82,7 +82,6 @@ fn unit(unit: &Unit, tape: &[u8], sequels: &[String]) -> String {
         .map(|(function, text)| remarks_above(&context, &plan, function.head) + &text)
         .collect();
     let mut tables = vec![tables::entries(&plan, &names)];
-    tables.extend(tables::open_loops(program, &plan));
     tables.extend(tables::data(&context));
 
     let (description, data) = describe(unit, tape, sequels);

@@ -8,9 +8,9 @@ use crate::analyse::graph::NodeId;
 use proc_macro2::Ident;
 use quote::quote;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use zx2rs_language::program::Position;
 use zx2rs_language::program::constants::constant;
 use zx2rs_language::program::variables::Variable;
-use zx2rs_language::program::{Position, Program};
 use zx2rs_language::syntax::*;
 
 pub(super) fn variables(variables: &BTreeSet<Variable>, floats: &HashSet<String>) -> String {
@@ -36,16 +36,6 @@ pub(super) fn entries(plan: &Plan, names: &HashMap<NodeId, Ident>) -> String {
         "    const ENTRIES: &[(u16, u8, Routine<Self>)] = &[{}];\n",
         list(4, plan.entries.iter().map(entry).collect())
     )
-}
-
-pub(super) fn open_loops(program: &Program, plan: &Plan) -> Option<String> {
-    let place = |Position { line, statement }| format!("({line}, {statement})");
-    let fact = |(&(entry, variable), fors): (&(Position, Letter), &Vec<_>)| {
-        let fors: Vec<_> = fors.iter().map(|&id| place(program.position(id))).collect();
-        format!("({}, '{variable}', &[{}])", place(entry), fors.join(", "))
-    };
-    let facts = list(4, plan.open_loops.iter().map(fact).collect());
-    (!facts.is_empty()).then(|| format!("    const OPEN_LOOPS: &[OpenLoop] = &[{facts}];\n"))
 }
 
 /// The inside of an array: on the same line if it is short.
