@@ -317,7 +317,8 @@ fn anagrams(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
 
         // 1050 PRINT AT 3,FN c(c$);INK 5;c$
         zx.line(1050, 88_800)?;
-        zx.print().at(3, fn_c(zx, v, v.c_str.text())).ink(5).item(&v.c_str).end_line()?;
+        zx.print().at(3, zx.function("c").pass(v.c_str.text()).call(v, fn_c)).ink(5).item(&v.c_str)
+            .end_line()?;
 
         // 1060 LET shown=0
         zx.line(1060, 18_700)?;
@@ -802,7 +803,7 @@ fn jumble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             v.i.start_for(zx, 1, v.w_str.length())?;
             while v.i.next(zx)? {
                 zx.statement(3080, 2, 119_100)?;
-                v.points.set(zx, v.points + fn_v(zx, v, v.w_str.at(v.i)))?;
+                v.points.set(zx, v.points + zx.function("v").pass(v.w_str.at(v.i)).call(v, fn_v))?;
             }
 
             // 3090 GO SUB 3700
@@ -881,7 +882,7 @@ fn deal_the_tiles(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     while v.i.next(zx)? {
         zx.statement(3270, 2, 247_300)?;
         v.t_str.set(zx, v.r_str.at(v.i))?;
-        v.worth.set(zx, fn_v(zx, v, v.t_str.text()))?;
+        v.worth.set(zx, zx.function("v").pass(v.t_str.text()).call(v, fn_v))?;
         v.col.set(zx, 4 * v.i - 2)?;
         zx.gosub(v, draw_a_tile)?;
         zx.statement(3270, 6, 16_400)?;
@@ -980,7 +981,7 @@ fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
 
             // 3600 LET worth=FN v(t$): LET hue=6: LET row=3: LET col=4*i-2: GO SUB 5500
             zx.line(3600, 230_400)?;
-            v.worth.set(zx, fn_v(zx, v, v.t_str.text()))?;
+            v.worth.set(zx, zx.function("v").pass(v.t_str.text()).call(v, fn_v))?;
             v.hue.set(zx, 6)?;
             v.row.set(zx, 3)?;
             v.col.set(zx, 4 * v.i - 2)?;
@@ -1033,7 +1034,7 @@ fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         // 3560 LET t$=k$: LET worth=FN v(t$): LET hue=5: LET row=8: LET col=4*LEN w$-2: GO SUB 5500
         zx.line(3560, 260_100)?;
         v.t_str.set(zx, &v.k_str)?;
-        v.worth.set(zx, fn_v(zx, v, v.t_str.text()))?;
+        v.worth.set(zx, zx.function("v").pass(v.t_str.text()).call(v, fn_v))?;
         v.hue.set(zx, 5)?;
         v.row.set(zx, 8)?;
         v.col.set(zx, 4 * v.w_str.length() - 2)?;
@@ -1201,7 +1202,7 @@ fn new_page(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.line(5110, 130_100)?;
     zx.cls()?;
     zx.print().paper(0).item(&v.b_str)
-        .at(0, fn_c(zx, v, v.h_str.text())).ink(6).bright(1).item(&v.h_str)
+        .at(0, zx.function("c").pass(v.h_str.text()).call(v, fn_c)).ink(6).bright(1).item(&v.h_str)
         .at(20, 0).bright(0).item(&v.b_str).item(&v.b_str).end_line()?;
 
     // 5120 GO SUB 5200
@@ -1247,7 +1248,7 @@ fn announce(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     // 5310 PRINT AT 18,0;b$;AT 18,FN c(m$);m$
     zx.line(5310, 105_400)?;
     zx.print().at(18, 0).item(&v.b_str)
-        .at(18, fn_c(zx, v, v.m_str.text())).item(&v.m_str).end_line()?;
+        .at(18, zx.function("c").pass(v.m_str.text()).call(v, fn_c)).item(&v.m_str).end_line()?;
 
     // 5320 RETURN
     zx.line(5320, 1_500)?;
@@ -1427,13 +1428,13 @@ fn ask_yes_or_no(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
 }
 
 // 50 DEF FN c(a$)=INT ((32-LEN a$)/2)
-fn fn_c(_zx: &Zx, _v: &Vars, a_str: Text) -> Number {
-    ((32 - a_str.text().length()) / 2).int()
+fn fn_c(zx: &Zx, _v: &Vars) -> Number {
+    ((32 - zx.text_argument('a').length()) / 2).int()
 }
 
 // 60 DEF FN v(a$)=CODE "13321424185131139111144849"(CODE a$-64)-48
-fn fn_v(_zx: &Zx, _v: &Vars, a_str: Text) -> Number {
-    "13321424185131139111144849".at(a_str.text().code() - 64).code() - 48
+fn fn_v(zx: &Zx, _v: &Vars) -> Number {
+    "13321424185131139111144849".at(zx.text_argument('a').code() - 64).code() - 48
 }
 
 // 70 DEF FN t()=INT ((PEEK 23672+256*PEEK 23673)/60)

@@ -28,7 +28,7 @@ mod zx;
 
 pub use compiled::{Compiled, Datum};
 pub use host::ScriptError;
-pub use keywords::{Pen, Print, Printable};
+pub use keywords::{Call, Pen, Print, Printable};
 pub use launch::{Array, Ending, Headless, Outcome};
 #[cfg(not(target_family = "wasm"))]
 pub use launch::{Interface, matches_or_exit, run_options};

@@ -168,6 +168,14 @@ impl Program {
         self.val_literals.get(codes).filter(|expression| expression.kind() == kind)
     }
 
+    /// Whether this is a VAL or VAL$ of text that is not known before the run.
+    pub fn is_open_val(&self, node: Node<'_>) -> bool {
+        matches!(
+            node,
+            Node::Number(NumberExpr::OfText(OfText::Val, _)) | Node::Text(TextExpr::Val(_))
+        ) && self.val_literal(node).is_none()
+    }
+
     /// An expression and all inside it, including what literal strings after VAL stand for.
     pub fn descendants<'a>(&'a self, node: Node<'a>) -> impl Iterator<Item = Node<'a>> {
         let mut pending = vec![node];

@@ -56,6 +56,9 @@ impl Zx {
     pub fn gosub<V: Compiled>(&self, v: &mut V, routine: Routine<V>) -> Result<(), Halt> {
         let (caller, depth) = (self.position(), self.gosubs.depth() + 1);
         self.gosubs.set_depth(depth);
+        if depth > self.dialect.most_gosubs {
+            return self.record_caller(caller, depth);
+        }
         let flow = routine(self, v);
         // Most subroutines come straight back, and then the stack need never hear of them.
         if !matches!(flow, Ok(Next::Return)) {

@@ -12,9 +12,9 @@ use zx2rs_language::{Halt, Report};
 
 /// The names that an expression can see.
 #[derive(Clone, Copy)]
-pub(super) struct Scope<'a> {
+pub(crate) struct Scope<'a> {
     pub variables: &'a dyn Variables,
-    /// Those of the innermost FN.
+    /// Those of an FN that has them as Rust's own.
     pub parameters: &'a [(char, Value)],
 }
 
@@ -179,6 +179,7 @@ impl Evaluator<'_> {
         parameters
             .find(|(name, value)| *name == letter && value.kind() == kind)
             .map(|(_, value)| value.clone())
+            .or_else(|| self.zx.find_argument(letter, kind))
     }
 
     pub fn numbers(&self, expressions: &[NumberExpr]) -> SmallVec<[Number; 4]> {
@@ -198,29 +199,23 @@ impl Evaluator<'_> {
     /// FN.
     fn call(&self, letter: Letter, kind: Type, arguments: &[Expression]) -> Value {
         let parsed = Rc::clone(self.zx.listing.borrow().parsed());
-        let Some((id, definition)) = parsed.program.definition(TypedLetter { letter, kind }) else {
+        let Some((_, definition)) = parsed.program.definition(TypedLetter { letter, kind }) else {
             return Halt::from(Report::FnWithoutDef).into();
         };
-        let mut parameters = Vec::new();
+        let mut call = self.zx.start_call(TypedLetter { letter, kind });
         for (parameter, argument) in definition.parameters.iter().zip(arguments) {
             let value = self.value(argument);
             match value.halt() {
                 Some(halt) => return halt.into(),
-                None if value.kind() == parameter.kind => {
-                    parameters.push((parameter.letter.0, value))
-                }
-                None => break,
+                None if value.kind() == parameter.kind => call = call.pass(value),
+                None => return Halt::from(Report::ParameterError).into(),
             }
         }
-        if parameters.len() != definition.parameters.len().max(arguments.len()) {
+        if arguments.len() != definition.parameters.len() {
             return Halt::from(Report::ParameterError).into();
         }
-        let inner = Evaluator { scope: Scope { parameters: &parameters, ..self.scope }, ..*self };
-        let body = || inner.value(&definition.body);
-        if !parsed.exposed_definitions.contains(&id) {
-            return body();
-        }
-        let values = parameters.iter().map(|(_, value)| value.clone()).collect();
-        self.zx.with_argument_list(parsed.program.position(id), values, body)
+        call.call(self.scope.variables, |_, variables| {
+            Evaluator { scope: Scope::of(variables), ..*self }.value(&definition.body)
+        })
     }
 }

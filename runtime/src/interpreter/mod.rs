@@ -10,10 +10,13 @@ mod print;
 mod statement;
 mod val;
 
+pub(crate) use expression::Scope;
+
 use crate::listing::Parsed;
+use crate::machine::dialect::Jumps;
 use crate::variable::Table;
 use crate::zx::{Transfer, Zx};
-use expression::{Evaluator, Scope};
+use expression::Evaluator;
 use std::rc::Rc;
 use zx2rs_language::program::{Position, StatementId};
 use zx2rs_language::{Halt, Report};
@@ -46,7 +49,7 @@ pub(crate) fn interpret(
     let parsed = Rc::clone(zx.listing.borrow().parsed());
     let mut interpreter = Interpreter { zx, parsed: &parsed, variables };
     let mut id = interpreter.locate(start)?;
-    if id == parsed.program.statements.len() {
+    if id == parsed.program.statements.len() && zx.dialect.jumps == Jumps::ByNumber {
         zx.set_position(parsed.program.position(id - 1));
     }
     loop {
@@ -88,7 +91,9 @@ impl Interpreter<'_> {
             Onward::Statement => Ok(id + 1),
             Onward::Line => Ok(program.line_of(id).statements.end),
             Onward::Past(next) => {
-                zx.set_position(program.position(next));
+                if zx.dialect.jumps == Jumps::ByNumber {
+                    zx.set_position(program.position(next));
+                }
                 Ok(next + 1)
             }
             Onward::To(line) => self.locate(zx.find(Position::start_of(line))?),

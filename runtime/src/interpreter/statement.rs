@@ -29,7 +29,7 @@ impl Interpreter<'_> {
             }
             Command::GoTo(line) => return zx.target(work_out.number(line)).map(Onward::To),
             Command::GoSub(line) => {
-                let line = zx.target(work_out.number(line))?;
+                let line = zx.subroutine(work_out.number(line))?;
                 return zx.push_caller().map(|()| Onward::To(line));
             }
             Command::Return => return zx.pop_caller().map(Onward::After),

@@ -3,7 +3,7 @@
 use super::expression::{Evaluator, Scope};
 use crate::value::{NONSENSE, NOT_FOUND, OUT_OF_MEMORY, Text, Textual, Value};
 use crate::variable::Variables;
-use crate::zx::{Nesting, Zx};
+use crate::zx::Zx;
 use std::borrow::Cow;
 use zx2rs_language::cost::{self, Work};
 use zx2rs_language::number::Number;
@@ -12,56 +12,18 @@ use zx2rs_language::syntax::{
 };
 use zx2rs_language::{Halt, Machine, Report};
 
-/// The stack that recursion through FN or VAL may take. It is good for a few hundred levels, about
-/// as many as the machine has memory for, and fits the smallest stack of a main thread.
-const STACK_ALLOWANCE: usize = 640 * 1024;
-
 impl Zx {
     /// VAL.
     pub fn val(&self, v: &impl Variables, text: impl Textual) -> Number {
-        self.val_in(v, &[], text)
+        self.evaluate_codes(Scope::of(v), text.codes(), Type::Number).number()
     }
 
     /// VAL$.
     pub fn val_text(&self, v: &impl Variables, text: impl Textual) -> Text {
-        self.val_text_in(v, &[], text)
+        self.evaluate_codes(Scope::of(v), text.codes(), Type::Text).text()
     }
 
-    /// VAL inside a DEF FN, whose parameters the text can name.
-    pub fn val_in(
-        &self,
-        v: &impl Variables,
-        parameters: &[(char, Value)],
-        text: impl Textual,
-    ) -> Number {
-        self.evaluate_codes(Scope { variables: v, parameters }, text.codes(), Type::Number).number()
-    }
-
-    /// VAL$ inside a DEF FN, whose parameters the text can name.
-    pub fn val_text_in(
-        &self,
-        v: &impl Variables,
-        parameters: &[(char, Value)],
-        text: impl Textual,
-    ) -> Text {
-        self.evaluate_codes(Scope { variables: v, parameters }, text.codes(), Type::Text).text()
-    }
-
-    /// The body of a DEF FN that may call itself. Recursion without end gives report 4.
-    pub fn recurse<T: From<Halt>>(&self, body: impl FnOnce() -> T) -> T {
-        let outer = self.nesting.get();
-        let stack = std::ptr::from_ref(&outer).addr();
-        let mut nesting = outer.unwrap_or(Nesting { stack_base: stack, is_exhausted: false });
-        nesting.is_exhausted |= stack.abs_diff(nesting.stack_base) > STACK_ALLOWANCE;
-        self.nesting.set(Some(nesting));
-        let value = if nesting.is_exhausted { OUT_OF_MEMORY.into() } else { body() };
-        if outer.is_none() {
-            self.nesting.set(None);
-        }
-        value
-    }
-
-    pub(super) fn evaluate_codes(
+    pub(crate) fn evaluate_codes(
         &self,
         scope: Scope<'_>,
         codes: Result<Cow<'_, [u8]>, Halt>,

@@ -1,4 +1,4 @@
-//! The arguments of an FN, which the ROM keeps after the parameters' names in the DEF FN itself.
+//! Shows the arguments of an FN to PEEK and machine code, after the parameters' names in the DEF FN.
 
 use crate::listing::tokens::{Token, command, statements, tokens};
 use crate::machine::Pointer;
@@ -12,17 +12,6 @@ pub(super) const DEFADD: u16 = 23_563;
 const STKBOT: u16 = 23_651;
 
 impl Zx {
-    /// Works out the body of the DEF FN at a line and a statement, with its arguments where PEEK and
-    /// machine code look for them.
-    pub fn with_arguments<T, const N: usize>(
-        &self,
-        (line, statement): (u16, u8),
-        values: [Value; N],
-        body: impl FnOnce() -> T,
-    ) -> T {
-        self.with_argument_list(Position { line, statement }, values.into(), body)
-    }
-
     pub(crate) fn with_argument_list<T>(
         &self,
         definition: Position,

@@ -23,6 +23,7 @@ impl Zx {
 
     /// Moves past one item, and gives its row and its place in the row.
     pub(crate) fn next_datum(&self, rows: Rows<'_>) -> Result<(usize, usize), Halt> {
+        self.previous_data_pointer.set(self.data_pointer.get());
         let DataPointer { mut line_index, mut item, row } = self.data_pointer.get();
         let row = match row {
             Some(row) if rows(row).is_some_and(|(_, count)| item < count) => row,

@@ -4,6 +4,7 @@ use crate::machine::dialect::Jumps;
 use crate::zx::{Flow, Routine, Transfer, Zx};
 use zx2rs_language::number::Number;
 use zx2rs_language::program::Position;
+use zx2rs_language::syntax::Command;
 use zx2rs_language::{Halt, Report};
 
 /// GO TO refuses a line from here up.
@@ -35,6 +36,12 @@ impl Zx {
         Ok(line)
     }
 
+    /// The line that a computed GO SUB asks for. If it is out of range, the stack already has the caller.
+    #[inline]
+    pub fn subroutine(&self, line: impl Into<Number>) -> Result<u16, Halt> {
+        self.target(line.into().checked()?).inspect_err(|_| _ = self.push_caller())
+    }
+
     /// GO TO, leaving it to the runtime to find the line.
     pub fn jump<V>(&self, line: impl Into<Number>) -> Flow<V> {
         self.go_to(self.target(line)?)
@@ -42,18 +49,24 @@ impl Zx {
 
     /// GO SUB, leaving it to the runtime to find the line.
     pub fn call<V>(&self, line: impl Into<Number>) -> Flow<V> {
-        let line = self.target(line)?;
+        let line = self.subroutine(line)?;
         self.push_caller()?;
         self.go_to(line)
     }
 
     /// Goes to a line that has no function of its own.
     pub fn go_to<V>(&self, line: u16) -> Flow<V> {
-        self.go_to_statement(line, 1)
+        Err(self.transfer(Transfer::Resume(Position::start_of(line))))
     }
 
-    /// Goes to a statement that has no function of its own.
+    /// Goes to a statement as CONTINUE does. The ROM then wants a colon before it, and not a THEN.
     pub fn go_to_statement<V>(&self, line: u16, statement: u8) -> Flow<V> {
+        let listing = self.listing.borrow();
+        let before = Position { line, statement: statement.wrapping_sub(1) };
+        if let Some(Command::If(_)) = listing.command_at(before) {
+            self.set_position(before);
+            return Err(Report::Nonsense.into());
+        }
         Err(self.transfer(Transfer::Resume(Position { line, statement })))
     }
 
@@ -86,6 +99,12 @@ impl Zx {
         Err(Report::Ok.into())
     }
 
+    /// The end of a ZX81's program, whose report names the line that ran last.
+    pub fn end_here<V>(&self) -> Flow<V> {
+        self.raise_deferred()?;
+        Err(Report::Ok.into())
+    }
+
     /// Ends the program with an error report.
     pub fn fail<V>(&self, report: Report) -> Flow<V> {
         Err(report.into())
@@ -109,7 +128,10 @@ impl Zx {
         let result = self.computer().clear(ramtop);
         self.memory_use.set_variables_size(0);
         self.measure_room();
-        if self.dialect.clear_empties_gosub_stack {
+        if self.dialect.clear_restores_data {
+            self.data_pointer.take();
+        }
+        if self.dialect.clear_empties_gosub_stack && result.is_ok() {
             self.gosubs.set_depth(0);
         }
         result
@@ -117,7 +139,11 @@ impl Zx {
 
     pub(crate) fn record_caller(&self, caller: Position, depth: usize) -> Result<(), Halt> {
         self.gosubs.record(caller, depth);
-        self.check_room(0)
+        if depth > self.dialect.most_gosubs {
+            Err(Report::OutOfMemory.into())
+        } else {
+            self.check_room(0)
+        }
     }
 
     /// RETURN by way of the stack. Gives the position of the GO SUB.
@@ -147,7 +173,9 @@ impl Zx {
     /// Where a RETURN or a NEXT lands, given its GO SUB or FOR.
     pub(crate) fn find_after(&self, origin: Position) -> Result<Position, Halt> {
         let position = self.find(origin.following())?;
-        self.set_position(origin);
+        if self.dialect.jumps == Jumps::ByNumber {
+            self.set_position(origin);
+        }
         Ok(position)
     }
 }

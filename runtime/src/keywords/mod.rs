@@ -1,6 +1,7 @@
 //! What each keyword does, as methods of `Zx`. Compiled code and the interpreter both call these.
 
 mod arguments;
+mod call;
 mod call_site;
 mod data;
 mod data_address;
@@ -15,6 +16,7 @@ mod reports;
 mod statements;
 mod usr;
 
+pub use call::Call;
 pub use drawing::Pen;
 pub use print::{Print, Printable};
 

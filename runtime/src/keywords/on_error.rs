@@ -2,6 +2,7 @@
 
 use crate::zx::{Flow, Zx};
 use zx2rs_language::program::Position;
+use zx2rs_language::syntax::Command;
 
 use zx2rs_language::number::Number;
 use zx2rs_language::{Halt, Report};
@@ -54,6 +55,12 @@ impl Zx {
             return None;
         }
         let (handler, failed) = (self.read_word(ERRLN), self.position());
+        // READ passes an item only once it has stored it.
+        if report != Report::Break
+            && matches!(self.listing.borrow().command_at(failed), Some(Command::Read(_)))
+        {
+            self.data_pointer.set(self.previous_data_pointer.get());
+        }
         self.write_word(ERRLN, handler | HANDLING);
         self.write_word(ERRC, failed.line);
         // The ROM waits for the next frame before it looks at an error.

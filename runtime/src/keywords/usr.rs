@@ -88,7 +88,12 @@ impl Zx {
                 1.. if self.lines().index_of(line).is_none() => {
                     return Report::StatementLost.into();
                 }
-                _ => Position { line, statement },
+                _ => {
+                    return self
+                        .go_to_statement::<()>(line, statement)
+                        .err()
+                        .unwrap_or(Halt::Transfer);
+                }
             }
         };
         self.transfer(Transfer::Resume(next))

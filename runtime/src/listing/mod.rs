@@ -12,7 +12,8 @@ pub(crate) use parsed::Parsed;
 use std::cell::OnceCell;
 use std::rc::Rc;
 use zx2rs_language::image::{Image, join_lines, split_lines};
-use zx2rs_language::program::Program;
+use zx2rs_language::program::{Position, Program};
+use zx2rs_language::syntax::Command;
 
 pub(crate) struct Listing {
     pub lines: Lines,
@@ -60,6 +61,13 @@ impl Listing {
             self.compiled.get_or_init(|| now.with_lines(split_lines(self.compiled_area)));
         self.drift = Drift::between(compiled, now);
         Some(earlier)
+    }
+
+    pub fn command_at(&self, Position { line, statement }: Position) -> Option<&Command> {
+        let (index, program) = (self.lines.index_of(line)?, &self.parsed().program);
+        let id =
+            program.lines[index].statements.clone().nth(usize::from(statement.checked_sub(1)?))?;
+        Some(program.command(id))
     }
 
     pub fn parsed(&self) -> &Rc<Parsed> {

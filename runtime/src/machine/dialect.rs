@@ -14,10 +14,14 @@ pub struct Dialect {
     pub next_character: Word,
     /// The processor's stack in use at a USR that is the whole expression of a statement.
     pub stack_at_usr: fn(Option<Keyword>) -> u16,
+    /// What a GO SUB takes from the room for variables.
     pub bytes_per_gosub: usize,
+    /// The GO SUBs that fit, where the stack has a room of its own.
+    pub most_gosubs: usize,
     /// The command line, the processor's stack, and what the ROM insists on keeping free.
     pub memory_margin: usize,
     pub clear_empties_gosub_stack: bool,
+    pub clear_restores_data: bool,
     pub has_on_err: bool,
     /// Whether SCREEN$ leaves its result on the calculator's stack twice.
     pub screen_leaves_stray: bool,
@@ -67,8 +71,10 @@ pub const SINCLAIR: Dialect = Dialect {
     next_character: Word(23_645),
     stack_at_usr: |command| if command == Some(Keyword::If) { 14 } else { 16 },
     bytes_per_gosub: 3,
+    most_gosubs: usize::MAX,
     memory_margin: 100,
     clear_empties_gosub_stack: true,
+    clear_restores_data: false,
     has_on_err: false,
     screen_leaves_stray: true,
     missing_next: Report::ForWithoutNext,
@@ -78,6 +84,9 @@ pub const SINCLAIR: Dialect = Dialect {
 
 pub const TIMEX: Dialect = Dialect {
     stack_at_usr: |command| if command == Some(Keyword::If) { 18 } else { 20 },
+    bytes_per_gosub: 0,
+    most_gosubs: 77,
+    clear_restores_data: true,
     has_on_err: true,
     screen_leaves_stray: false,
     missing_drive: Report::InvalidDevice,

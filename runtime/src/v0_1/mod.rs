@@ -1,5 +1,6 @@
 //! What only the Rust that release 0.1 generated needs.
 
+mod functions;
 mod stretch;
 
 pub use stretch::Stretch;

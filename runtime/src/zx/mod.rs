@@ -22,7 +22,9 @@ use flow::Control;
 use gosub_stack::GoSubStack;
 use memory_use::MemoryUse;
 use std::cell::{Cell, Ref, RefCell};
+use std::collections::BTreeMap;
 use zx2rs_language::program::Position;
+use zx2rs_language::syntax::TypedLetter;
 use zx2rs_language::tape::StoredVariable;
 use zx2rs_language::{Halt, Machine};
 
@@ -43,10 +45,11 @@ pub struct Zx {
     pub(crate) computer: RefCell<Computer>,
     pub(crate) listing: RefCell<Listing>,
     pub(crate) data_pointer: Cell<DataPointer>,
+    /// Where that stood before the latest item, for a READ that fails.
+    pub(crate) previous_data_pointer: Cell<DataPointer>,
     pub(crate) deck: RefCell<Deck>,
     pub(crate) operands: RefCell<OperandStack>,
-    /// How deeply VAL and FN are nested.
-    pub(crate) nesting: Cell<Option<Nesting>>,
+    pub(crate) functions: Functions,
     pub(crate) usr: Usr,
 }
 
@@ -66,6 +69,16 @@ pub(crate) struct DataPointer {
     pub item: usize,
     /// The line's row in the table of DATA, once it has been found.
     pub row: Option<usize>,
+}
+
+#[derive(Default)]
+pub(crate) struct Functions {
+    /// What each function was last given.
+    pub arguments: RefCell<BTreeMap<TypedLetter, Vec<Value>>>,
+    /// The one whose body is being worked out.
+    pub current: Cell<Option<TypedLetter>>,
+    /// How deeply VAL and FN are nested.
+    pub nesting: Cell<Option<Nesting>>,
 }
 
 /// An evaluation under way.
@@ -107,9 +120,10 @@ impl Zx {
             computer: RefCell::new(computer),
             listing: RefCell::new(listing),
             data_pointer: Cell::default(),
+            previous_data_pointer: Cell::default(),
             deck: RefCell::new(deck),
             operands: RefCell::default(),
-            nesting: Cell::default(),
+            functions: Functions::default(),
             usr: Usr { call, ..Usr::default() },
         };
         zx.measure_room();

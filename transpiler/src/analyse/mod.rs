@@ -7,6 +7,7 @@
 mod calls;
 mod counted;
 mod entries;
+pub(crate) mod functions;
 pub(crate) mod graph;
 mod link;
 mod loops;

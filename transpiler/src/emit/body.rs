@@ -12,6 +12,7 @@ use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::quote;
 use std::collections::HashMap;
 use syn::Lifetime;
+use zx2rs_language::Machine;
 use zx2rs_language::program::Position;
 use zx2rs_language::program::constants::constant_word;
 use zx2rs_language::syntax::{Command, Type, TypedLetter};
@@ -215,6 +216,12 @@ impl Writer<'_> {
     fn exit(&mut self, block: &mut Block, node: NodeId, place: Place) -> TokenStream {
         let ((position, cycles), vertex) = (self.arrive(block, node), &self.plan.graph.nodes[node]);
         let flow = match &vertex.action {
+            Action::Exit(Exit::End)
+                if self.context.program.machine() == Machine::Zx81
+                    && !self.context.program.command(vertex.statement).does_nothing() =>
+            {
+                return leave(quote!(zx.end_here()), place);
+            }
             Action::Exit(Exit::End) => return leave(end(position), place),
             Action::Repeat { variable, .. } => {
                 let counter = counter(*variable);
@@ -253,6 +260,8 @@ impl Writer<'_> {
             return leave(self.context.own_exit(node), place);
         };
         let line = self.context.decision(node, line);
+        let target =
+            if matches!(command, Command::GoSub(_)) { quote!(subroutine) } else { quote!(target) };
         let bodies = arms.iter().map(|arm| self.sequence(arm, Some(position), place));
         let mut arms: Vec<_> = cases.iter().map(pattern).zip(bodies).collect();
         if *certainty != Certainty::Certain {
@@ -260,13 +269,13 @@ impl Writer<'_> {
             let jump = leave(quote!(zx.go_to(line)), place);
             arms.push((quote!(line), quote!(#caller #jump)));
         } else if let [(_, only)] = &arms[..] {
-            return quote!(zx.target(#line)?; #only);
+            return quote!(zx.#target(#line)?; #only);
         } else if let Some(last_with_code) = arms.iter().rposition(|(_, body)| !body.is_empty()) {
             let (_, body) = arms.remove(last_with_code);
             arms.push((quote!(_), body));
         }
         let arms = arms.into_iter().map(|(pattern, body)| arm(pattern, body));
-        quote!(match zx.target(#line)? { #(#arms)* })
+        quote!(match zx.#target(#line)? { #(#arms)* })
     }
 
     /// Writes the inside of a loop or a block, and gives its label if it needs one.

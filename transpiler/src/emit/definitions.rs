@@ -1,12 +1,12 @@
 //! DEF FN as Rust functions.
 
-use super::expression::{Expressions, as_value};
+use super::expression::Expressions;
 use super::layout::comment;
 use super::{Context, names};
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BTreeMap;
-use zx2rs_language::program::{Position, StatementId};
+use zx2rs_language::program::StatementId;
 use zx2rs_language::syntax::{Definition, Type};
 
 /// Clippy's limit, less `zx` and `v`.
@@ -29,18 +29,10 @@ pub(super) fn definitions<'a>(context: &'a Context<'a>) -> Vec<String> {
 
 fn function<'a>(context: &'a Context<'a>, id: StatementId, definition: &'a Definition) -> String {
     let Definition { name, parameters, body } = definition;
-    let mut code = Expressions { context, parameters }.owned(body).tokens;
-    let mut allowances = TokenStream::new();
-    if context.program.involves(body.into(), |node| node.callee() == Some(*name)) {
-        allowances.extend(quote!(#[allow(clippy::only_used_in_recursion)]));
-        code = quote!(zx.recurse(|| #code));
-    }
-    if context.exposed_definitions.contains(&id) {
-        let Position { line, statement } = context.program.position(id);
-        let (line, statement) = (Literal::u16_unsuffixed(line), Literal::u8_unsuffixed(statement));
-        let values = parameters.iter().map(|&parameter| as_value(parameter));
-        code = quote!(zx.with_arguments((#line, #statement), [#(#values),*], || #code));
-    }
+    let is_stored = context.stored_arguments.contains(name);
+    let (code, mut allowances) =
+        (Expressions { context, parameters, is_stored }.owned(body).tokens, TokenStream::new());
+    let parameters = if is_stored { &[][..] } else { parameters };
     let declarations = parameters.iter().enumerate().map(|(index, &parameter)| {
         // The ROM finds the first of two parameters with one name.
         let is_hidden = parameters[..index].contains(&parameter);

@@ -13,6 +13,7 @@ use zx2rs_language::syntax::*;
 pub(super) struct Expressions<'a> {
     pub context: &'a Context<'a>,
     pub parameters: &'a [TypedLetter],
+    pub is_stored: bool,
 }
 
 /// A Rust expression, and what is needed to build on it.
@@ -78,15 +79,6 @@ impl Rust {
     /// A numeric expression that operators and methods apply to.
     fn receiver(self) -> Self {
         if self.form == Form::Literal { self.into_number() } else { self }
-    }
-}
-
-/// A DEF FN's parameter as a `Value`.
-pub(super) fn as_value(parameter: TypedLetter) -> TokenStream {
-    let local = names::local(parameter);
-    match parameter.kind {
-        Type::Number => quote!(#local.into()),
-        Type::Text => quote!(#local.text().into()),
     }
 }
 
@@ -195,6 +187,14 @@ impl Expressions<'_> {
                 self.context.called.borrow_mut().insert(name);
                 let (function, arguments) =
                     (names::function(name), arguments.iter().map(|argument| self.owned(argument)));
+                if self.context.stored_arguments.contains(&name) {
+                    let name = format!(
+                        "{}{}",
+                        name.letter,
+                        if name.kind == Type::Text { "$" } else { "" }
+                    );
+                    return quote!(zx.function(#name) #(.pass(#arguments))* .call(v, #function));
+                }
                 return quote!(#function(zx, v #(, #arguments)*));
             }
             Some(_) => quote!(Report::ParameterError),
@@ -206,19 +206,10 @@ impl Expressions<'_> {
         }
     }
 
-    /// VAL or VAL$, which inside a DEF FN can see the parameters.
+    /// VAL or VAL$.
     pub fn evaluation(self, method: &str, text: &TextExpr) -> TokenStream {
-        let text = self.text_argument(text);
-        if self.parameters.is_empty() {
-            let method = names::ident(method);
-            return quote!(zx.#method(v, #text));
-        }
-        let method = names::ident(&format!("{method}_in"));
-        let parameters = self.parameters.iter().map(|&parameter| {
-            let (letter, value) = (parameter.letter.0, as_value(parameter));
-            quote!((#letter, #value))
-        });
-        quote!(zx.#method(v, &[#(#parameters),*], #text))
+        let (method, text) = (names::ident(method), self.text_argument(text));
+        quote!(zx.#method(v, #text))
     }
 
     fn number_variable(self, name: &str) -> Rust {
@@ -229,6 +220,9 @@ impl Expressions<'_> {
         match parameter.filter(|name| {
             self.parameters.contains(name) || self.context.counters.borrow().contains(name)
         }) {
+            Some(TypedLetter { letter: Letter(letter), .. }) if self.is_stored => {
+                Rust::value(quote!(zx.argument(#letter)))
+            }
             Some(parameter) => Rust::value(names::local(parameter).into_token_stream()),
             None => {
                 let field = names::field(&Variable::Number(name.to_owned()));

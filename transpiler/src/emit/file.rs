@@ -9,7 +9,6 @@ use zx2rs_language::cost::Searches;
 use zx2rs_language::image::join_lines;
 use zx2rs_language::program::Prices;
 use zx2rs_language::program::Program;
-use zx2rs_language::program::constants::exposed_definitions;
 use zx2rs_language::syntax::Command;
 
 /// What stands at the top of a file with a `main`.
@@ -64,7 +63,7 @@ fn unit(unit: &Unit, tape: &[u8], sequels: &[String]) -> String {
         floats: &floats,
         prices,
         searches: Searches::new(program.machine(), &program.image.lines),
-        exposed_definitions: exposed_definitions(program),
+        stored_arguments: analyse::functions::with_stored_arguments(program),
         comments: Comments::default(),
         counters: Default::default(),
         called: Default::default(),

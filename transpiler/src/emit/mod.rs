@@ -23,7 +23,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashSet};
 use zx2rs_language::cost::Searches;
 use zx2rs_language::program::Prices;
-use zx2rs_language::program::{Program, StatementId};
+use zx2rs_language::program::Program;
 use zx2rs_language::syntax::TypedLetter;
 
 /// What every part of the emitter needs to know about one program.
@@ -31,8 +31,8 @@ struct Context<'a> {
     program: &'a Program,
     prices: Prices,
     searches: Searches,
-    /// The DEF FNs whose arguments are written into their lines.
-    exposed_definitions: Vec<StatementId>,
+    /// The DEF FNs that keep their arguments in the runtime.
+    stored_arguments: BTreeSet<TypedLetter>,
     comments: Comments,
     /// The numeric variables that are a `FloatVariable`.
     floats: &'a HashSet<String>,

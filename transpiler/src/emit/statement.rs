@@ -39,7 +39,7 @@ impl Work {
 
 impl<'a> Context<'a> {
     pub(super) fn expressions(&'a self) -> Expressions<'a> {
-        Expressions { context: self, parameters: &[] }
+        Expressions { context: self, parameters: &[], is_stored: false }
     }
 
     /// `None` for a statement that does nothing, or nothing but jump.

@@ -80,6 +80,10 @@ impl Expressions<'_> {
         let name = TypedLetter { letter: place.letter, kind: Type::Text };
         let field = names::field(&Variable::Text(place.letter));
         match (self.parameters.contains(&name), place.selectors.as_slice()) {
+            (true, selectors) if self.is_stored => {
+                let letter = place.letter.0;
+                Rust::value(self.select(quote!(zx.text_argument(#letter)), selectors))
+            }
             // A parameter is a `Text`, and may be needed again.
             (true, []) => Rust::value(quote!(#field.text())),
             (true, selectors) => Rust::value(self.select(quote!(#field), selectors)),
