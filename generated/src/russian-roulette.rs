@@ -4,8 +4,8 @@
 //   1. run `zx2rs vendor vendor`;
 //   2. add `zx2rs-runtime = { path = "vendor/runtime" }` to [dependencies] in Cargo.toml.
 //
-// `zx` is the machine and `v` holds the variables. `zx.line(number, cycles)` says where the program
-// is, for reports, and how long the machine would take from there, for the pace.
+// `zx` is the machine and `v` holds the variables. `zx.at(line)` says where the program is, for
+// reports, and takes as long as the machine would for that line of the listing.
 
 use zx2rs_runtime::prelude::*;
 
@@ -15,661 +15,666 @@ fn main() -> ExitCode {
 
 const MACHINE: Machine = Machine::Zx81;
 
-pub static PROGRAM: Program = Program::new::<Vars>("russian-roulette", MACHINE, LINES);
+pub static PROGRAM: Program = Program::compiled::<Vars>("russian-roulette", MACHINE, LISTING);
 
 variables! {
     struct Vars {
-        fired: FloatVariable,
-        flag: FloatVariable,
-        i: Variable,
-        mine: FloatVariable,
-        pot: Variable,
-        purse: Variable,
-        round: FloatVariable,
-        shot: Variable,
-        yours: FloatVariable,
-        k_str: TextVariable,
-        m_str: TextVariable,
+        fired: Variable = "fired",
+        flag: Variable = "flag",
+        i: Variable = "i",
+        mine: Variable = "mine",
+        pot: Variable = "pot",
+        purse: Variable = "purse",
+        round: Variable = "round",
+        shot: Variable = "shot",
+        yours: Variable = "yours",
+        k_str: TextVariable = "k$",
+        m_str: TextVariable = "m$",
     }
 }
 
-fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+type Flow = zx2rs_runtime::Flow<Vars>;
+
+fn start(zx: &Zx, v: &mut Vars) -> Flow {
     // 10 REM RUSSIAN ROULETTE, WITH A TOY PISTOL
     // 20 RAND
-    zx.line(20, 3_300)?;
+    zx.at(20)?;
     zx.randomize(0)?;
 
     // 30 LET PURSE=0
-    zx.line(30, 5_400)?;
+    zx.at(30)?;
     v.purse.set(zx, 0)?;
 
     // 40 LET ROUND=0
-    zx.line(40, 6_000)?;
+    zx.at(40)?;
     v.round.set(zx, 0)?;
 
     // 50 GOSUB 1000
-    zx.line(50, 15_000)?;
+    zx.at(50)?;
     zx.gosub(v, explain_the_rules)?;
     'to_610: {
         'to_600: {
             'line_100: loop {
                 // 100 LET ROUND=ROUND+1
-                zx.line(100, 11_200)?;
-                v.round.set(zx, v.round + num!(nearest 1.0))?;
+                zx.at(100)?;
+                v.round += 1;
 
                 // 110 LET POT=0
-                zx.line(110, 6_300)?;
+                zx.at(110)?;
                 v.pot.set(zx, 0)?;
 
                 // 120 LET YOURS=1
-                zx.line(120, 7_200)?;
-                v.yours.set(zx, num!(nearest 1.0))?;
+                zx.at(120)?;
+                v.yours.set(zx, 1)?;
 
                 // 130 LET MINE=1
-                zx.line(130, 7_400)?;
-                v.mine.set(zx, num!(nearest 1.0))?;
+                zx.at(130)?;
+                v.mine.set(zx, 1)?;
 
                 // 140 GOSUB 2000
-                zx.line(140, 18_500)?;
+                zx.at(140)?;
                 zx.gosub(v, draw_the_pistol)?;
 
                 // 150 GOSUB 3000
-                zx.line(150, 22_000)?;
+                zx.at(150)?;
                 zx.gosub(v, spin_the_cylinder)?;
                 loop {
                     // 200 GOSUB 4000
-                    zx.line(200, 24_300)?;
+                    zx.at(200)?;
                     zx.gosub(v, your_turn)?;
 
                     // 210 IF K$="W" THEN GOTO 600
-                    zx.line(210, 9_600)?;
-                    if zx.test(v.k_str.equals("W"))? {
-                        zx.statement(210, 2, 11_500)?;
+                    zx.at(210)?;
+                    if v.k_str == "W" {
+                        zx.then(210, 2)?;
                         break 'to_600;
                     }
 
                     // 220 GOSUB 6000
-                    zx.line(220, 29_600)?;
+                    zx.at(220)?;
                     zx.gosub(v, pull_the_trigger)?;
 
                     // 230 IF SHOT THEN GOTO 500
-                    zx.line(230, 8_600)?;
-                    if zx.test(v.shot)? {
-                        zx.statement(230, 2, 10_300)?;
+                    zx.at(230)?;
+                    if v.shot != 0 {
+                        zx.then(230, 2)?;
                         break 'line_100;
                     }
 
                     // 240 GOSUB 5000
-                    zx.line(240, 28_100)?;
+                    zx.at(240)?;
                     zx.gosub(v, my_turn)?;
 
                     // 250 GOSUB 6000
-                    zx.line(250, 30_400)?;
+                    zx.at(250)?;
                     zx.gosub(v, pull_the_trigger)?;
 
                     // 260 IF NOT SHOT THEN GOTO 200
-                    zx.line(260, 10_100)?;
-                    if !zx.test(!v.shot)? {
+                    zx.at(260)?;
+                    if v.shot != 0 {
                         break;
                     }
-                    zx.statement(260, 2, 6_200)?;
+                    zx.then(260, 2)?;
                 }
 
                 // 300 LET PURSE=PURSE+POT
-                zx.line(300, 12_600)?;
+                zx.at(300)?;
                 v.purse.set(zx, v.purse + v.pot)?;
 
                 // 310 LET POT=0
-                zx.line(310, 6_300)?;
-                v.pot.set(zx, 0)?;
+                zx.at(310)?;
+                v.pot.put(0);
 
                 // 320 GOSUB 7000
-                zx.line(320, 35_900)?;
+                zx.at(320)?;
                 zx.gosub(v, count_the_money)?;
 
                 // 330 LET M$="YOU WIN. N=NEXT ROUND W=WALK"
-                zx.line(330, 18_700)?;
+                zx.at(330)?;
                 v.m_str.set(zx, "YOU WIN. N=NEXT ROUND W=WALK")?;
 
                 // 340 GOSUB 8000
-                zx.line(340, 37_200)?;
+                zx.at(340)?;
                 zx.gosub(v, say)?;
                 loop {
                     // 350 GOSUB 9000
-                    zx.line(350, 38_200)?;
+                    zx.at(350)?;
                     zx.gosub(v, read_a_key)?;
 
                     // 360 IF K$="N" THEN GOTO 100
-                    zx.line(360, 9_600)?;
-                    if zx.test(v.k_str.equals("N"))? {
-                        zx.statement(360, 2, 4_700)?;
+                    zx.at(360)?;
+                    if v.k_str == "N" {
+                        zx.then(360, 2)?;
                         break;
                     }
 
                     // 370 IF K$="W" THEN GOTO 600
-                    zx.line(370, 9_600)?;
-                    if zx.test(v.k_str.equals("W"))? {
-                        zx.statement(370, 2, 11_500)?;
+                    zx.at(370)?;
+                    if v.k_str == "W" {
+                        zx.then(370, 2)?;
                         break 'to_600;
                     }
 
                     // 380 GOTO 350
-                    zx.line(380, 9_600)?;
+                    zx.at(380)?;
                 }
             }
 
             // 500 LET PURSE=0
-            zx.line(500, 5_400)?;
-            v.purse.set(zx, 0)?;
+            zx.at(500)?;
+            v.purse.put(0);
 
             // 510 LET POT=0
-            zx.line(510, 6_300)?;
-            v.pot.set(zx, 0)?;
+            zx.at(510)?;
+            v.pot.put(0);
 
             // 520 GOSUB 7000
-            zx.line(520, 38_200)?;
+            zx.at(520)?;
             zx.gosub(v, count_the_money)?;
 
             // 530 LET M$="YOU LOSE THE LOT."
-            zx.line(530, 17_000)?;
+            zx.at(530)?;
             v.m_str.set(zx, "YOU LOSE THE LOT.")?;
 
             // 540 GOTO 610
-            zx.line(540, 12_100)?;
+            zx.at(540)?;
             break 'to_610;
         }
 
         // 600 LET M$="YOU WALK AWAY WITH $"+STR$ PURSE+"."
-        zx.line(600, 37_100)?;
+        zx.at(600)?;
         v.m_str.set(zx, "YOU WALK AWAY WITH $" + zx.str(v.purse) + ".")?;
     }
 
     // 610 GOSUB 8000
-    zx.line(610, 39_900)?;
+    zx.at(610)?;
     zx.gosub(v, say)?;
 
     // 620 PRINT AT 21,0;"PLAY AGAIN? 🆈 OR 🅽"
-    zx.line(620, 11_700)?;
-    zx.print().at(num!(nearest 21.0), 0).item("PLAY AGAIN? 🆈 OR 🅽").end_line()?;
+    zx.at(620)?;
+    zx.print_line_at(21, 0, "PLAY AGAIN? 🆈 OR 🅽")?;
     loop {
         // 630 GOSUB 9000
-        zx.line(630, 41_200)?;
+        zx.at(630)?;
         zx.gosub(v, read_a_key)?;
 
         // 640 IF K$="Y" THEN RUN
-        zx.line(640, 9_600)?;
-        if zx.test(v.k_str.equals("Y"))? {
-            zx.statement(640, 2, 1_800)?;
+        zx.at(640)?;
+        if v.k_str == "Y" {
+            zx.then(640, 2)?;
             return zx.run(0);
         }
 
         // 650 IF K$<>"N" THEN GOTO 630
-        zx.line(650, 9_600)?;
-        if !zx.test(v.k_str.differs("N"))? {
+        zx.at(650)?;
+        if v.k_str == "N" {
             break;
         }
-        zx.statement(650, 2, 12_300)?;
+        zx.then(650, 2)?;
     }
 
     // 660 STOP
-    zx.line(660, 2_100)?;
+    zx.at(660)?;
     zx.stop()?;
-    Ok(Next::GoTo(explain_the_rules))
+    Ok(GoTo(explain_the_rules))
 }
 
-fn explain_the_rules(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn explain_the_rules(zx: &Zx, v: &mut Vars) -> Flow {
     // 1000 REM EXPLAIN THE RULES
     // 1010 CLS
-    zx.line(1010, 3_300)?;
+    zx.at(1010)?;
     zx.cls()?;
 
     // 1020 PRINT AT 1,7;"█🆁🆄🆂🆂🅸🅰🅽█🆁🅾🆄🅻🅴🆃🆃🅴█"
-    zx.line(1020, 11_500)?;
-    zx.print().at(num!(nearest 1.0), num!(nearest 7.0)).item("█🆁🆄🆂🆂🅸🅰🅽█🆁🅾🆄🅻🅴🆃🆃🅴█").end_line()?;
+    zx.at(1020)?;
+    zx.print_line_at(1, 7, "█🆁🆄🆂🆂🅸🅰🅽█🆁🅾🆄🅻🅴🆃🆃🅴█")?;
 
     // 1030 PRINT AT 4,0;"SIX CHAMBERS, ONE FLAG THAT SAYS";"BANG. YOU AND I TAKE TURNS."
-    zx.line(1030, 19_500)?;
-    zx.print().at(num!(nearest 4.0), 0).item("SIX CHAMBERS, ONE FLAG THAT SAYS")
-        .item("BANG. YOU AND I TAKE TURNS.").end_line()?;
+    zx.at(1030)?;
+    zx.print_line_at(4, 0, "SIX CHAMBERS, ONE FLAG THAT SAYSBANG. YOU AND I TAKE TURNS.")?;
 
     // 1040 PRINT ,,"EVERY CLICK SWELLS THE POT. IF I";"GET THE BANG, THE POT IS YOURS","AND THE
     //     STAKES GO UP. IF YOU DO,";"YOU LOSE ALL THAT YOU HAVE WON."
-    zx.line(1040, 27_300)?;
-    zx.print().comma().comma().item("EVERY CLICK SWELLS THE POT. IF I")
-        .item("GET THE BANG, THE POT IS YOURS").comma().item("AND THE STAKES GO UP. IF YOU DO,")
-        .item("YOU LOSE ALL THAT YOU HAVE WON.").end_line()?;
+    zx.at(1040)?;
+    zx.print().commas(2).item("EVERY CLICK SWELLS THE POT. IF IGET THE BANG, THE POT IS YOURS")
+        .comma().item("AND THE STAKES GO UP. IF YOU DO,YOU LOSE ALL THAT YOU HAVE WON.")
+        .end_line()?;
 
     // 1050 PRINT ,,"EACH OF US MAY SPIN THE CYLINDER";"ONCE A ROUND. KNOW WHEN TO WALK."
-    zx.line(1050, 14_600)?;
-    zx.print().comma().comma().item("EACH OF US MAY SPIN THE CYLINDER")
-        .item("ONCE A ROUND. KNOW WHEN TO WALK.").end_line()?;
+    zx.at(1050)?;
+    zx.print().commas(2).item("EACH OF US MAY SPIN THE CYLINDERONCE A ROUND. KNOW WHEN TO WALK.")
+        .end_line()?;
 
     // 1060 PRINT AT 18,9;"PRESS ANY KEY"
-    zx.line(1060, 10_900)?;
-    zx.print().at(num!(nearest 18.0), num!(nearest 9.0)).item("PRESS ANY KEY").end_line()?;
+    zx.at(1060)?;
+    zx.print_line_at(18, 9, "PRESS ANY KEY")?;
 
     // 1070 GOSUB 9000
-    zx.line(1070, 44_000)?;
+    zx.at(1070)?;
     zx.gosub(v, read_a_key)?;
 
     // 1080 RETURN
-    zx.line(1080, 1_600)?;
-    Ok(Next::Return)
+    zx.at(1080)?;
+    Ok(Return)
 }
 
-fn draw_the_pistol(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn draw_the_pistol(zx: &Zx, v: &mut Vars) -> Flow {
     // 2000 REM DRAW THE PISTOL
     // 2010 CLS
-    zx.line(2010, 3_300)?;
+    zx.at(2010)?;
     zx.cls()?;
 
     // 2020 PRINT "█🆁🆄🆂🆂🅸🅰🅽█🆁🅾🆄🅻🅴🆃🆃🅴█";TAB 23;"ROUND ";ROUND
-    zx.line(2020, 15_100)?;
-    zx.print().item("█🆁🆄🆂🆂🅸🅰🅽█🆁🅾🆄🅻🅴🆃🆃🅴█").tab(num!(nearest 23.0)).item("ROUND ").item(v.round)
-        .end_line()?;
+    zx.at(2020)?;
+    zx.print().item("█🆁🆄🆂🆂🅸🅰🅽█🆁🅾🆄🅻🅴🆃🆃🅴█").tab(23).item("ROUND ").item(v.round).end_line()?;
 
     // 2030 PRINT AT 3,3;"▚▄▄▄▄▄▄▄         ▄▌"
-    zx.line(2030, 11_700)?;
-    zx.print().at(num!(nearest 3.0), num!(nearest 3.0)).item("▚▄▄▄▄▄▄▄         ▄▌").end_line()?;
+    zx.at(2030)?;
+    zx.print_line_at(3, 3, "▚▄▄▄▄▄▄▄         ▄▌")?;
 
     // 2040 PRINT TAB 3;"▟█▚▚▚▚█████████████"
-    zx.line(2040, 8_600)?;
-    zx.print().tab(num!(nearest 3.0)).item("▟█▚▚▚▚█████████████").end_line()?;
+    zx.at(2040)?;
+    zx.print().tab(3).item("▟█▚▚▚▚█████████████").end_line()?;
 
     // 2050 PRINT TAB 2;"▟██▚▚▚▚██▀▀▀▀▀▀"
-    zx.line(2050, 8_000)?;
-    zx.print().tab(num!(nearest 2.0)).item("▟██▚▚▚▚██▀▀▀▀▀▀").end_line()?;
+    zx.at(2050)?;
+    zx.print().tab(2).item("▟██▚▚▚▚██▀▀▀▀▀▀").end_line()?;
 
     // 2060 PRINT TAB 1;"▐████████▀"
-    zx.line(2060, 7_200)?;
-    zx.print().tab(num!(nearest 1.0)).item("▐████████▀").end_line()?;
+    zx.at(2060)?;
+    zx.print().tab(1).item("▐████████▀").end_line()?;
 
     // 2070 PRINT TAB 1;"█▚▚█▌▐ ▐"
-    zx.line(2070, 6_900)?;
-    zx.print().tab(num!(nearest 1.0)).item("█▚▚█▌▐ ▐").end_line()?;
+    zx.at(2070)?;
+    zx.print().tab(1).item("█▚▚█▌▐ ▐").end_line()?;
 
     // 2080 PRINT "▐█▚▚█▙▄▄▞"
-    zx.line(2080, 4_100)?;
+    zx.at(2080)?;
     zx.print_line("▐█▚▚█▙▄▄▞")?;
 
     // 2090 PRINT "█▚▚█▌"
-    zx.line(2090, 3_500)?;
+    zx.at(2090)?;
     zx.print_line("█▚▚█▌")?;
 
     // 2100 PRINT "████▌"
-    zx.line(2100, 3_500)?;
+    zx.at(2100)?;
     zx.print_line("████▌")?;
 
     // 2110 GOSUB 7000
-    zx.line(2110, 45_700)?;
+    zx.at(2110)?;
     zx.gosub(v, count_the_money)?;
 
     // 2120 RETURN
-    zx.line(2120, 1_600)?;
-    Ok(Next::Return)
+    zx.at(2120)?;
+    Ok(Return)
 }
 
-fn spin_the_cylinder(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn spin_the_cylinder(zx: &Zx, v: &mut Vars) -> Flow {
     // 3000 REM SPIN THE CYLINDER
     // 3010 FOR I=1 TO 4
-    zx.line(3010, 22_000)?;
-    for _ in v.i.count(zx, num!(nearest 1.0), num!(nearest 4.0))? {
+    zx.at(3010)?;
+    for _ in v.i.range(zx, 1, 4)? {
         // 3020 PRINT AT 13,0;"CHAMBERS  %? ? %? ? %? ?";AT 13,10;"? %? ? %? ? %?"
-        zx.line(3020, 21_800)?;
-        zx.print().at(num!(nearest 13.0), 0).item("CHAMBERS  \u{e08f} ? \u{e08f} ? \u{e08f} ?")
-            .at(num!(nearest 13.0), num!(nearest 10.0)).item("? \u{e08f} ? \u{e08f} ? \u{e08f}")
-            .end_line()?;
+        zx.at(3020)?;
+        zx.print().at(13, 0).item("CHAMBERS  «%?» ? «%?» ? «%?» ?")
+            .at(13, 10).item("? «%?» ? «%?» ? «%?»").end_line()?;
 
         // 3030 NEXT I
-        zx.line(3030, 16_300)?;
     }
 
     // 3040 PRINT AT 13,10;"%? %? %? %? %? %?"
-    zx.line(3040, 10_700)?;
-    zx.print().at(num!(nearest 13.0), num!(nearest 10.0))
-        .item("\u{e08f} \u{e08f} \u{e08f} \u{e08f} \u{e08f} \u{e08f}").end_line()?;
+    zx.at(3040)?;
+    zx.print_line_at(13, 10, "«%?» «%?» «%?» «%?» «%?» «%?»")?;
 
     // 3050 LET FLAG=1+INT (RND*6)
-    zx.line(3050, 60_700)?;
-    v.flag.set(zx, num!(nearest 1.0) + (zx.rnd() * num!(nearest 6.0)).int())?;
+    zx.at(3050)?;
+    v.flag.set(zx, 1 + (zx.rnd() * 6).int())?;
 
     // 3060 LET FIRED=0
-    zx.line(3060, 8_900)?;
+    zx.at(3060)?;
     v.fired.set(zx, 0)?;
 
     // 3070 RETURN
-    zx.line(3070, 1_600)?;
-    Ok(Next::Return)
+    zx.at(3070)?;
+    Ok(Return)
 }
 
-fn your_turn(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn your_turn(zx: &Zx, v: &mut Vars) -> Flow {
     // 4000 REM YOUR TURN
     // 4010 LET M$="YOUR TURN. THE RISK IS 1 IN "+STR$ (6-FIRED)+"."
-    zx.line(4010, 47_600)?;
-    v.m_str.set(zx, "YOUR TURN. THE RISK IS 1 IN " + zx.str(num!(nearest 6.0) - v.fired) + ".")?;
+    zx.at(4010)?;
+    v.m_str.set(zx, "YOUR TURN. THE RISK IS 1 IN " + zx.str(6 - v.fired) + ".")?;
 
     // 4020 GOSUB 8000
-    zx.line(4020, 49_500)?;
+    zx.at(4020)?;
     zx.gosub(v, say)?;
 
     // 4030 PRINT AT 21,0;"🅵IRE   ";"🆂PIN FIRST   " AND YOURS;"🆆ALK AWAY"
-    zx.line(4030, 22_100)?;
-    zx.print().at(num!(nearest 21.0), 0).item("🅵IRE   ").item("🆂PIN FIRST   ".and(v.yours))
-        .item("🆆ALK AWAY").end_line()?;
+    zx.at(4030)?;
+    zx.print().at(21, 0).item("🅵IRE   ").item("🆂PIN FIRST   ".and(v.yours)).item("🆆ALK AWAY")
+        .end_line()?;
     loop {
         // 4040 GOSUB 9000
-        zx.line(4040, 50_800)?;
+        zx.at(4040)?;
         zx.gosub(v, read_a_key)?;
 
         // 4050 IF K$<>"F" AND K$<>"W" AND (K$<>"S" OR NOT YOURS) THEN GOTO 4040
-        zx.line(4050, 34_800)?;
-        if !zx.test(
-            v.k_str.differs("F").and(v.k_str.differs("W")).and(v.k_str.differs("S").or(!v.yours)),
-        )? {
+        zx.at(4050)?;
+        if v.k_str == "F" || v.k_str == "W" || v.k_str == "S" && v.yours != 0 {
             break;
         }
-        zx.statement(4050, 2, 22_000)?;
+        zx.then(4050, 2)?;
     }
 
     // 4060 PRINT AT 21,0;"                               "
-    zx.line(4060, 13_700)?;
-    zx.print().at(num!(nearest 21.0), 0).item("                               ").end_line()?;
+    zx.at(4060)?;
+    zx.print_line_at(21, 0, "                               ")?;
 
     // 4070 IF K$<>"S" THEN RETURN
-    zx.line(4070, 9_600)?;
-    if zx.test(v.k_str.differs("S"))? {
-        zx.statement(4070, 2, 1_300)?;
-        return Ok(Next::Return);
+    zx.at(4070)?;
+    if v.k_str != "S" {
+        zx.then(4070, 2)?;
+        return Ok(Return);
     }
 
     // 4080 LET YOURS=0
-    zx.line(4080, 7_200)?;
-    v.yours.set(zx, 0)?;
+    zx.at(4080)?;
+    v.yours.put(0);
 
     // 4090 GOSUB 3000
-    zx.line(4090, 39_200)?;
+    zx.at(4090)?;
     zx.gosub(v, spin_the_cylinder)?;
 
     // 4100 RETURN
-    zx.line(4100, 1_600)?;
-    Ok(Next::Return)
+    zx.at(4100)?;
+    Ok(Return)
 }
 
-fn my_turn(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn my_turn(zx: &Zx, v: &mut Vars) -> Flow {
     // 5000 REM MY TURN
     // 5010 LET M$="MY TURN..."
-    zx.line(5010, 17_100)?;
+    zx.at(5010)?;
     v.m_str.set(zx, "MY TURN...")?;
 
     // 5020 IF MINE AND FIRED>2 THEN LET M$="MY TURN. I THINK I WILL SPIN."
-    zx.line(5020, 17_900)?;
-    if zx.test(v.mine.and(v.fired.above(num!(nearest 2.0))))? {
-        zx.statement(5020, 2, 18_500)?;
+    zx.at(5020)?;
+    if v.mine != 0 && v.fired > 2 {
+        zx.then(5020, 2)?;
         v.m_str.set(zx, "MY TURN. I THINK I WILL SPIN.")?;
     }
 
     // 5030 GOSUB 8000
-    zx.line(5030, 52_500)?;
+    zx.at(5030)?;
     zx.gosub(v, say)?;
 
     // 5040 IF NOT MINE OR FIRED<3 THEN RETURN
-    zx.line(5040, 19_300)?;
-    if zx.test((!v.mine).or(v.fired.below(num!(nearest 3.0))))? {
-        zx.statement(5040, 2, 1_300)?;
-        return Ok(Next::Return);
+    zx.at(5040)?;
+    if v.mine == 0 || v.fired < 3 {
+        zx.then(5040, 2)?;
+        return Ok(Return);
     }
 
     // 5050 LET MINE=0
-    zx.line(5050, 7_400)?;
-    v.mine.set(zx, 0)?;
+    zx.at(5050)?;
+    v.mine.put(0);
 
     // 5060 GOSUB 3000
-    zx.line(5060, 41_200)?;
+    zx.at(5060)?;
     zx.gosub(v, spin_the_cylinder)?;
 
     // 5070 RETURN
-    zx.line(5070, 1_600)?;
-    Ok(Next::Return)
+    zx.at(5070)?;
+    Ok(Return)
 }
 
-fn pull_the_trigger(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn pull_the_trigger(zx: &Zx, v: &mut Vars) -> Flow {
     // 6000 REM PULL THE TRIGGER
     // 6010 FOR I=1 TO 20
-    zx.line(6010, 22_100)?;
-    for _ in v.i.count(zx, num!(nearest 1.0), num!(nearest 20.0))? {
+    zx.at(6010)?;
+    for _ in v.i.range(zx, 1, 20)? {
         // 6020 NEXT I
-        zx.line(6020, 16_300)?;
     }
 
     // 6030 LET FIRED=FIRED+1
-    zx.line(6030, 17_000)?;
-    v.fired.set(zx, v.fired + num!(nearest 1.0))?;
+    zx.at(6030)?;
+    v.fired += 1;
 
     // 6040 LET SHOT=FIRED=FLAG
-    zx.line(6040, 22_800)?;
+    zx.at(6040)?;
     v.shot.set(zx, v.fired.equals(v.flag))?;
 
     // 6050 IF SHOT THEN GOTO 6130
-    zx.line(6050, 8_600)?;
-    if zx.test(v.shot)? {
-        zx.statement(6050, 2, 29_000)?;
+    zx.at(6050)?;
+    if v.shot != 0 {
+        zx.then(6050, 2)?;
 
         // 6130 PRINT AT 13,8+2*FIRED;"%*";AT 4,22;"▄▄▄▄▄▄▄▄▄▄"
-        zx.line(6130, 33_400)?;
-        zx.print().at(num!(nearest 13.0), num!(nearest 8.0) + num!(nearest 2.0) * v.fired)
-            .item("\u{e097}")
-            .at(num!(nearest 4.0), num!(nearest 22.0)).item("▄▄▄▄▄▄▄▄▄▄").end_line()?;
+        zx.at(6130)?;
+        zx.print().at(13, 8 + 2 * v.fired).item("«%*»").at(4, 22).item("▄▄▄▄▄▄▄▄▄▄").end_line()?;
 
         // 6140 FOR I=1 TO 5
-        zx.line(6140, 20_800)?;
-        for _ in v.i.count(zx, num!(nearest 1.0), num!(nearest 5.0))? {
+        zx.at(6140)?;
+        for _ in v.i.range(zx, 1, 5)? {
             // 6150 PRINT AT 5,24;"████████";AT 6,24;"  BANG  ";AT 7,24;"████████";AT 6,24;
             //     "██🅱🅰🅽🅶██"
-            zx.line(6150, 37_400)?;
-            zx.print().at(num!(nearest 5.0), num!(nearest 24.0)).item("████████")
-                .at(num!(nearest 6.0), num!(nearest 24.0)).item("  BANG  ")
-                .at(num!(nearest 7.0), num!(nearest 24.0)).item("████████")
-                .at(num!(nearest 6.0), num!(nearest 24.0)).item("██🅱🅰🅽🅶██").end_line()?;
+            zx.at(6150)?;
+            zx.print().at(5, 24).item("████████")
+                .at(6, 24).item("  BANG  ")
+                .at(7, 24).item("████████")
+                .at(6, 24).item("██🅱🅰🅽🅶██").end_line()?;
 
             // 6160 NEXT I
-            zx.line(6160, 16_300)?;
         }
 
         // 6170 RETURN
-        zx.line(6170, 1_600)?;
-        return Ok(Next::Return);
+        zx.at(6170)?;
+        return Ok(Return);
     }
 
     // 6060 PRINT AT 4,24;"CLICK";AT 13,8+2*FIRED;"O"
-    zx.line(6060, 32_700)?;
-    zx.print().at(num!(nearest 4.0), num!(nearest 24.0)).item("CLICK")
-        .at(num!(nearest 13.0), num!(nearest 8.0) + num!(nearest 2.0) * v.fired).item("O")
-        .end_line()?;
+    zx.at(6060)?;
+    zx.print().at(4, 24).item("CLICK").at(13, 8 + 2 * v.fired).item("O").end_line()?;
 
     // 6070 LET POT=POT+10*ROUND*FIRED
-    zx.line(6070, 32_700)?;
-    v.pot.set(zx, v.pot + num!(nearest 10.0) * v.round * v.fired)?;
+    zx.at(6070)?;
+    v.pot.set(zx, v.pot + 10 * v.round * v.fired)?;
 
     // 6080 GOSUB 7000
-    zx.line(6080, 55_100)?;
+    zx.at(6080)?;
     zx.gosub(v, count_the_money)?;
 
     // 6090 FOR I=1 TO 15
-    zx.line(6090, 20_900)?;
-    for _ in v.i.count(zx, num!(nearest 1.0), num!(nearest 15.0))? {
+    zx.at(6090)?;
+    for _ in v.i.range(zx, 1, 15)? {
         // 6100 NEXT I
-        zx.line(6100, 16_300)?;
     }
 
     // 6110 PRINT AT 4,24;"     "
-    zx.line(6110, 9_700)?;
-    zx.print().at(num!(nearest 4.0), num!(nearest 24.0)).item("     ").end_line()?;
+    zx.at(6110)?;
+    zx.print_line_at(4, 24, "     ")?;
 
     // 6120 RETURN
-    zx.line(6120, 1_600)?;
-    Ok(Next::Return)
+    zx.at(6120)?;
+    Ok(Return)
 }
 
-fn count_the_money(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn count_the_money(zx: &Zx, v: &mut Vars) -> Flow {
     // 7000 REM COUNT THE MONEY
     // 7010 PRINT AT 15,0;"THE POT   $";POT;"    ";AT 16,0;"YOU HOLD  $";PURSE;"    "
-    zx.line(7010, 33_700)?;
-    zx.print().at(num!(nearest 15.0), 0).item("THE POT   $").item(v.pot).item("    ")
-        .at(num!(nearest 16.0), 0).item("YOU HOLD  $").item(v.purse).item("    ").end_line()?;
+    zx.at(7010)?;
+    zx.print().at(15, 0).item("THE POT   $").item(v.pot).item("    ")
+        .at(16, 0).item("YOU HOLD  $").item(v.purse).item("    ").end_line()?;
 
     // 7020 RETURN
-    zx.line(7020, 1_600)?;
-    Ok(Next::Return)
+    zx.at(7020)?;
+    Ok(Return)
 }
 
-fn say(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn say(zx: &Zx, v: &mut Vars) -> Flow {
     // 8000 REM SAY
     // 8010 PRINT AT 19,0;(M$+"                                ")( TO 32)
-    zx.line(8010, 28_600)?;
-    zx.print().at(num!(nearest 19.0), 0)
-        .item((&v.m_str + "                                ").slice(1, num!(nearest 32.0)))
-        .end_line()?;
+    zx.at(8010)?;
+    zx.print_line_at(19, 0, (&v.m_str + "                                ").slice(1, 32))?;
 
     // 8020 RETURN
-    zx.line(8020, 1_600)?;
-    Ok(Next::Return)
+    zx.at(8020)?;
+    Ok(Return)
 }
 
-fn read_a_key(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn read_a_key(zx: &Zx, v: &mut Vars) -> Flow {
     // 9000 REM READ A KEY
     loop {
         // 9010 IF INKEY$<>"" THEN GOTO 9010
-        zx.line(9010, 8_200)?;
-        if !zx.test(zx.inkey().differs(""))? {
+        zx.at(9010)?;
+        if zx.inkey().ok()? == "" {
             break;
         }
-        zx.statement(9010, 2, 32_100)?;
+        zx.then(9010, 2)?;
     }
     loop {
         // 9020 LET K$=INKEY$
-        zx.line(9020, 12_200)?;
+        zx.at(9020)?;
         v.k_str.set(zx, zx.inkey())?;
 
         // 9030 IF K$="" THEN GOTO 9020
-        zx.line(9030, 9_400)?;
-        if !zx.test(v.k_str.equals(""))? {
+        zx.at(9030)?;
+        if v.k_str != "" {
             break;
         }
-        zx.statement(9030, 2, 32_300)?;
+        zx.then(9030, 2)?;
     }
 
     // 9040 RETURN
-    zx.line(9040, 1_600)?;
-    Ok(Next::Return)
+    zx.at(9040)?;
+    Ok(Return)
 }
 
 impl Compiled for Vars {
-    const ENTRIES: &[(u16, u8, Routine<Self>)] = &[
-        (10, 1, start), (1000, 1, explain_the_rules), (2000, 1, draw_the_pistol),
-        (3000, 1, spin_the_cylinder), (4000, 1, your_turn), (5000, 1, my_turn),
-        (6000, 1, pull_the_trigger), (7000, 1, count_the_money), (8000, 1, say),
-        (9000, 1, read_a_key),
+    const ENTRIES: &[Entry<Self>] = &[
+        (10, 1, start, ""), (1000, 1, explain_the_rules, ""), (2000, 1, draw_the_pistol, ""),
+        (3000, 1, spin_the_cylinder, ""), (4000, 1, your_turn, "yours k$"),
+        (5000, 1, my_turn, "fired mine"), (6000, 1, pull_the_trigger, "fired flag"),
+        (7000, 1, count_the_money, ""), (8000, 1, say, ""), (9000, 1, read_a_key, ""),
     ];
 }
 
-// The listing as the machine holds it, for LIST, PEEK and SAVE.
-const LINES: &[u8] = b"\
-    \x00\x0a%\x00\xea7:88.&3\x0074:1*99*\x1a\x00<.9-\x00&\x0094>\x005.8941v\x00\x14\x02\x00\xf9\
-    v\x00\x1e\x0f\x00\xf15:78*\x14\x1c~\x00\x00\x00\x00\x00v\x00(\x0f\x00\xf174:3)\x14\x1c~\x00\
-    \x00\x00\x00\x00v\x002\x0c\x00\xed\x1d\x1c\x1c\x1c~\x8az\x00\x00\x00v\x00d\x15\x00\xf174:3\
-    )\x1474:3)\x15\x1d~\x81\x00\x00\x00\x00v\x00n\x0d\x00\xf1549\x14\x1c~\x00\x00\x00\x00\x00v\
-    \x00x\x0f\x00\xf1>4:78\x14\x1d~\x81\x00\x00\x00\x00v\x00\x82\x0e\x00\xf12.3*\x14\x1d~\x81\x00\
-    \x00\x00\x00v\x00\x8c\x0c\x00\xed\x1e\x1c\x1c\x1c~\x8bz\x00\x00\x00v\x00\x96\x0c\x00\xed\x1f\
-    \x1c\x1c\x1c~\x8c;\x80\x00\x00v\x00\xc8\x0c\x00\xed \x1c\x1c\x1c~\x8cz\x00\x00\x00v\x00\xd2\
-    \x13\x00\xfa0\x0d\x14\x0b<\x0b\xde\xec\"\x1c\x1c~\x8a\x16\x00\x00\x00v\x00\xdc\x0c\x00\xed\
-    \"\x1c\x1c\x1c~\x8d;\x80\x00\x00v\x00\xe6\x11\x00\xfa8-49\xde\xec!\x1c\x1c~\x89z\x00\x00\x00\
-    v\x00\xf0\x0c\x00\xed!\x1c\x1c\x1c~\x8d\x1c@\x00\x00v\x00\xfa\x0c\x00\xed\"\x1c\x1c\x1c~\x8d\
-    ;\x80\x00\x00v\x01\x04\x12\x00\xfa\xd78-49\xde\xec\x1e\x1c\x1c~\x88H\x00\x00\x00v\x01,\x11\
-    \x00\xf15:78*\x145:78*\x15549v\x016\x0d\x00\xf1549\x14\x1c~\x00\x00\x00\x00\x00v\x01@\x0c\x00\
-    \xed#\x1c\x1c\x1c~\x8dZ\xc0\x00\x00v\x01J#\x00\xf12\x0d\x14\x0b>4:\x00<.3\x1b\x003\x143*=9\
-    \x0074:3)\x00<\x14<&10\x0bv\x01T\x0c\x00\xed$\x1c\x1c\x1c~\x8dz\x00\x00\x00v\x01^\x0c\x00\xed\
-    %\x1c\x1c\x1c~\x8e\x0c\xa0\x00\x00v\x01h\x13\x00\xfa0\x0d\x14\x0b3\x0b\xde\xec\x1d\x1c\x1c\
-    ~\x87H\x00\x00\x00v\x01r\x13\x00\xfa0\x0d\x14\x0b<\x0b\xde\xec\"\x1c\x1c~\x8a\x16\x00\x00\x00\
-    v\x01|\x0b\x00\xec\x1f!\x1c~\x89/\x00\x00\x00v\x01\xf4\x0f\x00\xf15:78*\x14\x1c~\x00\x00\x00\
-    \x00\x00v\x01\xfe\x0d\x00\xf1549\x14\x1c~\x00\x00\x00\x00\x00v\x02\x08\x0c\x00\xed#\x1c\x1c\
-    \x1c~\x8dZ\xc0\x00\x00v\x02\x12\x18\x00\xf12\x0d\x14\x0b>4:\x00148*\x009-*\x00149\x1b\x0bv\
-    \x02\x1c\x0b\x00\xec\"\x1d\x1c~\x8a\x18\x80\x00\x00v\x02X&\x00\xf12\x0d\x14\x0b>4:\x00<&10\
-    \x00&<&>\x00<.9-\x00\x0d\x0b\x15\xd55:78*\x15\x0b\x1b\x0bv\x02b\x0c\x00\xed$\x1c\x1c\x1c~\x8d\
-    z\x00\x00\x00v\x02l(\x00\xf5\xc1\x1e\x1d~\x85(\x00\x00\x00\x1a\x1c~\x00\x00\x00\x00\x00\x19\
-    \x0b51&>\x00&,&.3\x0f\x00\xbe\x0047\x00\xb3\x0bv\x02v\x0c\x00\xed%\x1c\x1c\x1c~\x8e\x0c\xa0\
-    \x00\x00v\x02\x80\x0a\x00\xfa0\x0d\x14\x0b>\x0b\xde\xf7v\x02\x8a\x13\x00\xfa0\x0d\xdd\x0b3\
-    \x0b\xde\xec\"\x1f\x1c~\x8a\x1d\x80\x00\x00v\x02\x94\x02\x00\xe3v\x03\xe8\x13\x00\xea*=51&\
-    .3\x009-*\x007:1*8v\x03\xf2\x02\x00\xfbv\x03\xfc'\x00\xf5\xc1\x1d~\x81\x00\x00\x00\x00\x1a\
-    #~\x83`\x00\x00\x00\x19\x0b\x80\xb7\xba\xb8\xb8\xae\xa6\xb3\x80\xb7\xb4\xba\xb1\xaa\xb9\xb9\
-    \xaa\x80\x0bv\x04\x06S\x00\xf5\xc1 ~\x83\x00\x00\x00\x00\x1a\x1c~\x00\x00\x00\x00\x00\x19\x0b\
-    8.=\x00(-&2'*78\x1a\x0043*\x00+1&,\x009-&9\x008&>8\x0b\x19\x0b'&3,\x1b\x00>4:\x00&3)\x00.\x00\
-    9&0*\x009:738\x1b\x0bv\x04\x10\x8c\x00\xf5\x1a\x1a\x0b*;*7>\x00(1.(0\x008<*118\x009-*\x005\
-    49\x1b\x00.+\x00.\x0b\x19\x0b,*9\x009-*\x00'&3,\x1a\x009-*\x00549\x00.8\x00>4:78\x0b\x1a\x0b\
-    &3)\x009-*\x0089&0*8\x00,4\x00:5\x1b\x00.+\x00>4:\x00)4\x1a\x0b\x19\x0b>4:\x00148*\x00&11\x00\
-    9-&9\x00>4:\x00-&;*\x00<43\x1b\x0bv\x04\x1aI\x00\xf5\x1a\x1a\x0b*&(-\x004+\x00:8\x002&>\x00\
-    85.3\x009-*\x00(>1.3)*7\x0b\x19\x0b43(*\x00&\x0074:3)\x1b\x00034<\x00<-*3\x0094\x00<&10\x1b\
-    \x0bv\x04$#\x00\xf5\xc1\x1d$~\x85\x10\x00\x00\x00\x1a%~\x84\x10\x00\x00\x00\x19\x0b57*88\x00\
-    &3>\x000*>\x0bv\x04.\x0c\x00\xed%\x1c\x1c\x1c~\x8e\x0c\xa0\x00\x00v\x048\x02\x00\xfev\x07\xd0\
-    \x11\x00\xea)7&<\x009-*\x005.8941v\x07\xda\x02\x00\xfbv\x07\xe4/\x00\xf5\x0b\x80\xb7\xba\xb8\
-    \xb8\xae\xa6\xb3\x80\xb7\xb4\xba\xb1\xaa\xb9\xb9\xaa\x80\x0b\x19\xc2\x1e\x1f~\x858\x00\x00\
-    \x00\x19\x0b74:3)\x00\x0b\x1974:3)v\x07\xee(\x00\xf5\xc1\x1f~\x82@\x00\x00\x00\x1a\x1f~\x82\
-    @\x00\x00\x00\x19\x0b\x86\x83\x83\x83\x83\x83\x83\x83\x00\x00\x00\x00\x00\x00\x00\x00\x00\x83\
-    \x05\x0bv\x07\xf8 \x00\xf5\xc2\x1f~\x82@\x00\x00\x00\x19\x0b\x81\x80\x86\x86\x86\x86\x80\x80\
-    \x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x0bv\x08\x02\x1c\x00\xf5\xc2\x1e~\x82\x00\x00\
-    \x00\x00\x19\x0b\x81\x80\x80\x86\x86\x86\x86\x80\x80\x03\x03\x03\x03\x03\x03\x0bv\x08\x0c\x17\
-    \x00\xf5\xc2\x1d~\x81\x00\x00\x00\x00\x19\x0b\x85\x80\x80\x80\x80\x80\x80\x80\x80\x03\x0bv\
-    \x08\x16\x15\x00\xf5\xc2\x1d~\x81\x00\x00\x00\x00\x19\x0b\x80\x86\x86\x80\x05\x85\x00\x85\x0b\
-    v\x08 \x0d\x00\xf5\x0b\x85\x80\x86\x86\x80\x82\x83\x83\x06\x0bv\x08*\x09\x00\xf5\x0b\x80\x86\
-    \x86\x80\x05\x0bv\x084\x09\x00\xf5\x0b\x80\x80\x80\x80\x05\x0bv\x08>\x0c\x00\xed#\x1c\x1c\x1c\
-    ~\x8dZ\xc0\x00\x00v\x08H\x02\x00\xfev\x0b\xb8\x13\x00\xea85.3\x009-*\x00(>1.3)*7v\x0b\xc2\x13\
-    \x00\xeb.\x14\x1d~\x81\x00\x00\x00\x00\xdf ~\x83\x00\x00\x00\x00v\x0b\xccL\x00\xf5\xc1\x1d\
-    \x1f~\x84P\x00\x00\x00\x1a\x1c~\x00\x00\x00\x00\x00\x19\x0b(-&2'*78\x00\x00\x8f\x00\x0f\x00\
-    \x8f\x00\x0f\x00\x8f\x00\x0f\x0b\x19\xc1\x1d\x1f~\x84P\x00\x00\x00\x1a\x1d\x1c~\x84 \x00\x00\
-    \x00\x19\x0b\x0f\x00\x8f\x00\x0f\x00\x8f\x00\x0f\x00\x8f\x0bv\x0b\xd6\x03\x00\xf3.v\x0b\xe0\
-    \"\x00\xf5\xc1\x1d\x1f~\x84P\x00\x00\x00\x1a\x1d\x1c~\x84 \x00\x00\x00\x19\x0b\x8f\x00\x8f\
-    \x00\x8f\x00\x8f\x00\x8f\x00\x8f\x0bv\x0b\xea\x1b\x00\xf1+1&,\x14\x1d~\x81\x00\x00\x00\x00\
-    \x15\xcf\x10@\x17\"~\x83@\x00\x00\x00\x11v\x0b\xf4\x0f\x00\xf1+.7*)\x14\x1c~\x00\x00\x00\x00\
-    \x00v\x0b\xfe\x02\x00\xfev\x0f\xa0\x0b\x00\xea>4:7\x009:73v\x0f\xaa8\x00\xf12\x0d\x14\x0b>\
-    4:7\x009:73\x1b\x009-*\x007.80\x00.8\x00\x1d\x00.3\x00\x0b\x15\xd5\x10\"~\x83@\x00\x00\x00\
-    \x16+.7*)\x11\x15\x0b\x1b\x0bv\x0f\xb4\x0c\x00\xed$\x1c\x1c\x1c~\x8dz\x00\x00\x00v\x0f\xbe\
-    ?\x00\xf5\xc1\x1e\x1d~\x85(\x00\x00\x00\x1a\x1c~\x00\x00\x00\x00\x00\x19\x0b\xab.7*\x00\x00\
-    \x00\x0b\x19\x0b\xb85.3\x00+.789\x00\x00\x00\x0b\xda>4:78\x19\x0b\xbc&10\x00&<&>\x0bv\x0f\xc8\
-    \x0c\x00\xed%\x1c\x1c\x1c~\x8e\x0c\xa0\x00\x00v\x0f\xd2+\x00\xfa0\x0d\xdd\x0b+\x0b\xda0\x0d\
-    \xdd\x0b<\x0b\xda\x100\x0d\xdd\x0b8\x0b\xd9\xd7>4:78\x11\xde\xec \x1c \x1c~\x8c|\x80\x00\x00\
-    v\x0f\xdc5\x00\xf5\xc1\x1e\x1d~\x85(\x00\x00\x00\x1a\x1c~\x00\x00\x00\x00\x00\x19\x0b\x00\x00\
-    \x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\
-    \x00\x00\x00\x00\x00\x00\x0bv\x0f\xe6\x0a\x00\xfa0\x0d\xdd\x0b8\x0b\xde\xfev\x0f\xf0\x0f\x00\
-    \xf1>4:78\x14\x1c~\x00\x00\x00\x00\x00v\x0f\xfa\x0c\x00\xed\x1f\x1c\x1c\x1c~\x8c;\x80\x00\x00\
-    v\x10\x04\x02\x00\xfev\x13\x88\x09\x00\xea2>\x009:73v\x13\x92\x11\x00\xf12\x0d\x14\x0b2>\x00\
-    9:73\x1b\x1b\x1b\x0bv\x13\x9c8\x00\xfa2.3*\xda+.7*)\x12\x1e~\x82\x00\x00\x00\x00\xde\xf12\x0d\
-    \x14\x0b2>\x009:73\x1b\x00.\x009-.30\x00.\x00<.11\x0085.3\x1b\x0bv\x13\xa6\x0c\x00\xed$\x1c\
-    \x1c\x1c~\x8dz\x00\x00\x00v\x13\xb0\x17\x00\xfa\xd72.3*\xd9+.7*)\x13\x1f~\x82@\x00\x00\x00\
-    \xde\xfev\x13\xba\x0e\x00\xf12.3*\x14\x1c~\x00\x00\x00\x00\x00v\x13\xc4\x0c\x00\xed\x1f\x1c\
-    \x1c\x1c~\x8c;\x80\x00\x00v\x13\xce\x02\x00\xfev\x17p\x12\x00\xea5:11\x009-*\x0097.,,*7v\x17\
-    z\x14\x00\xeb.\x14\x1d~\x81\x00\x00\x00\x00\xdf\x1e\x1c~\x85 \x00\x00\x00v\x17\x84\x03\x00\
-    \xf3.v\x17\x8e\x15\x00\xf1+.7*)\x14+.7*)\x15\x1d~\x81\x00\x00\x00\x00v\x17\x98\x11\x00\xf1\
-    8-49\x14+.7*)\x14+1&,v\x17\xa2\x12\x00\xfa8-49\xde\xec\"\x1d\x1f\x1c~\x8d?\x90\x00\x00v\x17\
-    \xac?\x00\xf5\xc1 ~\x83\x00\x00\x00\x00\x1a\x1e ~\x85@\x00\x00\x00\x19\x0b(1.(0\x0b\x19\xc1\
-    \x1d\x1f~\x84P\x00\x00\x00\x1a$~\x84\x00\x00\x00\x00\x15\x1e~\x82\x00\x00\x00\x00\x17+.7*)\
-    \x19\x0b4\x0bv\x17\xb6\x1e\x00\xf1549\x14549\x15\x1d\x1c~\x84 \x00\x00\x00\x1774:3)\x17+.7\
-    *)v\x17\xc0\x0c\x00\xed#\x1c\x1c\x1c~\x8dZ\xc0\x00\x00v\x17\xca\x14\x00\xeb.\x14\x1d~\x81\x00\
-    \x00\x00\x00\xdf\x1d!~\x84p\x00\x00\x00v\x17\xd4\x03\x00\xf3.v\x17\xde\x1b\x00\xf5\xc1 ~\x83\
-    \x00\x00\x00\x00\x1a\x1e ~\x85@\x00\x00\x00\x19\x0b\x00\x00\x00\x00\x00\x0bv\x17\xe8\x02\x00\
-    \xfev\x17\xf2D\x00\xf5\xc1\x1d\x1f~\x84P\x00\x00\x00\x1a$~\x84\x00\x00\x00\x00\x15\x1e~\x82\
-    \x00\x00\x00\x00\x17+.7*)\x19\x0b\x97\x0b\x19\xc1 ~\x83\x00\x00\x00\x00\x1a\x1e\x1e~\x850\x00\
-    \x00\x00\x19\x0b\x83\x83\x83\x83\x83\x83\x83\x83\x83\x83\x0bv\x17\xfc\x13\x00\xeb.\x14\x1d\
-    ~\x81\x00\x00\x00\x00\xdf!~\x83 \x00\x00\x00v\x18\x06u\x00\xf5\xc1!~\x83 \x00\x00\x00\x1a\x1e\
-    \x20~\x85@\x00\x00\x00\x19\x0b\x80\x80\x80\x80\x80\x80\x80\x80\x0b\x19\xc1\"~\x83@\x00\x00\
-    \x00\x1a\x1e ~\x85@\x00\x00\x00\x19\x0b\x00\x00'&3,\x00\x00\x0b\x19\xc1#~\x83`\x00\x00\x00\
-    \x1a\x1e ~\x85@\x00\x00\x00\x19\x0b\x80\x80\x80\x80\x80\x80\x80\x80\x0b\x19\xc1\"~\x83@\x00\
-    \x00\x00\x1a\x1e ~\x85@\x00\x00\x00\x19\x0b\x80\x80\xa7\xa6\xb3\xac\x80\x80\x0bv\x18\x10\x03\
-    \x00\xf3.v\x18\x1a\x02\x00\xfev\x1bX\x11\x00\xea(4:39\x009-*\x00243*>v\x1bbY\x00\xf5\xc1\x1d\
-    !~\x84p\x00\x00\x00\x1a\x1c~\x00\x00\x00\x00\x00\x19\x0b9-*\x00549\x00\x00\x00\x0d\x0b\x19\
-    549\x19\x0b\x00\x00\x00\x00\x0b\x19\xc1\x1d\"~\x85\x00\x00\x00\x00\x1a\x1c~\x00\x00\x00\x00\
-    \x00\x19\x0b>4:\x00-41)\x00\x00\x0d\x0b\x195:78*\x19\x0b\x00\x00\x00\x00\x0bv\x1bl\x02\x00\
-    \xfev\x1f@\x05\x00\xea8&>v\x1fJF\x00\xf5\xc1\x1d%~\x85\x18\x00\x00\x00\x1a\x1c~\x00\x00\x00\
-    \x00\x00\x19\x102\x0d\x15\x0b\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\
-    \x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0b\x11\x10\xdf\x1f\x1e~\x86\
-    \x00\x00\x00\x00\x11v\x1fT\x02\x00\xfev#(\x0c\x00\xea7*&)\x00&\x000*>v#2\x12\x00\xfaA\xdd\x0b\
-    \x0b\xde\xec%\x1c\x1d\x1c~\x8e\x0c\xc8\x00\x00v#<\x06\x00\xf10\x0d\x14Av#F\x13\x00\xfa0\x0d\
-    \x14\x0b\x0b\xde\xec%\x1c\x1e\x1c~\x8e\x0c\xf0\x00\x00v#P\x02\x00\xfev";
+// What LIST, PEEK, SAVE and the interpreter see, and what sets the pace.
+const LISTING: &str = r#"
+10 REM RUSSIAN ROULETTE, WITH A TOY PISTOL
+20 RAND
+30 LET PURSE=0
+40 LET ROUND=0
+50 GOSUB 1000
+100 LET ROUND=ROUND+1
+110 LET POT=0
+120 LET YOURS=1
+130 LET MINE=1
+140 GOSUB 2000
+150 GOSUB 3000
+200 GOSUB 4000
+210 IF K$="W" THEN GOTO 600
+220 GOSUB 6000
+230 IF SHOT THEN GOTO 500
+240 GOSUB 5000
+250 GOSUB 6000
+260 IF NOT SHOT THEN GOTO 200
+300 LET PURSE=PURSE+POT
+310 LET POT=0
+320 GOSUB 7000
+330 LET M$="YOU WIN. N=NEXT ROUND W=WALK"
+340 GOSUB 8000
+350 GOSUB 9000
+360 IF K$="N" THEN GOTO 100
+370 IF K$="W" THEN GOTO 600
+380 GOTO 350
+500 LET PURSE=0
+510 LET POT=0
+520 GOSUB 7000
+530 LET M$="YOU LOSE THE LOT."
+540 GOTO 610
+600 LET M$="YOU WALK AWAY WITH $"+STR$ PURSE+"."
+610 GOSUB 8000
+620 PRINT AT 21,0;"PLAY AGAIN? 🆈 OR 🅽"
+630 GOSUB 9000
+640 IF K$="Y" THEN RUN
+650 IF K$<>"N" THEN GOTO 630
+660 STOP
+1000 REM EXPLAIN THE RULES
+1010 CLS
+1020 PRINT AT 1,7;"█🆁🆄🆂🆂🅸🅰🅽█🆁🅾🆄🅻🅴🆃🆃🅴█"
+1030 PRINT AT 4,0;"SIX CHAMBERS, ONE FLAG THAT SAYS";"BANG. YOU AND I TAKE TURNS."
+1040 PRINT ,,"EVERY CLICK SWELLS THE POT. IF I";"GET THE BANG, THE POT IS YOURS","AND THE STAKES GO UP. IF YOU DO,";"YOU LOSE ALL THAT YOU HAVE WON."
+1050 PRINT ,,"EACH OF US MAY SPIN THE CYLINDER";"ONCE A ROUND. KNOW WHEN TO WALK."
+1060 PRINT AT 18,9;"PRESS ANY KEY"
+1070 GOSUB 9000
+1080 RETURN
+2000 REM DRAW THE PISTOL
+2010 CLS
+2020 PRINT "█🆁🆄🆂🆂🅸🅰🅽█🆁🅾🆄🅻🅴🆃🆃🅴█";TAB 23;"ROUND ";ROUND
+2030 PRINT AT 3,3;"▚▄▄▄▄▄▄▄         ▄▌"
+2040 PRINT TAB 3;"▟█▚▚▚▚█████████████"
+2050 PRINT TAB 2;"▟██▚▚▚▚██▀▀▀▀▀▀"
+2060 PRINT TAB 1;"▐████████▀"
+2070 PRINT TAB 1;"█▚▚█▌▐ ▐"
+2080 PRINT "▐█▚▚█▙▄▄▞"
+2090 PRINT "█▚▚█▌"
+2100 PRINT "████▌"
+2110 GOSUB 7000
+2120 RETURN
+3000 REM SPIN THE CYLINDER
+3010 FOR I=1 TO 4
+3020 PRINT AT 13,0;"CHAMBERS  «%?» ? «%?» ? «%?» ?";AT 13,10;"? «%?» ? «%?» ? «%?»"
+3030 NEXT I
+3040 PRINT AT 13,10;"«%?» «%?» «%?» «%?» «%?» «%?»"
+3050 LET FLAG=1+INT (RND*6)
+3060 LET FIRED=0
+3070 RETURN
+4000 REM YOUR TURN
+4010 LET M$="YOUR TURN. THE RISK IS 1 IN "+STR$ (6-FIRED)+"."
+4020 GOSUB 8000
+4030 PRINT AT 21,0;"🅵IRE   ";"🆂PIN FIRST   " AND YOURS;"🆆ALK AWAY"
+4040 GOSUB 9000
+4050 IF K$<>"F" AND K$<>"W" AND (K$<>"S" OR NOT YOURS) THEN GOTO 4040
+4060 PRINT AT 21,0;"                               "
+4070 IF K$<>"S" THEN RETURN
+4080 LET YOURS=0
+4090 GOSUB 3000
+4100 RETURN
+5000 REM MY TURN
+5010 LET M$="MY TURN..."
+5020 IF MINE AND FIRED>2 THEN LET M$="MY TURN. I THINK I WILL SPIN."
+5030 GOSUB 8000
+5040 IF NOT MINE OR FIRED<3 THEN RETURN
+5050 LET MINE=0
+5060 GOSUB 3000
+5070 RETURN
+6000 REM PULL THE TRIGGER
+6010 FOR I=1 TO 20
+6020 NEXT I
+6030 LET FIRED=FIRED+1
+6040 LET SHOT=FIRED=FLAG
+6050 IF SHOT THEN GOTO 6130
+6060 PRINT AT 4,24;"CLICK";AT 13,8+2*FIRED;"O"
+6070 LET POT=POT+10*ROUND*FIRED
+6080 GOSUB 7000
+6090 FOR I=1 TO 15
+6100 NEXT I
+6110 PRINT AT 4,24;"     "
+6120 RETURN
+6130 PRINT AT 13,8+2*FIRED;"«%*»";AT 4,22;"▄▄▄▄▄▄▄▄▄▄"
+6140 FOR I=1 TO 5
+6150 PRINT AT 5,24;"████████";AT 6,24;"  BANG  ";AT 7,24;"████████";AT 6,24;"██🅱🅰🅽🅶██"
+6160 NEXT I
+6170 RETURN
+7000 REM COUNT THE MONEY
+7010 PRINT AT 15,0;"THE POT   $";POT;"    ";AT 16,0;"YOU HOLD  $";PURSE;"    "
+7020 RETURN
+8000 REM SAY
+8010 PRINT AT 19,0;(M$+"                                ")(TO 32)
+8020 RETURN
+9000 REM READ A KEY
+9010 IF INKEY$<>"" THEN GOTO 9010
+9020 LET K$=INKEY$
+9030 IF K$="" THEN GOTO 9020
+9040 RETURN
+"#;

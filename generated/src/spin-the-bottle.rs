@@ -4,8 +4,8 @@
 //   1. run `zx2rs vendor vendor`;
 //   2. add `zx2rs-runtime = { path = "vendor/runtime" }` to [dependencies] in Cargo.toml.
 //
-// `zx` is the machine and `v` holds the variables. `zx.line(number, cycles)` says where the program
-// is, for reports, and how long the machine would take from there, for the pace.
+// `zx` is the machine and `v` holds the variables. `zx.at(line)` says where the program is, for
+// reports, and takes as long as the machine would for that line of the listing.
 
 use zx2rs_runtime::prelude::*;
 
@@ -15,293 +15,295 @@ fn main() -> ExitCode {
 
 const MACHINE: Machine = Machine::Spectrum48;
 
-pub static PROGRAM: Program = Program::new::<Vars>("spin-the-bottle", MACHINE, LINES);
+pub static PROGRAM: Program = Program::compiled::<Vars>("spin-the-bottle", MACHINE, LISTING);
 
 variables! {
     struct Vars {
-        a: Variable,
-        across: Variable,
-        aim: Variable,
-        along: Variable,
-        c: FloatVariable,
-        hue: Variable,
-        i: Variable,
-        lastx: Variable,
-        lasty: Variable,
-        left: Variable,
-        lit: Variable,
-        n: Variable,
-        p: Variable,
-        s: FloatVariable,
-        steps: Variable,
-        t: Variable,
-        who: Variable,
-        x: FloatVariable,
-        y: FloatVariable,
-        d_array: ArrayVariable,
-        l_array: ArrayVariable,
-        o_array: ArrayVariable,
-        s_array: ArrayVariable,
-        u_array: ArrayVariable,
-        v_array: ArrayVariable,
-        x_array: ArrayVariable,
-        y_array: ArrayVariable,
-        a_str: TextVariable,
-        b_str: TextVariable,
-        c_str: TextVariable,
-        e_str: TextVariable,
-        f_str: TextVariable,
-        k_str: TextVariable,
-        m_str: TextVariable,
-        n_str: TextVariable,
-        r_str: TextVariable,
+        a: Variable = "a",
+        across: Variable = "across",
+        aim: Variable = "aim",
+        along: Variable = "along",
+        c: FloatVariable = "c",
+        hue: Variable = "hue",
+        i: Variable = "i",
+        lastx: Variable = "lastx",
+        lasty: Variable = "lasty",
+        left: Variable = "left",
+        lit: Variable = "lit",
+        n: Variable = "n",
+        p: Variable = "p",
+        s: FloatVariable = "s",
+        steps: Variable = "steps",
+        t: Variable = "t",
+        who: Variable = "who",
+        x: FloatVariable = "x",
+        y: FloatVariable = "y",
+        d_array: ArrayVariable = "d()",
+        l_array: ArrayVariable = "l()",
+        o_array: ArrayVariable = "o()",
+        s_array: ArrayVariable = "s()",
+        u_array: ArrayVariable = "u()",
+        v_array: ArrayVariable = "v()",
+        x_array: ArrayVariable = "x()",
+        y_array: ArrayVariable = "y()",
+        a_str: TextVariable = "a$",
+        b_str: TextVariable = "b$",
+        c_str: TextVariable = "c$",
+        e_str: TextVariable = "e$",
+        f_str: TextVariable = "f$",
+        k_str: TextVariable = "k$",
+        m_str: TextVariable = "m$",
+        n_str: TextVariable = "n$",
+        r_str: TextVariable = "r$",
     }
 }
 
-fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+type Flow = zx2rs_runtime::Flow<Vars>;
+
+fn start(zx: &Zx, v: &mut Vars) -> Flow {
     // 10 REM Spin the Bottle, for two to twenty players
     // 20 RANDOMIZE : POKE 23658,8
-    zx.line(20, 13_600)?;
+    zx.at(20)?;
     zx.randomize(0)?;
-    zx.poke(v, 23658, 8)?;
+    zx.poke_plain(23658, 8)?;
 
     // 30 BORDER 0: PAPER 0: INK 7: CLS
-    zx.line(30, 19_400)?;
+    zx.at(30)?;
     zx.border(0)?;
     zx.paper(0)?;
     zx.ink(7)?;
     zx.cls()?;
 
     // 40 DIM b$(32): LET f$="": LET aim=1
-    zx.line(40, 35_100)?;
+    zx.at(40)?;
     v.b_str.dim(zx, 32)?;
     v.f_str.set(zx, "")?;
     v.aim.set(zx, 1)?;
 
     // 50 GO SUB 1000: GO SUB 2000: GO SUB 3000: GO SUB 4000
-    zx.line(50, 13_700)?;
+    zx.at(50)?;
     zx.gosub(v, title)?;
-    zx.statement(50, 2, 15_900)?;
+    zx.then(50, 2)?;
     zx.gosub(v, blow_the_bottle)?;
-    zx.statement(50, 3, 21_600)?;
+    zx.then(50, 3)?;
     zx.gosub(v, invite_the_players)?;
-    zx.statement(50, 4, 25_800)?;
+    zx.then(50, 4)?;
     zx.gosub(v, seat_the_players)?;
     'line_100: loop {
         // 100 PRINT AT 19,0;b$( TO 21);AT 20,0;b$;b$
-        zx.line(100, 36_500)?;
+        zx.at(100)?;
         zx.print().at(19, 0).item(v.b_str.slice(1, 21))
             .at(20, 0).item(&v.b_str).item(&v.b_str).end_line()?;
 
         // 110 LET m$="SPACE spins    Q ends the party": GO SUB 8000
-        zx.line(110, 72_000)?;
+        zx.at(110)?;
         v.m_str.set(zx, "SPACE spins    Q ends the party")?;
         zx.gosub(v, offer_keys)?;
         loop {
             // 120 GO SUB 8100: IF k$="Q" THEN GO TO 300
-            zx.line(120, 40_500)?;
+            zx.at(120)?;
             zx.gosub(v, read_a_key)?;
-            zx.statement(120, 2, 22_700)?;
-            if zx.test(v.k_str.equals("Q"))? {
-                zx.statement(120, 3, 9_400)?;
+            zx.then(120, 2)?;
+            if v.k_str == "Q" {
+                zx.then(120, 3)?;
                 break 'line_100;
             }
 
             // 130 IF k$<>" " THEN GO TO 120
-            zx.line(130, 23_000)?;
-            if !zx.test(v.k_str.differs(" "))? {
+            zx.at(130)?;
+            if v.k_str == " " {
                 break;
             }
-            zx.statement(130, 2, 7_100)?;
+            zx.then(130, 2)?;
         }
 
         // 140 INPUT "": GO SUB 5000: GO SUB 6000
-        zx.line(140, 32_100)?;
-        zx.input().item("").end()?;
+        zx.at(140)?;
+        zx.input().end()?;
         zx.gosub(v, spin)?;
-        zx.statement(140, 3, 34_700)?;
+        zx.then(140, 3)?;
         zx.gosub(v, set_a_forfeit)?;
 
         // 150 LET m$="D done it!     O no way, I'm out": GO SUB 8000
-        zx.line(150, 73_300)?;
+        zx.at(150)?;
         v.m_str.set(zx, "D done it!     O no way, I'm out")?;
         zx.gosub(v, offer_keys)?;
         loop {
             // 160 GO SUB 8100: IF k$<>"D" AND k$<>"O" THEN GO TO 160
-            zx.line(160, 41_500)?;
+            zx.at(160)?;
             zx.gosub(v, read_a_key)?;
-            zx.statement(160, 2, 44_300)?;
-            if !zx.test(v.k_str.differs("D").and(v.k_str.differs("O")))? {
+            zx.then(160, 2)?;
+            if v.k_str == "D" || v.k_str == "O" {
                 break;
             }
-            zx.statement(160, 3, 8_100)?;
+            zx.then(160, 3)?;
         }
 
         // 170 IF k$="D" THEN LET d(who)=d(who)+1: BEEP .1,12: BEEP .2,19
-        zx.line(170, 23_000)?;
-        if zx.test(v.k_str.equals("D"))? {
-            zx.statement(170, 2, 84_800)?;
+        zx.at(170)?;
+        if v.k_str == "D" {
+            zx.then(170, 2)?;
             v.d_array.set(zx, v.who, v.d_array[v.who] + 1)?;
             zx.beep(num!(0.1), 12)?;
             zx.beep(num!(0.2), 19)?;
         }
 
         // 180 IF k$="O" THEN GO SUB 7000
-        zx.line(180, 23_000)?;
-        if zx.test(v.k_str.equals("O"))? {
-            zx.statement(180, 2, 37_900)?;
+        zx.at(180)?;
+        if v.k_str == "O" {
+            zx.then(180, 2)?;
             zx.gosub(v, drop_out)?;
         }
 
         // 190 LET p=who: LET lit=0: GO SUB 4200
-        zx.line(190, 74_400)?;
+        zx.at(190)?;
         v.p.set(zx, v.who)?;
         v.lit.set(zx, 0)?;
         zx.gosub(v, show_a_player)?;
 
         // 200 IF left>1 THEN GO TO 100
-        zx.line(200, 21_200)?;
-        if !zx.test(v.left.above(1))? {
+        zx.at(200)?;
+        if v.left <= 1 {
             break;
         }
-        zx.statement(200, 2, 6_500)?;
+        zx.then(200, 2)?;
     }
 
     // 300 GO SUB 7500
-    zx.line(300, 39_700)?;
+    zx.at(300)?;
     zx.gosub(v, end_the_party)?;
 
     // 310 STOP
-    zx.line(310, 3_000)?;
+    zx.at(310)?;
     zx.stop()?;
-    Ok(Next::GoTo(title))
+    Ok(GoTo(title))
 }
 
-fn title(zx: &Zx, _v: &mut Vars) -> Flow<Vars> {
+fn title(zx: &Zx, _v: &mut Vars) -> Flow {
     // 1000 REM title
     // 1010 PRINT AT 2,8;INK 6;BRIGHT 1;"SPIN THE BOTTLE"
-    zx.line(1010, 25_500)?;
+    zx.at(1010)?;
     zx.print().at(2, 8).ink(6).bright(1).item("SPIN THE BOTTLE").end_line()?;
 
     // 1020 PRINT AT 5,4;INK 4;"██████████████▙";AT 6,4;"███";PAPER 7;INK 2;"  FIZZY  ";PAPER 0;INK
     //     4;"██████████";INK 6;"█"
-    zx.line(1020, 66_900)?;
+    zx.at(1020)?;
     zx.print().at(5, 4).ink(4).item("██████████████▙")
         .at(6, 4).item("███").paper(7).ink(2).item("  FIZZY  ").paper(0).ink(4).item("██████████")
         .ink(6).item("█").end_line()?;
 
     // 1030 PRINT AT 7,4;INK 4;"███";PAPER 7;INK 2;"   POP   ";PAPER 0;INK 4;"██████████";INK 6;"█";
     //     AT 8,4;INK 4;"██████████████▛"
-    zx.line(1030, 71_700)?;
+    zx.at(1030)?;
     zx.print().at(7, 4).ink(4).item("███").paper(7).ink(2).item("   POP   ").paper(0).ink(4)
         .item("██████████").ink(6).item("█")
         .at(8, 4).ink(4).item("██████████████▛").end_line()?;
 
     // 1040 PRINT AT 12,1;"If it points at you, pay the";AT 13,1;"forfeit or leave the circle.";AT
     //     15,1;"The last one left wins."
-    zx.line(1040, 47_100)?;
+    zx.at(1040)?;
     zx.print().at(12, 1).item("If it points at you, pay the")
         .at(13, 1).item("forfeit or leave the circle.")
         .at(15, 1).item("The last one left wins.").end_line()?;
 
     // 1050 RETURN
-    zx.line(1050, 1_500)?;
-    Ok(Next::Return)
+    zx.at(1050)?;
+    Ok(Return)
 }
 
-fn blow_the_bottle(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn blow_the_bottle(zx: &Zx, v: &mut Vars) -> Flow {
     // 2000 REM blow the bottle
     // 2010 REM Its outline in twenty directions. Each quarter turn is a swap.
     // 2020 DIM x(20,9): DIM y(20,9): DIM u(20): DIM v(20)
-    zx.line(2020, 82_000)?;
+    zx.at(2020)?;
     v.x_array.dim(zx, (20, 9))?;
     v.y_array.dim(zx, (20, 9))?;
     v.u_array.dim(zx, 20)?;
     v.v_array.dim(zx, 20)?;
 
     // 2030 FOR a=1 TO 5: PRINT AT 18,1;INK 5;"Fetching a bottle";"....."( TO a)
-    zx.line(2030, 23_900)?;
+    zx.at(2030)?;
     v.a.start_for(zx, 1, 5)?;
     while v.a.next(zx)? {
-        zx.statement(2030, 2, 32_200)?;
+        zx.then(2030, 2)?;
         zx.print().at(18, 1).ink(5).item("Fetching a bottle").item(".....".slice(1, v.a))
             .end_line()?;
 
         // 2040 LET s=SIN ((a-1)*PI/10): LET c=COS ((a-1)*PI/10)
-        zx.line(2040, 383_900)?;
+        zx.at(2040)?;
         v.s.set(zx, ((v.a - 1) * Number::PI / 10).sin())?;
         v.c.set(zx, ((v.a - 1) * Number::PI / 10).cos())?;
 
         // 2050 LET u(a)=s: LET v(a)=c: LET u(a+5)=c: LET v(a+5)=-s
-        zx.line(2050, 93_800)?;
+        zx.at(2050)?;
         v.u_array.set(zx, v.a, v.s)?;
         v.v_array.set(zx, v.a, v.c)?;
         v.u_array.set(zx, v.a + 5, v.c)?;
         v.v_array.set(zx, v.a + 5, -v.s)?;
 
         // 2060 LET u(a+10)=-s: LET v(a+10)=-c: LET u(a+15)=-c: LET v(a+15)=s
-        zx.line(2060, 106_000)?;
+        zx.at(2060)?;
         v.u_array.set(zx, v.a + 10, -v.s)?;
         v.v_array.set(zx, v.a + 10, -v.c)?;
         v.u_array.set(zx, v.a + 15, -v.c)?;
         v.v_array.set(zx, v.a + 15, v.s)?;
 
         // 2070 RESTORE 2170: LET lastx=0: LET lasty=0
-        zx.line(2070, 27_800)?;
+        zx.at(2070)?;
         zx.restore(2170)?;
         v.lastx.set(zx, 0)?;
         v.lasty.set(zx, 0)?;
 
         // 2080 FOR i=1 TO 9
-        zx.line(2080, 25_900)?;
+        zx.at(2080)?;
         v.i.start_for(zx, 1, 9)?;
         while v.i.next(zx)? {
             // 2090 READ along,across
-            zx.line(2090, 24_800)?;
+            zx.at(2090)?;
             v.along.store(zx, zx.read_number(v))?;
             v.across.set(zx, zx.read_number(v))?;
 
             // 2100 LET x=INT (along*s+across*c+.5)-lastx: LET lastx=lastx+x
-            zx.line(2100, 102_400)?;
+            zx.at(2100)?;
             v.x.set(zx, (v.along * v.s + v.across * v.c + num!(0.5)).int() - v.lastx)?;
             v.lastx.set(zx, v.lastx + v.x)?;
 
             // 2110 LET y=INT (along*c-across*s+.5)-lasty: LET lasty=lasty+y
-            zx.line(2110, 105_500)?;
+            zx.at(2110)?;
             v.y.set(zx, (v.along * v.c - v.across * v.s + num!(0.5)).int() - v.lasty)?;
             v.lasty.set(zx, v.lasty + v.y)?;
 
             // 2120 LET x(a,i)=x: LET y(a,i)=y: LET x(a+5,i)=y: LET y(a+5,i)=-x
-            zx.line(2120, 147_600)?;
+            zx.at(2120)?;
             v.x_array.set(zx, (v.a, v.i), v.x)?;
             v.y_array.set(zx, (v.a, v.i), v.y)?;
             v.x_array.set(zx, (v.a + 5, v.i), v.y)?;
             v.y_array.set(zx, (v.a + 5, v.i), -v.x)?;
 
             // 2130 LET x(a+10,i)=-x: LET y(a+10,i)=-y: LET x(a+15,i)=-y: LET y(a+15,i)=x
-            zx.line(2130, 159_800)?;
+            zx.at(2130)?;
             v.x_array.set(zx, (v.a + 10, v.i), -v.x)?;
             v.y_array.set(zx, (v.a + 10, v.i), -v.y)?;
             v.x_array.set(zx, (v.a + 15, v.i), -v.y)?;
             v.y_array.set(zx, (v.a + 15, v.i), v.x)?;
 
             // 2140 NEXT i
-            zx.line(2140, 17_100)?;
+            zx.at(2140)?;
         }
 
         // 2150 NEXT a
-        zx.line(2150, 15_100)?;
+        zx.at(2150)?;
     }
 
     // 2160 RETURN
-    zx.line(2160, 1_500)?;
-    Ok(Next::Return)
+    zx.at(2160)?;
+    Ok(Return)
 }
 
-fn invite_the_players(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn invite_the_players(zx: &Zx, v: &mut Vars) -> Flow {
     // 3000 REM invite the players
     // 3010 DIM n$(20,7): DIM l(20): DIM d(20): DIM o(20): DIM s(20): LET n=0: LET r$=""
-    zx.line(3010, 153_200)?;
+    zx.at(3010)?;
     v.n_str.dim(zx, (20, 7))?;
     v.l_array.dim(zx, 20)?;
     v.d_array.dim(zx, 20)?;
@@ -311,346 +313,346 @@ fn invite_the_players(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     v.r_str.set(zx, "")?;
 
     // 3020 PRINT AT 18,1;INK 5;"Type each name, then just ENTER"
-    zx.line(3020, 22_100)?;
+    zx.at(3020)?;
     zx.print().at(18, 1).ink(5).item("Type each name, then just ENTER").end_line()?;
     loop {
         // 3030 INPUT "Player ";(n+1);"? "; LINE a$
-        zx.line(3030, 36_400)?;
+        zx.at(3030)?;
         v.a_str.set(zx, zx.input().item("Player ").item(v.n + 1).item("? ").ask_line())?;
 
         // 3040 IF a$="" AND n>1 THEN GO TO 3100
-        zx.line(3040, 38_300)?;
-        if zx.test(v.a_str.equals("").and(v.n.above(1)))? {
-            zx.statement(3040, 2, 18_800)?;
+        zx.at(3040)?;
+        if v.a_str == "" && v.n > 1 {
+            zx.then(3040, 2)?;
             break;
         }
 
         // 3050 IF a$="" THEN PRINT AT 20,1;INK 6;"It takes at least two.": GO TO 3030
-        zx.line(3050, 20_300)?;
-        if zx.test(v.a_str.equals(""))? {
-            zx.statement(3050, 2, 37_400)?;
+        zx.at(3050)?;
+        if v.a_str == "" {
+            zx.then(3050, 2)?;
             zx.print().at(20, 1).ink(6).item("It takes at least two.").end_line()?;
             continue;
         }
 
         // 3060 LET n=n+1: LET n$(n)=a$: LET r$=r$+CHR$ n
-        zx.line(3060, 117_400)?;
+        zx.at(3060)?;
         v.n.set(zx, v.n + 1)?;
         v.n_str.set_at(zx, v.n, &v.a_str)?;
         v.r_str.append(zx, Text::chr(v.n))?;
 
         // 3070 LET l(n)=LEN a$: IF l(n)>7 THEN LET l(n)=7
-        zx.line(3070, 73_600)?;
-        v.l_array.set(zx, v.n, v.a_str.length())?;
-        if zx.test(v.l_array[v.n].above(7))? {
-            zx.statement(3070, 3, 28_200)?;
+        zx.at(3070)?;
+        v.l_array.set(zx, v.n, v.a_str.len())?;
+        if v.l_array[v.n].ok()? > 7 {
+            zx.then(3070, 3)?;
             v.l_array.set(zx, v.n, 7)?;
         }
 
         // 3080 PRINT AT 20,0;b$;AT 20,1;INK 6;"Welcome, ";n$(n, TO l(n));"!"
-        zx.line(3080, 87_800)?;
+        zx.at(3080)?;
         zx.print().at(20, 0).item(&v.b_str)
             .at(20, 1).ink(6).item("Welcome, ")
             .item(v.n_str.part(&Part::new().row(v.n).slice(1, v.l_array[v.n]))).item("!")
             .end_line()?;
 
         // 3090 IF n<20 THEN GO TO 3030
-        zx.line(3090, 19_400)?;
-        if !zx.test(v.n.below(20))? {
+        zx.at(3090)?;
+        if v.n >= 20 {
             break;
         }
-        zx.statement(3090, 2, 17_000)?;
+        zx.then(3090, 2)?;
     }
 
     // 3100 LET left=n
-    zx.line(3100, 25_000)?;
+    zx.at(3100)?;
     v.left.set(zx, v.n)?;
 
     // 3110 RETURN
-    zx.line(3110, 1_500)?;
-    Ok(Next::Return)
+    zx.at(3110)?;
+    Ok(Return)
 }
 
-fn seat_the_players(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn seat_the_players(zx: &Zx, v: &mut Vars) -> Flow {
     // 4000 REM seat the players
     // 4010 CLS : CIRCLE INK 5;80,100,54
-    zx.line(4010, 21_000)?;
+    zx.at(4010)?;
     zx.cls()?;
     zx.pen().ink(5).circle(80, 100, 54)?;
 
     // 4020 LET lit=0
-    zx.line(4020, 16_700)?;
+    zx.at(4020)?;
     v.lit.set(zx, 0)?;
 
     // 4030 FOR p=1 TO n: LET s(p)=1+INT ((p-1)*20/n): GO SUB 4200: NEXT p
-    zx.line(4030, 39_900)?;
+    zx.at(4030)?;
     v.p.start_for(zx, 1, v.n)?;
     while v.p.next(zx)? {
-        zx.statement(4030, 2, 123_300)?;
+        zx.then(4030, 2)?;
         v.s_array.set(zx, v.p, 1 + ((v.p - 1) * 20 / v.n).int())?;
         zx.gosub(v, show_a_player)?;
-        zx.statement(4030, 4, 22_200)?;
+        zx.then(4030, 4)?;
     }
 
     // 4040 GO SUB 5400
-    zx.line(4040, 44_900)?;
+    zx.at(4040)?;
     zx.gosub(v, draw_the_bottle)?;
 
     // 4050 RETURN
-    zx.line(4050, 1_500)?;
-    Ok(Next::Return)
+    zx.at(4050)?;
+    Ok(Return)
 }
 
-fn show_a_player(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn show_a_player(zx: &Zx, v: &mut Vars) -> Flow {
     // 4200 REM show a player
     // 4210 LET e$=(" " AND p<10)+STR$ p: LET hue=2+p-5*INT (p/5)
-    zx.line(4210, 140_500)?;
-    v.e_str.set(zx, zx.hold(" ".and(v.p.below(10))) + zx.str(v.p))?;
+    zx.at(4210)?;
+    v.e_str.set(zx, zx.hold(" ".and(v.p < 10)) + zx.str(v.p))?;
     v.hue.set(zx, 2 + v.p - 5 * (v.p / 5).int())?;
 
     // 4220 IF o(p) THEN LET hue=0
-    zx.line(4220, 30_600)?;
-    if zx.test(v.o_array[v.p])? {
-        zx.statement(4220, 2, 17_300)?;
-        v.hue.set(zx, 0)?;
+    zx.at(4220)?;
+    if v.o_array[v.p].ok()? != 0 {
+        zx.then(4220, 2)?;
+        v.hue.put(0);
     }
 
     // 4230 PRINT AT 9-8.6*v(s(p)),9+8.9*u(s(p));PAPER hue;INK 9;FLASH lit;e$ AND hue;"  " AND NOT
     //     hue
-    zx.line(4230, 209_200)?;
+    zx.at(4230)?;
     zx.print()
         .at(9 - num!(8.6) * v.v_array[v.s_array[v.p]], 9 + num!(8.9) * v.u_array[v.s_array[v.p]])
-        .paper(v.hue).ink(9).flash(v.lit).item(v.e_str.and(v.hue)).item("  ".and(!v.hue))
+        .paper(v.hue).ink(9).flash(v.lit).item(v.e_str.and(v.hue)).item("  ".and(v.hue == 0))
         .end_line()?;
 
     // 4240 PRINT AT p-1,22;PAPER hue;INK 9;e$;PAPER 0;" ";INK 7-5*o(p);INVERSE lit;n$(p)
-    zx.line(4240, 148_700)?;
+    zx.at(4240)?;
     zx.print().at(v.p - 1, 22).paper(v.hue).ink(9).item(&v.e_str).paper(0).item(" ")
         .ink(7 - 5 * v.o_array[v.p]).inverse(v.lit).item(v.n_str.at(v.p)).end_line()?;
 
     // 4250 RETURN
-    zx.line(4250, 1_500)?;
-    Ok(Next::Return)
+    zx.at(4250)?;
+    Ok(Return)
 }
 
-fn spin(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn spin(zx: &Zx, v: &mut Vars) -> Flow {
     // 5000 REM spin
     // 5010 REM Everyone left has the same chance, and the spin is counted out to reach them.
     // 5020 LET who=CODE r$(1+INT (RND*left))
-    zx.line(5020, 115_000)?;
+    zx.at(5020)?;
     v.who.set(zx, v.r_str.at(1 + (zx.rnd() * v.left).int()).code())?;
 
     // 5030 LET steps=s(who)-aim+40
-    zx.line(5030, 57_000)?;
+    zx.at(5030)?;
     v.steps.set(zx, v.s_array[v.who] - v.aim + 40)?;
 
     // 5040 INVERSE 1: GO SUB 5400: INVERSE 0
-    zx.line(5040, 54_200)?;
+    zx.at(5040)?;
     zx.inverse(1)?;
     zx.gosub(v, draw_the_bottle)?;
-    zx.statement(5040, 3, 5_600)?;
+    zx.then(5040, 3)?;
     zx.inverse(0)?;
 
     // 5050 FOR t=steps TO 4 STEP -1
-    zx.line(5050, 52_900)?;
+    zx.at(5050)?;
     for t in v.t.count_by(zx, v.steps, 4, -1)? {
         // 5060 LET aim=aim+1: IF aim>20 THEN LET aim=1
-        zx.line(5060, 25_700)?;
-        v.aim.set(zx, v.aim + 1)?;
-        if zx.test(v.aim.above(20))? {
-            zx.statement(5060, 3, 7_600)?;
-            v.aim.set(zx, 1)?;
+        zx.at(5060)?;
+        v.aim += 1;
+        if v.aim > 20 {
+            zx.then(5060, 3)?;
+            v.aim.put(1);
         }
 
         // 5070 LET x=40*u(aim): LET y=40*v(aim)
-        zx.line(5070, 64_500)?;
+        zx.at(5070)?;
         v.x.set(zx, 40 * v.u_array[v.aim])?;
         v.y.set(zx, 40 * v.v_array[v.aim])?;
 
         // 5080 PLOT INK 4;80,100: DRAW INK 4;x,y: BEEP .004,t/2
-        zx.line(5080, 85_800)?;
+        zx.at(5080)?;
         zx.pen().ink(4).plot(80, 100)?;
         zx.pen().ink(4).draw(v.x, v.y)?;
         zx.beep(num!(0.004), t / 2)?;
 
         // 5090 PLOT INK 4;INVERSE 1;80,100: DRAW INK 4;INVERSE 1;x,y
-        zx.line(5090, 60_000)?;
+        zx.at(5090)?;
         zx.pen().ink(4).inverse(1).plot(80, 100)?;
         zx.pen().ink(4).inverse(1).draw(v.x, v.y)?;
 
         // 5100 NEXT t
-        zx.line(5100, 25_200)?;
+        zx.at(5100)?;
     }
 
     // 5110 FOR t=1 TO 3
-    zx.line(5110, 34_000)?;
+    zx.at(5110)?;
     v.t.start_for(zx, 1, 3)?;
     while v.t.next(zx)? {
         // 5120 LET aim=aim+1: IF aim>20 THEN LET aim=1
-        zx.line(5120, 25_700)?;
-        v.aim.set(zx, v.aim + 1)?;
-        if zx.test(v.aim.above(20))? {
-            zx.statement(5120, 3, 7_600)?;
-            v.aim.set(zx, 1)?;
+        zx.at(5120)?;
+        v.aim += 1;
+        if v.aim > 20 {
+            zx.then(5120, 3)?;
+            v.aim.put(1);
         }
 
         // 5130 GO SUB 5400: BEEP .01,-t
-        zx.line(5130, 50_400)?;
+        zx.at(5130)?;
         zx.gosub(v, draw_the_bottle)?;
-        zx.statement(5130, 2, 26_300)?;
+        zx.then(5130, 2)?;
         zx.beep(num!(0.01), -v.t)?;
 
         // 5140 IF t<3 THEN PAUSE 8*t: INVERSE 1: GO SUB 5400: INVERSE 0
-        zx.line(5140, 23_800)?;
-        if zx.test(v.t.below(3))? {
-            zx.statement(5140, 2, 81_500)?;
+        zx.at(5140)?;
+        if v.t < 3 {
+            zx.then(5140, 2)?;
             zx.pause(8 * v.t)?;
             zx.inverse(1)?;
             zx.gosub(v, draw_the_bottle)?;
-            zx.statement(5140, 5, 5_600)?;
+            zx.then(5140, 5)?;
             zx.inverse(0)?;
         }
 
         // 5150 NEXT t
-        zx.line(5150, 25_200)?;
+        zx.at(5150)?;
     }
 
     // 5160 LET p=who: LET lit=1: GO SUB 4200: BEEP .2,24
-    zx.line(5160, 92_100)?;
+    zx.at(5160)?;
     v.p.set(zx, v.who)?;
     v.lit.set(zx, 1)?;
     zx.gosub(v, show_a_player)?;
-    zx.statement(5160, 4, 10_900)?;
+    zx.then(5160, 4)?;
     zx.beep(num!(0.2), 24)?;
 
     // 5170 RETURN
-    zx.line(5170, 1_500)?;
-    Ok(Next::Return)
+    zx.at(5170)?;
+    Ok(Return)
 }
 
-fn draw_the_bottle(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn draw_the_bottle(zx: &Zx, v: &mut Vars) -> Flow {
     // 5400 REM draw the bottle
     // 5410 INK 4: PLOT 80+x(aim,1),100+y(aim,1)
-    zx.line(5410, 56_100)?;
+    zx.at(5410)?;
     zx.ink(4)?;
     zx.plot(80 + v.x_array[(v.aim, 1)], 100 + v.y_array[(v.aim, 1)])?;
 
     // 5420 FOR i=2 TO 9: DRAW x(aim,i),y(aim,i): NEXT i
-    zx.line(5420, 25_900)?;
-    for i in v.i.count(zx, 2, 9)? {
-        zx.statement(5420, 2, 68_700)?;
+    zx.at(5420)?;
+    for i in v.i.range(zx, 2, 9)? {
+        zx.then(5420, 2)?;
         zx.draw(v.x_array[(v.aim, i)], v.y_array[(v.aim, i)])?;
     }
 
     // 5430 INK 7
-    zx.line(5430, 5_900)?;
+    zx.at(5430)?;
     zx.ink(7)?;
 
     // 5440 RETURN
-    zx.line(5440, 1_500)?;
-    Ok(Next::Return)
+    zx.at(5440)?;
+    Ok(Return)
 }
 
-fn set_a_forfeit(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn set_a_forfeit(zx: &Zx, v: &mut Vars) -> Flow {
     // 6000 REM set a forfeit
     // 6010 REM None comes up again until all have been used.
     // 6020 IF f$="" THEN LET f$="ABCDEFGHIJKLMNOPQRST"
-    zx.line(6020, 14_300)?;
-    if zx.test(v.f_str.equals(""))? {
-        zx.statement(6020, 2, 14_800)?;
+    zx.at(6020)?;
+    if v.f_str == "" {
+        zx.then(6020, 2)?;
         v.f_str.set(zx, "ABCDEFGHIJKLMNOPQRST")?;
     }
 
     // 6030 LET i=1+INT (RND*LEN f$): RESTORE 9000+10*(CODE f$(i)-64): READ a$,c$
-    zx.line(6030, 155_800)?;
-    v.i.set(zx, 1 + (zx.rnd() * v.f_str.length()).int())?;
+    zx.at(6030)?;
+    v.i.set(zx, 1 + (zx.rnd() * v.f_str.len()).int())?;
     zx.restore(9000 + 10 * (v.f_str.at(v.i).code() - 64))?;
     v.a_str.store(zx, zx.read_text(v))?;
     v.c_str.set(zx, zx.read_text(v))?;
 
     // 6040 LET f$=f$( TO i-1)+f$(i+1 TO )
-    zx.line(6040, 51_300)?;
+    zx.at(6040)?;
     v.f_str.set(zx, v.f_str.slice(1, v.i - 1) + v.f_str.slice_from(v.i + 1))?;
 
     // 6050 IF c$(LEN c$)<>"*" THEN GO TO 6080
-    zx.line(6050, 46_900)?;
-    if zx.test(v.c_str.at(v.c_str.length()).differs("*"))? {
-        zx.statement(6050, 2, 30_500)?;
+    zx.at(6050)?;
+    if v.c_str.at(v.c_str.len()).ok()? != "*" {
+        zx.then(6050, 2)?;
     } else {
         // 6060 LET p=CODE r$(1+INT (RND*(left-1))): IF p=who THEN LET p=CODE r$(left)
-        zx.line(6060, 149_300)?;
+        zx.at(6060)?;
         v.p.set(zx, v.r_str.at(1 + (zx.rnd() * (v.left - 1)).int()).code())?;
-        if zx.test(v.p.equals(v.who))? {
-            zx.statement(6060, 3, 44_200)?;
+        if v.p == v.who {
+            zx.then(6060, 3)?;
             v.p.set(zx, v.r_str.at(v.left).code())?;
         }
 
         // 6070 LET c$=c$( TO LEN c$-1)+n$(p, TO l(p))+"."
-        zx.line(6070, 132_600)?;
+        zx.at(6070)?;
         v.c_str.set(
             zx,
-            v.c_str.slice(1, v.c_str.length() - 1)
+            v.c_str.slice(1, v.c_str.len() - 1)
                 + v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + ".",
         )?;
     }
 
     // 6080 PRINT AT 19,0;INK 6;BRIGHT 1;n$(who, TO l(who));":";AT 20,0;INK 7;a$;AT 21,0;c$
-    zx.line(6080, 134_900)?;
+    zx.at(6080)?;
     zx.print().at(19, 0).ink(6).bright(1)
         .item(v.n_str.part(&Part::new().row(v.who).slice(1, v.l_array[v.who]))).item(":")
         .at(20, 0).ink(7).item(&v.a_str)
         .at(21, 0).item(&v.c_str).end_line()?;
 
     // 6090 RETURN
-    zx.line(6090, 1_500)?;
-    Ok(Next::Return)
+    zx.at(6090)?;
+    Ok(Return)
 }
 
-fn drop_out(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn drop_out(zx: &Zx, v: &mut Vars) -> Flow {
     // 7000 REM drop out
     // 7010 FOR i=1 TO left
-    zx.line(7010, 37_400)?;
+    zx.at(7010)?;
     for i in v.i.count(zx, 1, v.left)? {
         // 7020 IF CODE r$(i)=who THEN LET a$=r$( TO i-1)+r$(i+1 TO )
-        zx.line(7020, 46_200)?;
-        if zx.test(v.r_str.at(i).code().equals(v.who))? {
-            zx.statement(7020, 2, 75_000)?;
+        zx.at(7020)?;
+        if v.r_str.at(i).code().ok()? == v.who {
+            zx.then(7020, 2)?;
             v.a_str.set(zx, v.r_str.slice(1, i - 1) + v.r_str.slice_from(i + 1))?;
         }
 
         // 7030 NEXT i
-        zx.line(7030, 17_100)?;
+        zx.at(7030)?;
     }
 
     // 7040 LET r$=a$: LET left=left-1: LET o(who)=1
-    zx.line(7040, 93_500)?;
+    zx.at(7040)?;
     v.r_str.set(zx, &v.a_str)?;
     v.left.set(zx, v.left - 1)?;
     v.o_array.set(zx, v.who, 1)?;
 
     // 7050 FOR i=7 TO -5 STEP -4: BEEP .12,i: NEXT i
-    zx.line(7050, 33_500)?;
-    for i in v.i.count_by(zx, 7, -5, -4)? {
-        zx.statement(7050, 2, 32_400)?;
+    zx.at(7050)?;
+    for i in v.i.range_by(zx, 7, -5, -4)? {
+        zx.then(7050, 2)?;
         zx.beep(num!(0.12), i)?;
     }
 
     // 7060 RETURN
-    zx.line(7060, 1_500)?;
-    Ok(Next::Return)
+    zx.at(7060)?;
+    Ok(Return)
 }
 
-fn end_the_party(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn end_the_party(zx: &Zx, v: &mut Vars) -> Flow {
     // 7500 REM end the party
     // 7510 CLS : LET a$="Thanks for playing!"
-    zx.line(7510, 27_000)?;
+    zx.at(7510)?;
     zx.cls()?;
     v.a_str.set(zx, "Thanks for playing!")?;
 
     // 7520 IF left=1 THEN LET a$=n$(CODE r$, TO l(CODE r$))+" wins!"
-    zx.line(7520, 21_200)?;
-    if zx.test(v.left.equals(1))? {
-        zx.statement(7520, 2, 84_700)?;
+    zx.at(7520)?;
+    if v.left == 1 {
+        zx.then(7520, 2)?;
         v.a_str.set(
             zx,
             v.n_str.part(&Part::new().row(v.r_str.code()).slice(1, v.l_array[v.r_str.code()]))
@@ -659,78 +661,79 @@ fn end_the_party(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 
     // 7530 PRINT TAB 16-LEN a$/2;INK 6;BRIGHT 1;a$
-    zx.line(7530, 63_700)?;
-    zx.print().tab(16 - v.a_str.length() / 2).ink(6).bright(1).item(&v.a_str).end_line()?;
+    zx.at(7530)?;
+    zx.print().tab(16 - v.a_str.len() / 2).ink(6).bright(1).item(&v.a_str).end_line()?;
 
     // 7540 FOR p=1 TO n
-    zx.line(7540, 39_900)?;
+    zx.at(7540)?;
     for p in v.p.count(zx, 1, v.n)? {
         // 7550 PRINT AT p+1,3;INK 7-2*o(p);n$(p);"  ";d(p);" forfeit";"s" AND d(p)<>1;TAB 26;"out"
         //     AND o(p)
-        zx.line(7550, 199_600)?;
+        zx.at(7550)?;
         zx.print().at(p + 1, 3).ink(7 - 2 * v.o_array[p]).item(v.n_str.at(p)).item("  ")
             .item(v.d_array[p]).item(" forfeit").item("s".and(v.d_array[p].differs(1))).tab(26)
             .item("out".and(v.o_array[p])).end_line()?;
 
         // 7560 NEXT p
-        zx.line(7560, 22_500)?;
+        zx.at(7560)?;
     }
 
     // 7570 BEEP .1,12: BEEP .1,16: BEEP .1,19: BEEP .3,24
-    zx.line(7570, 43_800)?;
+    zx.at(7570)?;
     zx.beep(num!(0.1), 12)?;
     zx.beep(num!(0.1), 16)?;
     zx.beep(num!(0.1), 19)?;
     zx.beep(num!(0.3), 24)?;
 
     // 7580 RETURN
-    zx.line(7580, 1_500)?;
-    Ok(Next::Return)
+    zx.at(7580)?;
+    Ok(Return)
 }
 
-fn offer_keys(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn offer_keys(zx: &Zx, v: &mut Vars) -> Flow {
     // 8000 REM offer keys
     // 8010 INPUT "": PRINT #1;AT 1,0;INK 5;m$;
-    zx.line(8010, 39_600)?;
-    zx.input().item("").end()?;
+    zx.at(8010)?;
+    zx.input().end()?;
     zx.print().stream(1).at(1, 0).ink(5).item(&v.m_str).end()?;
 
     // 8020 RETURN
-    zx.line(8020, 1_500)?;
-    Ok(Next::Return)
+    zx.at(8020)?;
+    Ok(Return)
 }
 
-fn read_a_key(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn read_a_key(zx: &Zx, v: &mut Vars) -> Flow {
     // 8100 REM read a key
     loop {
         // 8110 IF INKEY$<>"" THEN GO TO 8110
-        zx.line(8110, 11_300)?;
-        if !zx.test(zx.inkey().differs(""))? {
+        zx.at(8110)?;
+        if zx.inkey().ok()? == "" {
             break;
         }
-        zx.statement(8110, 2, 36_200)?;
+        zx.then(8110, 2)?;
     }
     loop {
         // 8120 LET k$=INKEY$: IF k$="" THEN GO TO 8120
-        zx.line(8120, 46_200)?;
+        zx.at(8120)?;
         v.k_str.set(zx, zx.inkey())?;
-        if !zx.test(v.k_str.equals(""))? {
+        if v.k_str != "" {
             break;
         }
-        zx.statement(8120, 3, 36_500)?;
+        zx.then(8120, 3)?;
     }
 
     // 8130 RETURN
-    zx.line(8130, 1_500)?;
-    Ok(Next::Return)
+    zx.at(8130)?;
+    Ok(Return)
 }
 
 impl Compiled for Vars {
-    const ENTRIES: &[(u16, u8, Routine<Self>)] = &[
-        (10, 1, start), (1000, 1, title), (2000, 1, blow_the_bottle), (3000, 1, invite_the_players),
-        (4000, 1, seat_the_players), (4200, 1, show_a_player), (5000, 1, spin),
-        (5400, 1, draw_the_bottle), (6000, 1, set_a_forfeit), (7000, 1, drop_out),
-        (7500, 1, end_the_party), (8000, 1, offer_keys), (8100, 1, read_a_key),
+    const ENTRIES: &[Entry<Self>] = &[
+        (10, 1, start, ""), (1000, 1, title, ""), (2000, 1, blow_the_bottle, ""),
+        (3000, 1, invite_the_players, ""), (4000, 1, seat_the_players, ""),
+        (4200, 1, show_a_player, "p"), (5000, 1, spin, "aim"), (5400, 1, draw_the_bottle, ""),
+        (6000, 1, set_a_forfeit, "who f$"), (7000, 1, drop_out, "who r$"),
+        (7500, 1, end_the_party, "left"), (8000, 1, offer_keys, ""), (8100, 1, read_a_key, ""),
     ];
 
     const DATA: &[(u16, &[Datum<Self>])] = &[
@@ -820,161 +823,148 @@ impl Compiled for Vars {
     ];
 }
 
-// The listing as the machine holds it, for LIST, PEEK and SAVE.
-const LINES: &[u8] = b"\
-    \x00\x0a,\x00\xeaSpin the Bottle, for two to twenty players\x0d\x00\x14\x17\x00\xf9:\xf423\
-    658\x0e\x00\x00j\\\x00,8\x0e\x00\x00\x08\x00\x00\x0d\x00\x1e\x1d\x00\xe70\x0e\x00\x00\x00\x00\
-    \x00:\xda0\x0e\x00\x00\x00\x00\x00:\xd97\x0e\x00\x00\x07\x00\x00:\xfb\x0d\x00(\"\x00\xe9b$\
-    (32\x0e\x00\x00 \x00\x00):\xf1f$=\"\":\xf1aim=1\x0e\x00\x00\x01\x00\x00\x0d\x0020\x00\xed1\
-    000\x0e\x00\x00\xe8\x03\x00:\xed2000\x0e\x00\x00\xd0\x07\x00:\xed3000\x0e\x00\x00\xb8\x0b\x00\
-    :\xed4000\x0e\x00\x00\xa0\x0f\x00\x0d\x00d9\x00\xf5\xac19\x0e\x00\x00\x13\x00\x00,0\x0e\x00\
-    \x00\x00\x00\x00;b$(\xcc21\x0e\x00\x00\x15\x00\x00);\xac20\x0e\x00\x00\x14\x00\x00,0\x0e\x00\
-    \x00\x00\x00\x00;b$;b$\x0d\x00n2\x00\xf1m$=\"SPACE spins    Q ends the party\":\xed8000\x0e\
-    \x00\x00@\x1f\x00\x0d\x00x\x1f\x00\xed8100\x0e\x00\x00\xa4\x1f\x00:\xfak$=\"Q\"\xcb\xec300\
-    \x0e\x00\x00,\x01\x00\x0d\x00\x82\x13\x00\xfak$\xc9\" \"\xcb\xec120\x0e\x00\x00x\x00\x00\x0d\
-    \x00\x8c\x1c\x00\xee\"\":\xed5000\x0e\x00\x00\x88\x13\x00:\xed6000\x0e\x00\x00p\x17\x00\x0d\
-    \x00\x963\x00\xf1m$=\"D done it!     O no way, I'm out\":\xed8000\x0e\x00\x00@\x1f\x00\x0d\
-    \x00\xa0&\x00\xed8100\x0e\x00\x00\xa4\x1f\x00:\xfak$\xc9\"D\"\xc6k$\xc9\"O\"\xcb\xec160\x0e\
-    \x00\x00\xa0\x00\x00\x0d\x00\xaaE\x00\xfak$=\"D\"\xcb\xf1d(who)=d(who)+1\x0e\x00\x00\x01\x00\
-    \x00:\xd7.1\x0e}L\xcc\xcc\xcc,12\x0e\x00\x00\x0c\x00\x00:\xd7.2\x0e~L\xcc\xcc\xcc,19\x0e\x00\
-    \x00\x13\x00\x00\x0d\x00\xb4\x14\x00\xfak$=\"O\"\xcb\xed7000\x0e\x00\x00X\x1b\x00\x0d\x00\xbe\
-    \x20\x00\xf1p=who:\xf1lit=0\x0e\x00\x00\x00\x00\x00:\xed4200\x0e\x00\x00h\x10\x00\x0d\x00\xc8\
-    \x19\x00\xfaleft>1\x0e\x00\x00\x01\x00\x00\xcb\xec100\x0e\x00\x00d\x00\x00\x0d\x01,\x0c\x00\
-    \xed7500\x0e\x00\x00L\x1d\x00\x0d\x016\x02\x00\xe2\x0d\x03\xe8\x07\x00\xeatitle\x0d\x03\xf2\
-    6\x00\xf5\xac2\x0e\x00\x00\x02\x00\x00,8\x0e\x00\x00\x08\x00\x00;\xd96\x0e\x00\x00\x06\x00\
-    \x00;\xdc1\x0e\x00\x00\x01\x00\x00;\"SPIN THE BOTTLE\"\x0d\x03\xfc\x8e\x00\xf5\xac5\x0e\x00\
-    \x00\x05\x00\x00,4\x0e\x00\x00\x04\x00\x00;\xd94\x0e\x00\x00\x04\x00\x00;\"\x8f\x8f\x8f\x8f\
-    \x8f\x8f\x8f\x8f\x8f\x8f\x8f\x8f\x8f\x8f\x8e\";\xac6\x0e\x00\x00\x06\x00\x00,4\x0e\x00\x00\
-    \x04\x00\x00;\"\x8f\x8f\x8f\";\xda7\x0e\x00\x00\x07\x00\x00;\xd92\x0e\x00\x00\x02\x00\x00;\
-    \"  FIZZY  \";\xda0\x0e\x00\x00\x00\x00\x00;\xd94\x0e\x00\x00\x04\x00\x00;\"\x8f\x8f\x8f\x8f\
-    \x8f\x8f\x8f\x8f\x8f\x8f\";\xd96\x0e\x00\x00\x06\x00\x00;\"\x8f\"\x0d\x04\x06\x97\x00\xf5\xac\
-    7\x0e\x00\x00\x07\x00\x00,4\x0e\x00\x00\x04\x00\x00;\xd94\x0e\x00\x00\x04\x00\x00;\"\x8f\x8f\
-    \x8f\";\xda7\x0e\x00\x00\x07\x00\x00;\xd92\x0e\x00\x00\x02\x00\x00;\"   POP   \";\xda0\x0e\
-    \x00\x00\x00\x00\x00;\xd94\x0e\x00\x00\x04\x00\x00;\"\x8f\x8f\x8f\x8f\x8f\x8f\x8f\x8f\x8f\x8f\
-    \";\xd96\x0e\x00\x00\x06\x00\x00;\"\x8f\";\xac8\x0e\x00\x00\x08\x00\x00,4\x0e\x00\x00\x04\x00\
-    \x00;\xd94\x0e\x00\x00\x04\x00\x00;\"\x8f\x8f\x8f\x8f\x8f\x8f\x8f\x8f\x8f\x8f\x8f\x8f\x8f\x8f\
-    \x8b\"\x0d\x04\x10\x8f\x00\xf5\xac12\x0e\x00\x00\x0c\x00\x00,1\x0e\x00\x00\x01\x00\x00;\"I\
-    f it points at you, pay the\";\xac13\x0e\x00\x00\x0d\x00\x00,1\x0e\x00\x00\x01\x00\x00;\"f\
-    orfeit or leave the circle.\";\xac15\x0e\x00\x00\x0f\x00\x00,1\x0e\x00\x00\x01\x00\x00;\"T\
-    he last one left wins.\"\x0d\x04\x1a\x02\x00\xfe\x0d\x07\xd0\x11\x00\xeablow the bottle\x0d\
-    \x07\xda@\x00\xeaIts outline in twenty directions. Each quarter turn is a swap.\x0d\x07\xe4\
-    D\x00\xe9x(20\x0e\x00\x00\x14\x00\x00,9\x0e\x00\x00\x09\x00\x00):\xe9y(20\x0e\x00\x00\x14\x00\
-    \x00,9\x0e\x00\x00\x09\x00\x00):\xe9u(20\x0e\x00\x00\x14\x00\x00):\xe9v(20\x0e\x00\x00\x14\
-    \x00\x00)\x0d\x07\xeeO\x00\xeba=1\x0e\x00\x00\x01\x00\x00\xcc5\x0e\x00\x00\x05\x00\x00:\xf5\
-    \xac18\x0e\x00\x00\x12\x00\x00,1\x0e\x00\x00\x01\x00\x00;\xd95\x0e\x00\x00\x05\x00\x00;\"F\
-    etching a bottle\";\".....\"(\xcca)\x0d\x07\xf8:\x00\xf1s=\xb2((a-1\x0e\x00\x00\x01\x00\x00\
-    )*\xa7/10\x0e\x00\x00\x0a\x00\x00):\xf1c=\xb3((a-1\x0e\x00\x00\x01\x00\x00)*\xa7/10\x0e\x00\
-    \x00\x0a\x00\x00)\x0d\x08\x021\x00\xf1u(a)=s:\xf1v(a)=c:\xf1u(a+5\x0e\x00\x00\x05\x00\x00)\
-    =c:\xf1v(a+5\x0e\x00\x00\x05\x00\x00)=-s\x0d\x08\x0cG\x00\xf1u(a+10\x0e\x00\x00\x0a\x00\x00\
-    )=-s:\xf1v(a+10\x0e\x00\x00\x0a\x00\x00)=-c:\xf1u(a+15\x0e\x00\x00\x0f\x00\x00)=-c:\xf1v(a\
-    +15\x0e\x00\x00\x0f\x00\x00)=s\x0d\x08\x16*\x00\xe52170\x0e\x00\x00z\x08\x00:\xf1lastx=0\x0e\
-    \x00\x00\x00\x00\x00:\xf1lasty=0\x0e\x00\x00\x00\x00\x00\x0d\x08 \x13\x00\xebi=1\x0e\x00\x00\
-    \x01\x00\x00\xcc9\x0e\x00\x00\x09\x00\x00\x0d\x08*\x0e\x00\xe3along,across\x0d\x0845\x00\xf1\
-    x=\xba(along*s+across*c+.5\x0e\x7f\x7f\xff\xff\xff)-lastx:\xf1lastx=lastx+x\x0d\x08>5\x00\xf1\
-    y=\xba(along*c-across*s+.5\x0e\x7f\x7f\xff\xff\xff)-lasty:\xf1lasty=lasty+y\x0d\x08H9\x00\xf1\
-    x(a,i)=x:\xf1y(a,i)=y:\xf1x(a+5\x0e\x00\x00\x05\x00\x00,i)=y:\xf1y(a+5\x0e\x00\x00\x05\x00\
-    \x00,i)=-x\x0d\x08RO\x00\xf1x(a+10\x0e\x00\x00\x0a\x00\x00,i)=-x:\xf1y(a+10\x0e\x00\x00\x0a\
-    \x00\x00,i)=-y:\xf1x(a+15\x0e\x00\x00\x0f\x00\x00,i)=-y:\xf1y(a+15\x0e\x00\x00\x0f\x00\x00\
-    ,i)=x\x0d\x08\\\x03\x00\xf3i\x0d\x08f\x03\x00\xf3a\x0d\x08p\x02\x00\xfe\x0d\x08z\xa5\x00\xe4\
-    -36\x0e\x00\x00$\x00\x00,-11\x0e\x00\x00\x0b\x00\x00,-36\x0e\x00\x00$\x00\x00,11\x0e\x00\x00\
-    \x0b\x00\x00,6\x0e\x00\x00\x06\x00\x00,11\x0e\x00\x00\x0b\x00\x00,20\x0e\x00\x00\x14\x00\x00\
-    ,4\x0e\x00\x00\x04\x00\x00,42\x0e\x00\x00*\x00\x00,4\x0e\x00\x00\x04\x00\x00,42\x0e\x00\x00\
-    *\x00\x00,-4\x0e\x00\x00\x04\x00\x00,20\x0e\x00\x00\x14\x00\x00,-4\x0e\x00\x00\x04\x00\x00\
-    ,6\x0e\x00\x00\x06\x00\x00,-11\x0e\x00\x00\x0b\x00\x00,-36\x0e\x00\x00$\x00\x00,-11\x0e\x00\
-    \x00\x0b\x00\x00\x0d\x0b\xb8\x14\x00\xeainvite the players\x0d\x0b\xc2\\\x00\xe9n$(20\x0e\x00\
-    \x00\x14\x00\x00,7\x0e\x00\x00\x07\x00\x00):\xe9l(20\x0e\x00\x00\x14\x00\x00):\xe9d(20\x0e\
-    \x00\x00\x14\x00\x00):\xe9o(20\x0e\x00\x00\x14\x00\x00):\xe9s(20\x0e\x00\x00\x14\x00\x00):\
-    \xf1n=0\x0e\x00\x00\x00\x00\x00:\xf1r$=\"\"\x0d\x0b\xcc>\x00\xf5\xac18\x0e\x00\x00\x12\x00\
-    \x00,1\x0e\x00\x00\x01\x00\x00;\xd95\x0e\x00\x00\x05\x00\x00;\"Type each name, then just E\
-    NTER\"\x0d\x0b\xd6 \x00\xee\"Player \";(n+1\x0e\x00\x00\x01\x00\x00);\"? \";\xcaa$\x0d\x0b\
-    \xe0\x1d\x00\xfaa$=\"\"\xc6n>1\x0e\x00\x00\x01\x00\x00\xcb\xec3100\x0e\x00\x00\x1c\x0c\x00\
-    \x0d\x0b\xeaH\x00\xfaa$=\"\"\xcb\xf5\xac20\x0e\x00\x00\x14\x00\x00,1\x0e\x00\x00\x01\x00\x00\
-    ;\xd96\x0e\x00\x00\x06\x00\x00;\"It takes at least two.\":\xec3030\x0e\x00\x00\xd6\x0b\x00\
-    \x0d\x0b\xf4!\x00\xf1n=n+1\x0e\x00\x00\x01\x00\x00:\xf1n$(n)=a$:\xf1r$=r$+\xc2n\x0d\x0b\xfe\
-    &\x00\xf1l(n)=\xb1a$:\xfal(n)>7\x0e\x00\x00\x07\x00\x00\xcb\xf1l(n)=7\x0e\x00\x00\x07\x00\x00\
-    \x0d\x0c\x08M\x00\xf5\xac20\x0e\x00\x00\x14\x00\x00,0\x0e\x00\x00\x00\x00\x00;b$;\xac20\x0e\
-    \x00\x00\x14\x00\x00,1\x0e\x00\x00\x01\x00\x00;\xd96\x0e\x00\x00\x06\x00\x00;\"Welcome, \"\
-    ;n$(n,\xccl(n));\"!\"\x0d\x0c\x12\x18\x00\xfan<20\x0e\x00\x00\x14\x00\x00\xcb\xec3030\x0e\x00\
-    \x00\xd6\x0b\x00\x0d\x0c\x1c\x08\x00\xf1left=n\x0d\x0c&\x02\x00\xfe\x0d\x0f\xa0\x12\x00\xea\
-    seat the players\x0d\x0f\xaa(\x00\xfb:\xd8\xd95\x0e\x00\x00\x05\x00\x00;80\x0e\x00\x00P\x00\
-    \x00,100\x0e\x00\x00d\x00\x00,54\x0e\x00\x006\x00\x00\x0d\x0f\xb4\x0d\x00\xf1lit=0\x0e\x00\
-    \x00\x00\x00\x00\x0d\x0f\xbeD\x00\xebp=1\x0e\x00\x00\x01\x00\x00\xccn:\xf1s(p)=1\x0e\x00\x00\
-    \x01\x00\x00+\xba((p-1\x0e\x00\x00\x01\x00\x00)*20\x0e\x00\x00\x14\x00\x00/n):\xed4200\x0e\
-    \x00\x00h\x10\x00:\xf3p\x0d\x0f\xc8\x0c\x00\xed5400\x0e\x00\x00\x18\x15\x00\x0d\x0f\xd2\x02\
-    \x00\xfe\x0d\x10h\x0f\x00\xeashow a player\x0d\x10r<\x00\xf1e$=(\" \"\xc6p<10\x0e\x00\x00\x0a\
-    \x00\x00)+\xc1p:\xf1hue=2\x0e\x00\x00\x02\x00\x00+p-5\x0e\x00\x00\x05\x00\x00*\xba(p/5\x0e\
-    \x00\x00\x05\x00\x00)\x0d\x10|\x13\x00\xfao(p)\xcb\xf1hue=0\x0e\x00\x00\x00\x00\x00\x0d\x10\
-    \x86Z\x00\xf5\xac9\x0e\x00\x00\x09\x00\x00-8.6\x0e\x84\x09\x99\x99\x9a*v(s(p)),9\x0e\x00\x00\
-    \x09\x00\x00+8.9\x0e\x84\x0efff*u(s(p));\xdahue;\xd99\x0e\x00\x00\x09\x00\x00;\xdblit;e$\xc6\
-    hue;\"  \"\xc6\xc3hue\x0d\x10\x90T\x00\xf5\xacp-1\x0e\x00\x00\x01\x00\x00,22\x0e\x00\x00\x16\
-    \x00\x00;\xdahue;\xd99\x0e\x00\x00\x09\x00\x00;e$;\xda0\x0e\x00\x00\x00\x00\x00;\" \";\xd9\
-    7\x0e\x00\x00\x07\x00\x00-5\x0e\x00\x00\x05\x00\x00*o(p);\xddlit;n$(p)\x0d\x10\x9a\x02\x00\
-    \xfe\x0d\x13\x88\x06\x00\xeaspin\x0d\x13\x92O\x00\xeaEveryone left has the same chance, an\
-    d the spin is counted out to reach them.\x0d\x13\x9c\x1c\x00\xf1who=\xafr$(1\x0e\x00\x00\x01\
-    \x00\x00+\xba(\xa5*left))\x0d\x13\xa6\x1b\x00\xf1steps=s(who)-aim+40\x0e\x00\x00(\x00\x00\x0d\
-    \x13\xb0\x1e\x00\xdd1\x0e\x00\x00\x01\x00\x00:\xed5400\x0e\x00\x00\x18\x15\x00:\xdd0\x0e\x00\
-    \x00\x00\x00\x00\x0d\x13\xba\x1a\x00\xebt=steps\xcc4\x0e\x00\x00\x04\x00\x00\xcd-1\x0e\x00\
-    \x00\x01\x00\x00\x0d\x13\xc4,\x00\xf1aim=aim+1\x0e\x00\x00\x01\x00\x00:\xfaaim>20\x0e\x00\x00\
-    \x14\x00\x00\xcb\xf1aim=1\x0e\x00\x00\x01\x00\x00\x0d\x13\xce&\x00\xf1x=40\x0e\x00\x00(\x00\
-    \x00*u(aim):\xf1y=40\x0e\x00\x00(\x00\x00*v(aim)\x0d\x13\xd8A\x00\xf6\xd94\x0e\x00\x00\x04\
-    \x00\x00;80\x0e\x00\x00P\x00\x00,100\x0e\x00\x00d\x00\x00:\xfc\xd94\x0e\x00\x00\x04\x00\x00\
-    ;x,y:\xd7.004\x0ey\x03\x12n\x97,t/2\x0e\x00\x00\x02\x00\x00\x0d\x13\xe2=\x00\xf6\xd94\x0e\x00\
-    \x00\x04\x00\x00;\xdd1\x0e\x00\x00\x01\x00\x00;80\x0e\x00\x00P\x00\x00,100\x0e\x00\x00d\x00\
-    \x00:\xfc\xd94\x0e\x00\x00\x04\x00\x00;\xdd1\x0e\x00\x00\x01\x00\x00;x,y\x0d\x13\xec\x03\x00\
-    \xf3t\x0d\x13\xf6\x13\x00\xebt=1\x0e\x00\x00\x01\x00\x00\xcc3\x0e\x00\x00\x03\x00\x00\x0d\x14\
-    \x00,\x00\xf1aim=aim+1\x0e\x00\x00\x01\x00\x00:\xfaaim>20\x0e\x00\x00\x14\x00\x00\xcb\xf1a\
-    im=1\x0e\x00\x00\x01\x00\x00\x0d\x14\x0a\x1a\x00\xed5400\x0e\x00\x00\x18\x15\x00:\xd7.01\x0e\
-    z#\xd7\x0a=,-t\x0d\x14\x144\x00\xfat<3\x0e\x00\x00\x03\x00\x00\xcb\xf28\x0e\x00\x00\x08\x00\
-    \x00*t:\xdd1\x0e\x00\x00\x01\x00\x00:\xed5400\x0e\x00\x00\x18\x15\x00:\xdd0\x0e\x00\x00\x00\
-    \x00\x00\x0d\x14\x1e\x03\x00\xf3t\x0d\x14(3\x00\xf1p=who:\xf1lit=1\x0e\x00\x00\x01\x00\x00\
-    :\xed4200\x0e\x00\x00h\x10\x00:\xd7.2\x0e~L\xcc\xcc\xcc,24\x0e\x00\x00\x18\x00\x00\x0d\x14\
-    2\x02\x00\xfe\x0d\x15\x18\x11\x00\xeadraw the bottle\x0d\x15\";\x00\xd94\x0e\x00\x00\x04\x00\
-    \x00:\xf680\x0e\x00\x00P\x00\x00+x(aim,1\x0e\x00\x00\x01\x00\x00),100\x0e\x00\x00d\x00\x00\
-    +y(aim,1\x0e\x00\x00\x01\x00\x00)\x0d\x15,)\x00\xebi=2\x0e\x00\x00\x02\x00\x00\xcc9\x0e\x00\
-    \x00\x09\x00\x00:\xfcx(aim,i),y(aim,i):\xf3i\x0d\x156\x09\x00\xd97\x0e\x00\x00\x07\x00\x00\
-    \x0d\x15@\x02\x00\xfe\x0d\x17p\x0f\x00\xeaset a forfeit\x0d\x17z/\x00\xeaNone comes up aga\
-    in until all have been used.\x0d\x17\x84\"\x00\xfaf$=\"\"\xcb\xf1f$=\"ABCDEFGHIJKLMNOPQRST\
-    \"\x0d\x17\x8eB\x00\xf1i=1\x0e\x00\x00\x01\x00\x00+\xba(\xa5*\xb1f$):\xe59000\x0e\x00\x00(\
-    #\x00+10\x0e\x00\x00\x0a\x00\x00*(\xaff$(i)-64\x0e\x00\x00@\x00\x00):\xe3a$,c$\x0d\x17\x98\
-    \"\x00\xf1f$=f$(\xcci-1\x0e\x00\x00\x01\x00\x00)+f$(i+1\x0e\x00\x00\x01\x00\x00\xcc)\x0d\x17\
-    \xa2\x19\x00\xfac$(\xb1c$)\xc9\"*\"\xcb\xec6080\x0e\x00\x00\xc0\x17\x00\x0d\x17\xac8\x00\xf1\
-    p=\xafr$(1\x0e\x00\x00\x01\x00\x00+\xba(\xa5*(left-1\x0e\x00\x00\x01\x00\x00))):\xfap=who\xcb\
-    \xf1p=\xafr$(left)\x0d\x17\xb6%\x00\xf1c$=c$(\xcc\xb1c$-1\x0e\x00\x00\x01\x00\x00)+n$(p,\xcc\
-    l(p))+\".\"\x0d\x17\xc0l\x00\xf5\xac19\x0e\x00\x00\x13\x00\x00,0\x0e\x00\x00\x00\x00\x00;\xd9\
-    6\x0e\x00\x00\x06\x00\x00;\xdc1\x0e\x00\x00\x01\x00\x00;n$(who,\xccl(who));\":\";\xac20\x0e\
-    \x00\x00\x14\x00\x00,0\x0e\x00\x00\x00\x00\x00;\xd97\x0e\x00\x00\x07\x00\x00;a$;\xac21\x0e\
-    \x00\x00\x15\x00\x00,0\x0e\x00\x00\x00\x00\x00;c$\x0d\x17\xca\x02\x00\xfe\x0d\x1bX\x0a\x00\
-    \xeadrop out\x0d\x1bb\x10\x00\xebi=1\x0e\x00\x00\x01\x00\x00\xccleft\x0d\x1bl.\x00\xfa\xaf\
-    r$(i)=who\xcb\xf1a$=r$(\xcci-1\x0e\x00\x00\x01\x00\x00)+r$(i+1\x0e\x00\x00\x01\x00\x00\xcc\
-    )\x0d\x1bv\x03\x00\xf3i\x0d\x1b\x80*\x00\xf1r$=a$:\xf1left=left-1\x0e\x00\x00\x01\x00\x00:\
-    \xf1o(who)=1\x0e\x00\x00\x01\x00\x00\x0d\x1b\x8a-\x00\xebi=7\x0e\x00\x00\x07\x00\x00\xcc-5\
-    \x0e\x00\x00\x05\x00\x00\xcd-4\x0e\x00\x00\x04\x00\x00:\xd7.12\x0e}u\xc2\x8f[,i:\xf3i\x0d\x1b\
-    \x94\x02\x00\xfe\x0d\x1dL\x0f\x00\xeaend the party\x0d\x1dV\x1c\x00\xfb:\xf1a$=\"Thanks fo\
-    r playing!\"\x0d\x1d`+\x00\xfaleft=1\x0e\x00\x00\x01\x00\x00\xcb\xf1a$=n$(\xafr$,\xccl(\xaf\
-    r$))+\" wins!\"\x0d\x1dj,\x00\xf5\xad16\x0e\x00\x00\x10\x00\x00-\xb1a$/2\x0e\x00\x00\x02\x00\
-    \x00;\xd96\x0e\x00\x00\x06\x00\x00;\xdc1\x0e\x00\x00\x01\x00\x00;a$\x0d\x1dt\x0d\x00\xebp=\
-    1\x0e\x00\x00\x01\x00\x00\xccn\x0d\x1d~k\x00\xf5\xacp+1\x0e\x00\x00\x01\x00\x00,3\x0e\x00\x00\
-    \x03\x00\x00;\xd97\x0e\x00\x00\x07\x00\x00-2\x0e\x00\x00\x02\x00\x00*o(p);n$(p);\"  \";d(p\
-    );\" forfeit\";\"s\"\xc6d(p)\xc91\x0e\x00\x00\x01\x00\x00;\xad26\x0e\x00\x00\x1a\x00\x00;\"\
-    out\"\xc6o(p)\x0d\x1d\x88\x03\x00\xf3p\x0d\x1d\x92L\x00\xd7.1\x0e}L\xcc\xcc\xcc,12\x0e\x00\
-    \x00\x0c\x00\x00:\xd7.1\x0e}L\xcc\xcc\xcc,16\x0e\x00\x00\x10\x00\x00:\xd7.1\x0e}L\xcc\xcc\xcc\
-    ,19\x0e\x00\x00\x13\x00\x00:\xd7.3\x0e\x7f\x19\x99\x99\x99,24\x0e\x00\x00\x18\x00\x00\x0d\x1d\
-    \x9c\x02\x00\xfe\x0d\x1f@\x0c\x00\xeaoffer keys\x0d\x1fJ,\x00\xee\"\":\xf5#1\x0e\x00\x00\x01\
-    \x00\x00;\xac1\x0e\x00\x00\x01\x00\x00,0\x0e\x00\x00\x00\x00\x00;\xd95\x0e\x00\x00\x05\x00\
-    \x00;m$;\x0d\x1fT\x02\x00\xfe\x0d\x1f\xa4\x0c\x00\xearead a key\x0d\x1f\xae\x12\x00\xfa\xa6\
-    \xc9\"\"\xcb\xec8110\x0e\x00\x00\xae\x1f\x00\x0d\x1f\xb8\x19\x00\xf1k$=\xa6:\xfak$=\"\"\xcb\
-    \xec8120\x0e\x00\x00\xb8\x1f\x00\x0d\x1f\xc2\x02\x00\xfe\x0d#25\x00\xe4\"Sing a nursery rh\
-    yme\",\"as if it were grand opera.\"\x0d#<(\x00\xe4\"Say the alphabet backwards\",\"from M\
-    .\"\x0d#F'\x00\xe4\"Pay three honest compliments\",\"to *\"\x0d#P.\x00\xe4\"Walk once roun\
-    d the room\",\"like a penguin.\"\x0d#Z(\x00\xe4\"Hum a tune until someone\",\"names it.\"\x0d\
-    #d%\x00\xe4\"Win a staring contest\",\"against *\"\x0d#n<\x00\xe4\"Talk about spoons for t\
-    hirty\",\"seconds without stopping.\"\x0d#x2\x00\xe4\"Make the noise of a cassette\",\"loa\
-    ding a game.\"\x0d#\x82-\x00\xe4\"Shut your eyes and draw a\",\"portrait of *\"\x0d#\x8c7\x00\
-    \xe4\"Speak only in questions\",\"until the next spin ends.\"\x0d#\x96\x1d\x00\xe4\"Mime a\
-    \x20film title\",\"for *\"\x0d#\xa0+\x00\xe4\"Name seven vegetables\",\"in ten seconds.\"\x0d\
-    #\xaa(\x00\xe4\"Tell the worst joke\",\"that you know.\"\x0d#\xb4&\x00\xe4\"Invent a secre\
-    t handshake\",\"with *\"\x0d#\xbe3\x00\xe4\"Give tomorrow's weather forecast\",\"as a pira\
-    te.\"\x0d#\xc81\x00\xe4\"Balance a book on your head\",\"and take a bow.\"\x0d#\xd2%\x00\xe4\
-    \"Make up a two-line poem\",\"about *\"\x0d#\xdc9\x00\xe4\"Dance like a robot whose\",\"ba\
-    tteries are running out.\"\x0d#\xe61\x00\xe4\"Without saying a word, get a\",\"laugh out o\
-    f *\"\x0d#\xf09\x00\xe4\"Sell us the nearest object\",\"as if it were priceless.\"\x0d";
+// What LIST, PEEK, SAVE and the interpreter see, and what sets the pace.
+const LISTING: &str = r#"
+10 REM Spin the Bottle, for two to twenty players
+20 RANDOMIZE : POKE 23658,8
+30 BORDER 0: PAPER 0: INK 7: CLS
+40 DIM b$(32): LET f$="": LET aim=1
+50 GO SUB 1000: GO SUB 2000: GO SUB 3000: GO SUB 4000
+100 PRINT AT 19,0;b$(TO 21);AT 20,0;b$;b$
+110 LET m$="SPACE spins    Q ends the party": GO SUB 8000
+120 GO SUB 8100: IF k$="Q" THEN GO TO 300
+130 IF k$<>" " THEN GO TO 120
+140 INPUT "": GO SUB 5000: GO SUB 6000
+150 LET m$="D done it!     O no way, I'm out": GO SUB 8000
+160 GO SUB 8100: IF k$<>"D" AND k$<>"O" THEN GO TO 160
+170 IF k$="D" THEN LET d(who)=d(who)+1: BEEP .1,12: BEEP .2,19
+180 IF k$="O" THEN GO SUB 7000
+190 LET p=who: LET lit=0: GO SUB 4200
+200 IF left>1 THEN GO TO 100
+300 GO SUB 7500
+310 STOP
+1000 REM title
+1010 PRINT AT 2,8;INK 6;BRIGHT 1;"SPIN THE BOTTLE"
+1020 PRINT AT 5,4;INK 4;"██████████████▙";AT 6,4;"███";PAPER 7;INK 2;"  FIZZY  ";PAPER 0;INK 4;"██████████";INK 6;"█"
+1030 PRINT AT 7,4;INK 4;"███";PAPER 7;INK 2;"   POP   ";PAPER 0;INK 4;"██████████";INK 6;"█";AT 8,4;INK 4;"██████████████▛"
+1040 PRINT AT 12,1;"If it points at you, pay the";AT 13,1;"forfeit or leave the circle.";AT 15,1;"The last one left wins."
+1050 RETURN
+2000 REM blow the bottle
+2010 REM Its outline in twenty directions. Each quarter turn is a swap.
+2020 DIM x(20,9): DIM y(20,9): DIM u(20): DIM v(20)
+2030 FOR a=1 TO 5: PRINT AT 18,1;INK 5;"Fetching a bottle";"....."(TO a)
+2040 LET s=SIN ((a-1)*PI/10): LET c=COS ((a-1)*PI/10)
+2050 LET u(a)=s: LET v(a)=c: LET u(a+5)=c: LET v(a+5)=-s
+2060 LET u(a+10)=-s: LET v(a+10)=-c: LET u(a+15)=-c: LET v(a+15)=s
+2070 RESTORE 2170: LET lastx=0: LET lasty=0
+2080 FOR i=1 TO 9
+2090 READ along,across
+2100 LET x=INT (along*s+across*c+.5)-lastx: LET lastx=lastx+x
+2110 LET y=INT (along*c-across*s+.5)-lasty: LET lasty=lasty+y
+2120 LET x(a,i)=x: LET y(a,i)=y: LET x(a+5,i)=y: LET y(a+5,i)=-x
+2130 LET x(a+10,i)=-x: LET y(a+10,i)=-y: LET x(a+15,i)=-y: LET y(a+15,i)=x
+2140 NEXT i
+2150 NEXT a
+2160 RETURN
+2170 DATA -36,-11,-36,11,6,11,20,4,42,4,42,-4,20,-4,6,-11,-36,-11
+3000 REM invite the players
+3010 DIM n$(20,7): DIM l(20): DIM d(20): DIM o(20): DIM s(20): LET n=0: LET r$=""
+3020 PRINT AT 18,1;INK 5;"Type each name, then just ENTER"
+3030 INPUT "Player ";(n+1);"? ";LINE a$
+3040 IF a$="" AND n>1 THEN GO TO 3100
+3050 IF a$="" THEN PRINT AT 20,1;INK 6;"It takes at least two.": GO TO 3030
+3060 LET n=n+1: LET n$(n)=a$: LET r$=r$+CHR$ n
+3070 LET l(n)=LEN a$: IF l(n)>7 THEN LET l(n)=7
+3080 PRINT AT 20,0;b$;AT 20,1;INK 6;"Welcome, ";n$(n,TO l(n));"!"
+3090 IF n<20 THEN GO TO 3030
+3100 LET left=n
+3110 RETURN
+4000 REM seat the players
+4010 CLS : CIRCLE INK 5;80,100,54
+4020 LET lit=0
+4030 FOR p=1 TO n: LET s(p)=1+INT ((p-1)*20/n): GO SUB 4200: NEXT p
+4040 GO SUB 5400
+4050 RETURN
+4200 REM show a player
+4210 LET e$=(" " AND p<10)+STR$ p: LET hue=2+p-5*INT (p/5)
+4220 IF o(p) THEN LET hue=0
+4230 PRINT AT 9-8.6*v(s(p)),9+8.9*u(s(p));PAPER hue;INK 9;FLASH lit;e$ AND hue;"  " AND NOT hue
+4240 PRINT AT p-1,22;PAPER hue;INK 9;e$;PAPER 0;" ";INK 7-5*o(p);INVERSE lit;n$(p)
+4250 RETURN
+5000 REM spin
+5010 REM Everyone left has the same chance, and the spin is counted out to reach them.
+5020 LET who=CODE r$(1+INT (RND*left))
+5030 LET steps=s(who)-aim+40
+5040 INVERSE 1: GO SUB 5400: INVERSE 0
+5050 FOR t=steps TO 4 STEP -1
+5060 LET aim=aim+1: IF aim>20 THEN LET aim=1
+5070 LET x=40*u(aim): LET y=40*v(aim)
+5080 PLOT INK 4;80,100: DRAW INK 4;x,y: BEEP .004,t/2
+5090 PLOT INK 4;INVERSE 1;80,100: DRAW INK 4;INVERSE 1;x,y
+5100 NEXT t
+5110 FOR t=1 TO 3
+5120 LET aim=aim+1: IF aim>20 THEN LET aim=1
+5130 GO SUB 5400: BEEP .01,-t
+5140 IF t<3 THEN PAUSE 8*t: INVERSE 1: GO SUB 5400: INVERSE 0
+5150 NEXT t
+5160 LET p=who: LET lit=1: GO SUB 4200: BEEP .2,24
+5170 RETURN
+5400 REM draw the bottle
+5410 INK 4: PLOT 80+x(aim,1),100+y(aim,1)
+5420 FOR i=2 TO 9: DRAW x(aim,i),y(aim,i): NEXT i
+5430 INK 7
+5440 RETURN
+6000 REM set a forfeit
+6010 REM None comes up again until all have been used.
+6020 IF f$="" THEN LET f$="ABCDEFGHIJKLMNOPQRST"
+6030 LET i=1+INT (RND*LEN f$): RESTORE 9000+10*(CODE f$(i)-64): READ a$,c$
+6040 LET f$=f$(TO i-1)+f$(i+1 TO )
+6050 IF c$(LEN c$)<>"*" THEN GO TO 6080
+6060 LET p=CODE r$(1+INT (RND*(left-1))): IF p=who THEN LET p=CODE r$(left)
+6070 LET c$=c$(TO LEN c$-1)+n$(p,TO l(p))+"."
+6080 PRINT AT 19,0;INK 6;BRIGHT 1;n$(who,TO l(who));":";AT 20,0;INK 7;a$;AT 21,0;c$
+6090 RETURN
+7000 REM drop out
+7010 FOR i=1 TO left
+7020 IF CODE r$(i)=who THEN LET a$=r$(TO i-1)+r$(i+1 TO )
+7030 NEXT i
+7040 LET r$=a$: LET left=left-1: LET o(who)=1
+7050 FOR i=7 TO -5 STEP -4: BEEP .12,i: NEXT i
+7060 RETURN
+7500 REM end the party
+7510 CLS : LET a$="Thanks for playing!"
+7520 IF left=1 THEN LET a$=n$(CODE r$,TO l(CODE r$))+" wins!"
+7530 PRINT TAB 16-LEN a$/2;INK 6;BRIGHT 1;a$
+7540 FOR p=1 TO n
+7550 PRINT AT p+1,3;INK 7-2*o(p);n$(p);"  ";d(p);" forfeit";"s" AND d(p)<>1;TAB 26;"out" AND o(p)
+7560 NEXT p
+7570 BEEP .1,12: BEEP .1,16: BEEP .1,19: BEEP .3,24
+7580 RETURN
+8000 REM offer keys
+8010 INPUT "": PRINT #1;AT 1,0;INK 5;m$;
+8020 RETURN
+8100 REM read a key
+8110 IF INKEY$<>"" THEN GO TO 8110
+8120 LET k$=INKEY$: IF k$="" THEN GO TO 8120
+8130 RETURN
+9010 DATA "Sing a nursery rhyme","as if it were grand opera."
+9020 DATA "Say the alphabet backwards","from M."
+9030 DATA "Pay three honest compliments","to *"
+9040 DATA "Walk once round the room","like a penguin."
+9050 DATA "Hum a tune until someone","names it."
+9060 DATA "Win a staring contest","against *"
+9070 DATA "Talk about spoons for thirty","seconds without stopping."
+9080 DATA "Make the noise of a cassette","loading a game."
+9090 DATA "Shut your eyes and draw a","portrait of *"
+9100 DATA "Speak only in questions","until the next spin ends."
+9110 DATA "Mime a film title","for *"
+9120 DATA "Name seven vegetables","in ten seconds."
+9130 DATA "Tell the worst joke","that you know."
+9140 DATA "Invent a secret handshake","with *"
+9150 DATA "Give tomorrow's weather forecast","as a pirate."
+9160 DATA "Balance a book on your head","and take a bow."
+9170 DATA "Make up a two-line poem","about *"
+9180 DATA "Dance like a robot whose","batteries are running out."
+9190 DATA "Without saying a word, get a","laugh out of *"
+9200 DATA "Sell us the nearest object","as if it were priceless."
+"#;

@@ -4,8 +4,8 @@
 //   1. run `zx2rs vendor vendor`;
 //   2. add `zx2rs-runtime = { path = "vendor/runtime" }` to [dependencies] in Cargo.toml.
 //
-// `zx` is the machine and `v` holds the variables. `zx.line(number, cycles)` says where the program
-// is, for reports, and how long the machine would take from there, for the pace.
+// `zx` is the machine and `v` holds the variables. `zx.at(line)` says where the program is, for
+// reports, and takes as long as the machine would for that line of the listing.
 
 use zx2rs_runtime::prelude::*;
 
@@ -15,33 +15,35 @@ fn main() -> ExitCode {
 
 const MACHINE: Machine = Machine::Spectrum48;
 
-pub static PROGRAM: Program = Program::new::<Vars>("sunset", MACHINE, LINES);
+pub static PROGRAM: Program = Program::compiled::<Vars>("sunset", MACHINE, LISTING);
 
 variables! {
     struct Vars {
-        drop: FloatVariable,
-        edge: Variable,
-        half: Variable,
-        height: FloatVariable,
-        horizon: Variable,
-        i: Variable,
-        lean: Variable,
-        r: Variable,
-        radius: Variable,
-        slope: FloatVariable,
-        way: Variable,
-        x: Variable,
-        y: Variable,
-        x_array: ArrayVariable,
-        y_array: ArrayVariable,
-        b_str: TextVariable,
+        drop: FloatVariable = "drop",
+        edge: Variable = "edge",
+        half: Variable = "half",
+        height: FloatVariable = "height",
+        horizon: Variable = "horizon",
+        i: Variable = "i",
+        lean: Variable = "lean",
+        r: Variable = "r",
+        radius: Variable = "radius",
+        slope: FloatVariable = "slope",
+        way: Variable = "way",
+        x: Variable = "x",
+        y: Variable = "y",
+        x_array: ArrayVariable = "x()",
+        y_array: ArrayVariable = "y()",
+        b_str: TextVariable = "b$",
     }
 }
 
-fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+type Flow = zx2rs_runtime::Flow<Vars>;
+
+fn start(zx: &Zx, v: &mut Vars) -> Flow {
     // 10 REM Sunset, with new mountains every time
     // 20 RANDOMIZE : BORDER 0: PAPER 0: INK 7: BRIGHT 1: CLS
-    zx.line(20, 28_700)?;
+    zx.at(20)?;
     zx.randomize(0)?;
     zx.border(0)?;
     zx.paper(0)?;
@@ -50,329 +52,330 @@ fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.cls()?;
 
     // 30 DIM b$(32): LET horizon=64
-    zx.line(30, 24_400)?;
+    zx.at(30)?;
     v.b_str.dim(zx, 32)?;
     v.horizon.set(zx, 64)?;
 
     // 40 GO SUB 1000: GO SUB 2000: GO SUB 3000
-    zx.line(40, 11_100)?;
+    zx.at(40)?;
     zx.gosub(v, paint_the_sky)?;
-    zx.statement(40, 2, 13_300)?;
+    zx.then(40, 2)?;
     zx.gosub(v, light_the_stars)?;
-    zx.statement(40, 3, 16_200)?;
+    zx.then(40, 3)?;
     zx.gosub(v, raise_the_sun)?;
 
     // 50 LET edge=0: LET way=1: GO SUB 4000
-    zx.line(50, 41_500)?;
+    zx.at(50)?;
     v.edge.set(zx, 0)?;
     v.way.set(zx, 1)?;
     zx.gosub(v, build_mountains)?;
 
     // 60 LET edge=255: LET way=-1: GO SUB 4000
-    zx.line(60, 44_800)?;
+    zx.at(60)?;
     v.edge.set(zx, 255)?;
     v.way.set(zx, -1)?;
     zx.gosub(v, build_mountains)?;
 
     // 70 GO SUB 5000
-    zx.line(70, 20_200)?;
+    zx.at(70)?;
     zx.gosub(v, rule_the_plain)?;
 
     // 80 GO SUB 6000
-    zx.line(80, 22_800)?;
+    zx.at(80)?;
     zx.gosub(v, shimmer)?;
 
     // 90 STOP
-    zx.line(90, 3_000)?;
+    zx.at(90)?;
     zx.stop()?;
-    Ok(Next::GoTo(paint_the_sky))
+    Ok(GoTo(paint_the_sky))
 }
 
-fn paint_the_sky(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn paint_the_sky(zx: &Zx, v: &mut Vars) -> Flow {
     // 1000 REM paint the sky
     // 1010 FOR r=0 TO 13
-    zx.line(1010, 23_800)?;
+    zx.at(1010)?;
     v.r.start_for(zx, 0, 13)?;
     while v.r.next(zx)? {
         // 1020 PRINT AT r,0;PAPER VAL "00001111333222"(r+1);b$
-        zx.line(1020, 42_100)?;
+        zx.at(1020)?;
         zx.print().at(v.r, 0).paper(zx.val(v, "00001111333222".at(v.r + 1))).item(&v.b_str)
             .end_line()?;
 
         // 1030 NEXT r
-        zx.line(1030, 13_800)?;
+        zx.at(1030)?;
     }
 
     // 1040 PAPER 8
-    zx.line(1040, 5_900)?;
+    zx.at(1040)?;
     zx.paper(8)?;
 
     // 1050 RETURN
-    zx.line(1050, 1_500)?;
-    Ok(Next::Return)
+    zx.at(1050)?;
+    Ok(Return)
 }
 
-fn light_the_stars(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn light_the_stars(zx: &Zx, v: &mut Vars) -> Flow {
     // 2000 REM light the stars
     // 2010 DIM x(40): DIM y(40)
-    zx.line(2010, 35_100)?;
+    zx.at(2010)?;
     v.x_array.dim(zx, 40)?;
     v.y_array.dim(zx, 40)?;
 
     // 2020 FOR i=1 TO 40
-    zx.line(2020, 23_600)?;
-    for i in v.i.count(zx, 1, 40)? {
+    zx.at(2020)?;
+    for i in v.i.range(zx, 1, 40)? {
         // 2030 LET x(i)=INT (RND*256): LET y(i)=175-INT (RND*RND*56)
-        zx.line(2030, 220_000)?;
+        zx.at(2030)?;
         v.x_array.set(zx, i, (zx.rnd() * 256).int())?;
         v.y_array.set(zx, i, 175 - (zx.rnd() * zx.rnd() * 56).int())?;
 
         // 2040 PLOT x(i),y(i)
-        zx.line(2040, 32_000)?;
+        zx.at(2040)?;
         zx.plot(v.x_array[i], v.y_array[i])?;
 
         // 2050 NEXT i
-        zx.line(2050, 14_700)?;
     }
 
     // 2060 RETURN
-    zx.line(2060, 1_500)?;
-    Ok(Next::Return)
+    zx.at(2060)?;
+    Ok(Return)
 }
 
-fn raise_the_sun(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn raise_the_sun(zx: &Zx, v: &mut Vars) -> Flow {
     // 3000 REM raise the sun
     // 3010 LET radius=46
-    zx.line(3010, 11_700)?;
+    zx.at(3010)?;
     v.radius.set(zx, 46)?;
 
     // 3020 FOR y=-24 TO radius-1
-    zx.line(3020, 35_700)?;
-    for y in v.y.count(zx, -24, v.radius - 1)? {
+    zx.at(3020)?;
+    for y in v.y.range(zx, -24, v.radius - 1)? {
         // 3030 REM The slits grow wider towards the horizon.
         // 3040 IF y<16 AND y-8*INT (y/8)<(20-y)/12 THEN GO TO 3070
-        zx.line(3040, 78_700)?;
-        if zx.test(y.below(16).and((y - 8 * (y / 8).int()).below((20 - y) / 12)))? {
-            zx.statement(3040, 2, 12_800)?;
+        zx.at(3040)?;
+        if y < 16 && (y - 8 * (Number::from(y) / 8).int()).real() < Number::from(20 - y) / 12 {
+            zx.then(3040, 2)?;
         } else {
             // 3050 LET half=INT SQR (radius*radius-y*y)
-            zx.line(3050, 441_700)?;
+            zx.at(3050)?;
             v.half.set(zx, (v.radius * v.radius - y * y).sqr().int())?;
 
             // 3060 PLOT INK 6;128-half,horizon+24+y: DRAW INK 6;2*half-1,0
-            zx.line(3060, 64_300)?;
+            zx.at(3060)?;
             zx.pen().ink(6).plot(128 - v.half, v.horizon + 24 + y)?;
             zx.pen().ink(6).draw(2 * v.half - 1, 0)?;
         }
 
         // 3070 NEXT y
-        zx.line(3070, 15_600)?;
     }
 
     // 3080 RETURN
-    zx.line(3080, 1_500)?;
-    Ok(Next::Return)
+    zx.at(3080)?;
+    Ok(Return)
 }
 
-fn build_mountains(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn build_mountains(zx: &Zx, v: &mut Vars) -> Flow {
     // 4000 REM build mountains
     // 4010 LET height=26+RND*12: LET slope=1
-    zx.line(4010, 88_100)?;
+    zx.at(4010)?;
     v.height.set(zx, 26 + zx.rnd() * 12)?;
     v.slope.set(zx, 1)?;
 
     // 4020 FOR i=0 TO 79
-    zx.line(4020, 23_600)?;
-    for i in v.i.count(zx, 0, 79)? {
+    zx.at(4020)?;
+    for i in v.i.range(zx, 0, 79)? {
         // 4030 IF RND<.2 THEN LET slope=-SGN slope*(.6+RND)
-        zx.line(4030, 60_000)?;
-        if zx.test(zx.rnd().below(num!(0.2)))? {
-            zx.statement(4030, 2, 87_200)?;
-            v.slope.set(zx, -v.slope.sgn() * (num!(0.6) + zx.rnd()))?;
+        zx.at(4030)?;
+        if zx.rnd().real() < num!(0.2) {
+            zx.then(4030, 2)?;
+            v.slope.put(-v.slope.sgn() * (num!(0.6) + zx.rnd()));
         }
 
         // 4040 IF height>46 OR height>(79-i)*1.1 THEN LET slope=-1.2
-        zx.line(4040, 53_600)?;
-        if zx.test(v.height.above(46).or(v.height.above((79 - i) * num!(1.1))))? {
-            zx.statement(4040, 2, 15_400)?;
-            v.slope.set(zx, -num!(1.2))?;
+        zx.at(4040)?;
+        if v.height > 46 || v.height > (79 - i) * num!(1.1) {
+            zx.then(4040, 2)?;
+            v.slope.put(-num!(1.2));
         }
 
         // 4050 IF height<12 AND i<60 THEN LET slope=1
-        zx.line(4050, 31_100)?;
-        if zx.test(v.height.below(12).and(i.below(60)))? {
-            zx.statement(4050, 2, 12_700)?;
-            v.slope.set(zx, 1)?;
+        zx.at(4050)?;
+        if v.height < 12 && i < 60 {
+            zx.then(4050, 2)?;
+            v.slope.put(1);
         }
 
         // 4060 LET height=height+slope
-        zx.line(4060, 31_500)?;
-        v.height.set(zx, v.height + v.slope)?;
+        zx.at(4060)?;
+        v.height += v.slope;
 
         // 4070 IF height>0 THEN PLOT INK 0;edge+way*i,horizon: DRAW INK 0;0,height
-        zx.line(4070, 19_000)?;
-        if zx.test(v.height.above(0))? {
-            zx.statement(4070, 2, 65_700)?;
+        zx.at(4070)?;
+        if v.height > 0 {
+            zx.then(4070, 2)?;
             zx.pen().ink(0).plot(v.edge + v.way * i, v.horizon)?;
             zx.pen().ink(0).draw(0, v.height)?;
         }
 
         // 4080 NEXT i
-        zx.line(4080, 14_700)?;
     }
 
     // 4090 RETURN
-    zx.line(4090, 1_500)?;
-    Ok(Next::Return)
+    zx.at(4090)?;
+    Ok(Return)
 }
 
-fn rule_the_plain(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn rule_the_plain(zx: &Zx, v: &mut Vars) -> Flow {
     // 5000 REM rule the plain
     // 5010 INK 3
-    zx.line(5010, 7_000)?;
+    zx.at(5010)?;
     zx.ink(3)?;
 
     // 5020 FOR i=0 TO 7: PLOT 0,horizon-1-i*i*1.25: DRAW 255,0: NEXT i
-    zx.line(5020, 23_500)?;
-    for i in v.i.count(zx, 0, 7)? {
-        zx.statement(5020, 2, 72_200)?;
+    zx.at(5020)?;
+    for i in v.i.range(zx, 0, 7)? {
+        zx.then(5020, 2)?;
         zx.plot(0, v.horizon - 1 - i * i * num!(1.25))?;
         zx.draw(255, 0)?;
     }
 
     // 5030 FOR i=-10 TO 10
-    zx.line(5030, 26_200)?;
-    for i in v.i.count(zx, -10, 10)? {
+    zx.at(5030)?;
+    for i in v.i.range(zx, -10, 10)? {
         // 5040 LET x=127+12*i: LET lean=40*i: LET drop=horizon-1
-        zx.line(5040, 65_400)?;
+        zx.at(5040)?;
         v.x.set(zx, 127 + 12 * i)?;
         v.lean.set(zx, 40 * i)?;
         v.drop.set(zx, v.horizon - 1)?;
 
         // 5050 IF ABS (x+lean-127)>127 THEN LET drop=drop*(127-ABS (12*i))/ABS lean: LET
         //     lean=127+127*SGN i-x
-        zx.line(5050, 36_300)?;
-        if zx.test((v.x + v.lean - 127).abs().above(127))? {
-            zx.statement(5050, 2, 104_600)?;
-            v.drop.set(zx, v.drop * (127 - (12 * i).abs()) / v.lean.abs())?;
-            v.lean.set(zx, 127 + 127 * i.sgn() - v.x)?;
+        zx.at(5050)?;
+        if (v.x + v.lean - 127).abs() > 127 {
+            zx.then(5050, 2)?;
+            v.drop.set(zx, v.drop * (127 - Number::from(12 * i).abs()) / v.lean.abs())?;
+            v.lean.put(127 + 127 * Number::from(i).sgn() - v.x);
         }
 
         // 5060 PLOT x,horizon-1: DRAW lean,-drop
-        zx.line(5060, 55_600)?;
+        zx.at(5060)?;
         zx.plot(v.x, v.horizon - 1)?;
         zx.draw(v.lean, -v.drop)?;
 
         // 5070 NEXT i
-        zx.line(5070, 14_700)?;
     }
 
     // 5080 RETURN
-    zx.line(5080, 1_500)?;
-    Ok(Next::Return)
+    zx.at(5080)?;
+    Ok(Return)
 }
 
-fn shimmer(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn shimmer(zx: &Zx, v: &mut Vars) -> Flow {
     // 6000 REM shimmer
     loop {
         // 6010 FOR r=14 TO 21
-        zx.line(6010, 22_800)?;
-        for r in v.r.count(zx, 14, 21)? {
+        zx.at(6010)?;
+        for r in v.r.range(zx, 14, 21)? {
             // 6020 LET i=1+INT (RND*40)
-            zx.line(6020, 74_500)?;
-            v.i.set(zx, 1 + (zx.rnd() * 40).int())?;
+            zx.at(6020)?;
+            v.i.put(1 + (zx.rnd() * 40).int());
 
             // 6030 PRINT AT r,0;OVER 1;INK 5;b$
-            zx.line(6030, 24_900)?;
+            zx.at(6030)?;
             zx.print().at(r, 0).over(1).ink(5).item(&v.b_str).end_line()?;
 
             // 6040 PLOT OVER 1;INK 8;x(i),y(i): PAUSE 4: PLOT OVER 1;INK 8;x(i),y(i)
-            zx.line(6040, 86_500)?;
+            zx.at(6040)?;
             zx.pen().over(1).ink(8).plot(v.x_array[v.i], v.y_array[v.i])?;
             zx.pause(4)?;
             zx.pen().over(1).ink(8).plot(v.x_array[v.i], v.y_array[v.i])?;
 
             // 6050 PRINT AT r,0;OVER 1;INK 3;b$
-            zx.line(6050, 24_900)?;
+            zx.at(6050)?;
             zx.print().at(r, 0).over(1).ink(3).item(&v.b_str).end_line()?;
 
             // 6060 IF INKEY$<>"" THEN RETURN
-            zx.line(6060, 11_300)?;
-            if zx.test(zx.inkey().differs(""))? {
-                zx.statement(6060, 2, 1_100)?;
-                return Ok(Next::Return);
+            zx.at(6060)?;
+            if zx.inkey().ok()? != "" {
+                zx.then(6060, 2)?;
+                return Ok(Return);
             }
 
             // 6070 NEXT r
-            zx.line(6070, 13_800)?;
         }
 
         // 6080 GO TO 6010
-        zx.line(6080, 18_900)?;
+        zx.at(6080)?;
     }
 }
 
 impl Compiled for Vars {
-    const ENTRIES: &[(u16, u8, Routine<Self>)] = &[
-        (10, 1, start), (1000, 1, paint_the_sky), (2000, 1, light_the_stars),
-        (3000, 1, raise_the_sun), (4000, 1, build_mountains), (5000, 1, rule_the_plain),
-        (6000, 1, shimmer),
+    const ENTRIES: &[Entry<Self>] = &[
+        (10, 1, start, ""), (1000, 1, paint_the_sky, ""), (2000, 1, light_the_stars, ""),
+        (3000, 1, raise_the_sun, ""), (4000, 1, build_mountains, ""), (5000, 1, rule_the_plain, ""),
+        (6000, 1, shimmer, "i"),
     ];
 }
 
-// The listing as the machine holds it, for LIST, PEEK and SAVE.
-const LINES: &[u8] = b"\
-    \x00\x0a'\x00\xeaSunset, with new mountains every time\x0d\x00\x14(\x00\xf9:\xe70\x0e\x00\x00\
-    \x00\x00\x00:\xda0\x0e\x00\x00\x00\x00\x00:\xd97\x0e\x00\x00\x07\x00\x00:\xdc1\x0e\x00\x00\
-    \x01\x00\x00:\xfb\x0d\x00\x1e \x00\xe9b$(32\x0e\x00\x00 \x00\x00):\xf1horizon=64\x0e\x00\x00\
-    @\x00\x00\x0d\x00($\x00\xed1000\x0e\x00\x00\xe8\x03\x00:\xed2000\x0e\x00\x00\xd0\x07\x00:\xed\
-    3000\x0e\x00\x00\xb8\x0b\x00\x0d\x002'\x00\xf1edge=0\x0e\x00\x00\x00\x00\x00:\xf1way=1\x0e\
-    \x00\x00\x01\x00\x00:\xed4000\x0e\x00\x00\xa0\x0f\x00\x0d\x00<*\x00\xf1edge=255\x0e\x00\x00\
-    \xff\x00\x00:\xf1way=-1\x0e\x00\x00\x01\x00\x00:\xed4000\x0e\x00\x00\xa0\x0f\x00\x0d\x00F\x0c\
-    \x00\xed5000\x0e\x00\x00\x88\x13\x00\x0d\x00P\x0c\x00\xed6000\x0e\x00\x00p\x17\x00\x0d\x00\
-    Z\x02\x00\xe2\x0d\x03\xe8\x0f\x00\xeapaint the sky\x0d\x03\xf2\x14\x00\xebr=0\x0e\x00\x00\x00\
-    \x00\x00\xcc13\x0e\x00\x00\x0d\x00\x00\x0d\x03\xfc-\x00\xf5\xacr,0\x0e\x00\x00\x00\x00\x00\
-    ;\xda\xb0\"00001111333222\"(r+1\x0e\x00\x00\x01\x00\x00);b$\x0d\x04\x06\x03\x00\xf3r\x0d\x04\
-    \x10\x09\x00\xda8\x0e\x00\x00\x08\x00\x00\x0d\x04\x1a\x02\x00\xfe\x0d\x07\xd0\x11\x00\xeal\
-    ight the stars\x0d\x07\xda\x1a\x00\xe9x(40\x0e\x00\x00(\x00\x00):\xe9y(40\x0e\x00\x00(\x00\
-    \x00)\x0d\x07\xe4\x14\x00\xebi=1\x0e\x00\x00\x01\x00\x00\xcc40\x0e\x00\x00(\x00\x00\x0d\x07\
-    \xee5\x00\xf1x(i)=\xba(\xa5*256\x0e\x00\x00\x00\x01\x00):\xf1y(i)=175\x0e\x00\x00\xaf\x00\x00\
-    -\xba(\xa5*\xa5*56\x0e\x00\x008\x00\x00)\x0d\x07\xf8\x0b\x00\xf6x(i),y(i)\x0d\x08\x02\x03\x00\
-    \xf3i\x0d\x08\x0c\x02\x00\xfe\x0d\x0b\xb8\x0f\x00\xearaise the sun\x0d\x0b\xc2\x11\x00\xf1\
-    radius=46\x0e\x00\x00.\x00\x00\x0d\x0b\xcc\x1c\x00\xeby=-24\x0e\x00\x00\x18\x00\x00\xccrad\
-    ius-1\x0e\x00\x00\x01\x00\x00\x0d\x0b\xd6+\x00\xeaThe slits grow wider towards the horizon\
-    .\x0d\x0b\xe0E\x00\xfay<16\x0e\x00\x00\x10\x00\x00\xc6y-8\x0e\x00\x00\x08\x00\x00*\xba(y/8\
-    \x0e\x00\x00\x08\x00\x00)<(20\x0e\x00\x00\x14\x00\x00-y)/12\x0e\x00\x00\x0c\x00\x00\xcb\xec\
-    3070\x0e\x00\x00\xfe\x0b\x00\x0d\x0b\xea\x1c\x00\xf1half=\xba\xbb(radius*radius-y*y)\x0d\x0b\
-    \xf4S\x00\xf6\xd96\x0e\x00\x00\x06\x00\x00;128\x0e\x00\x00\x80\x00\x00-half,horizon+24\x0e\
-    \x00\x00\x18\x00\x00+y:\xfc\xd96\x0e\x00\x00\x06\x00\x00;2\x0e\x00\x00\x02\x00\x00*half-1\x0e\
-    \x00\x00\x01\x00\x00,0\x0e\x00\x00\x00\x00\x00\x0d\x0b\xfe\x03\x00\xf3y\x0d\x0c\x08\x02\x00\
-    \xfe\x0d\x0f\xa0\x11\x00\xeabuild mountains\x0d\x0f\xaa+\x00\xf1height=26\x0e\x00\x00\x1a\x00\
-    \x00+\xa5*12\x0e\x00\x00\x0c\x00\x00:\xf1slope=1\x0e\x00\x00\x01\x00\x00\x0d\x0f\xb4\x14\x00\
-    \xebi=0\x0e\x00\x00\x00\x00\x00\xcc79\x0e\x00\x00O\x00\x00\x0d\x0f\xbe(\x00\xfa\xa5<.2\x0e\
-    ~L\xcc\xcc\xcc\xcb\xf1slope=-\xbcslope*(.6\x0e\x80\x19\x99\x99\x99+\xa5)\x0d\x0f\xc8A\x00\xfa\
-    height>46\x0e\x00\x00.\x00\x00\xc5height>(79\x0e\x00\x00O\x00\x00-i)*1.1\x0e\x81\x0c\xcc\xcc\
-    \xcd\xcb\xf1slope=-1.2\x0e\x81\x19\x99\x99\x9a\x0d\x0f\xd2+\x00\xfaheight<12\x0e\x00\x00\x0c\
-    \x00\x00\xc6i<60\x0e\x00\x00<\x00\x00\xcb\xf1slope=1\x0e\x00\x00\x01\x00\x00\x0d\x0f\xdc\x15\
-    \x00\xf1height=height+slope\x0d\x0f\xe6F\x00\xfaheight>0\x0e\x00\x00\x00\x00\x00\xcb\xf6\xd9\
-    0\x0e\x00\x00\x00\x00\x00;edge+way*i,horizon:\xfc\xd90\x0e\x00\x00\x00\x00\x00;0\x0e\x00\x00\
-    \x00\x00\x00,height\x0d\x0f\xf0\x03\x00\xf3i\x0d\x0f\xfa\x02\x00\xfe\x0d\x13\x88\x10\x00\xea\
-    rule the plain\x0d\x13\x92\x09\x00\xd93\x0e\x00\x00\x03\x00\x00\x0d\x13\x9cQ\x00\xebi=0\x0e\
-    \x00\x00\x00\x00\x00\xcc7\x0e\x00\x00\x07\x00\x00:\xf60\x0e\x00\x00\x00\x00\x00,horizon-1\x0e\
-    \x00\x00\x01\x00\x00-i*i*1.25\x0e\x81 \x00\x00\x00:\xfc255\x0e\x00\x00\xff\x00\x00,0\x0e\x00\
-    \x00\x00\x00\x00:\xf3i\x0d\x13\xa6\x16\x00\xebi=-10\x0e\x00\x00\x0a\x00\x00\xcc10\x0e\x00\x00\
-    \x0a\x00\x00\x0d\x13\xb0?\x00\xf1x=127\x0e\x00\x00\x7f\x00\x00+12\x0e\x00\x00\x0c\x00\x00*\
-    i:\xf1lean=40\x0e\x00\x00(\x00\x00*i:\xf1drop=horizon-1\x0e\x00\x00\x01\x00\x00\x0d\x13\xba\
-    i\x00\xfa\xbd(x+lean-127\x0e\x00\x00\x7f\x00\x00)>127\x0e\x00\x00\x7f\x00\x00\xcb\xf1drop=\
-    drop*(127\x0e\x00\x00\x7f\x00\x00-\xbd(12\x0e\x00\x00\x0c\x00\x00*i))/\xbdlean:\xf1lean=12\
-    7\x0e\x00\x00\x7f\x00\x00+127\x0e\x00\x00\x7f\x00\x00*\xbci-x\x0d\x13\xc4\x1f\x00\xf6x,hor\
-    izon-1\x0e\x00\x00\x01\x00\x00:\xfclean,-drop\x0d\x13\xce\x03\x00\xf3i\x0d\x13\xd8\x02\x00\
-    \xfe\x0d\x17p\x09\x00\xeashimmer\x0d\x17z\x15\x00\xebr=14\x0e\x00\x00\x0e\x00\x00\xcc21\x0e\
-    \x00\x00\x15\x00\x00\x0d\x17\x84\x19\x00\xf1i=1\x0e\x00\x00\x01\x00\x00+\xba(\xa5*40\x0e\x00\
-    \x00(\x00\x00)\x0d\x17\x8e!\x00\xf5\xacr,0\x0e\x00\x00\x00\x00\x00;\xde1\x0e\x00\x00\x01\x00\
-    \x00;\xd95\x0e\x00\x00\x05\x00\x00;b$\x0d\x17\x98C\x00\xf6\xde1\x0e\x00\x00\x01\x00\x00;\xd9\
-    8\x0e\x00\x00\x08\x00\x00;x(i),y(i):\xf24\x0e\x00\x00\x04\x00\x00:\xf6\xde1\x0e\x00\x00\x01\
-    \x00\x00;\xd98\x0e\x00\x00\x08\x00\x00;x(i),y(i)\x0d\x17\xa2!\x00\xf5\xacr,0\x0e\x00\x00\x00\
-    \x00\x00;\xde1\x0e\x00\x00\x01\x00\x00;\xd93\x0e\x00\x00\x03\x00\x00;b$\x0d\x17\xac\x08\x00\
-    \xfa\xa6\xc9\"\"\xcb\xfe\x0d\x17\xb6\x03\x00\xf3r\x0d\x17\xc0\x0c\x00\xec6010\x0e\x00\x00z\
-    \x17\x00\x0d";
+// What LIST, PEEK, SAVE and the interpreter see, and what sets the pace.
+const LISTING: &str = r#"
+10 REM Sunset, with new mountains every time
+20 RANDOMIZE : BORDER 0: PAPER 0: INK 7: BRIGHT 1: CLS
+30 DIM b$(32): LET horizon=64
+40 GO SUB 1000: GO SUB 2000: GO SUB 3000
+50 LET edge=0: LET way=1: GO SUB 4000
+60 LET edge=255: LET way=-1: GO SUB 4000
+70 GO SUB 5000
+80 GO SUB 6000
+90 STOP
+1000 REM paint the sky
+1010 FOR r=0 TO 13
+1020 PRINT AT r,0;PAPER VAL "00001111333222"(r+1);b$
+1030 NEXT r
+1040 PAPER 8
+1050 RETURN
+2000 REM light the stars
+2010 DIM x(40): DIM y(40)
+2020 FOR i=1 TO 40
+2030 LET x(i)=INT (RND*256): LET y(i)=175-INT (RND*RND*56)
+2040 PLOT x(i),y(i)
+2050 NEXT i
+2060 RETURN
+3000 REM raise the sun
+3010 LET radius=46
+3020 FOR y=-24 TO radius-1
+3030 REM The slits grow wider towards the horizon.
+3040 IF y<16 AND y-8*INT (y/8)<(20-y)/12 THEN GO TO 3070
+3050 LET half=INT SQR (radius*radius-y*y)
+3060 PLOT INK 6;128-half,horizon+24+y: DRAW INK 6;2*half-1,0
+3070 NEXT y
+3080 RETURN
+4000 REM build mountains
+4010 LET height=26+RND*12: LET slope=1
+4020 FOR i=0 TO 79
+4030 IF RND<.2 THEN LET slope=-SGN slope*(.6+RND)
+4040 IF height>46 OR height>(79-i)*1.1 THEN LET slope=-1.2
+4050 IF height<12 AND i<60 THEN LET slope=1
+4060 LET height=height+slope
+4070 IF height>0 THEN PLOT INK 0;edge+way*i,horizon: DRAW INK 0;0,height
+4080 NEXT i
+4090 RETURN
+5000 REM rule the plain
+5010 INK 3
+5020 FOR i=0 TO 7: PLOT 0,horizon-1-i*i*1.25: DRAW 255,0: NEXT i
+5030 FOR i=-10 TO 10
+5040 LET x=127+12*i: LET lean=40*i: LET drop=horizon-1
+5050 IF ABS (x+lean-127)>127 THEN LET drop=drop*(127-ABS (12*i))/ABS lean: LET lean=127+127*SGN i-x
+5060 PLOT x,horizon-1: DRAW lean,-drop
+5070 NEXT i
+5080 RETURN
+6000 REM shimmer
+6010 FOR r=14 TO 21
+6020 LET i=1+INT (RND*40)
+6030 PRINT AT r,0;OVER 1;INK 5;b$
+6040 PLOT OVER 1;INK 8;x(i),y(i): PAUSE 4: PLOT OVER 1;INK 8;x(i),y(i)
+6050 PRINT AT r,0;OVER 1;INK 3;b$
+6060 IF INKEY$<>"" THEN RETURN
+6070 NEXT r
+6080 GO TO 6010
+"#;

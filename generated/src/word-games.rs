@@ -4,8 +4,8 @@
 //   1. run `zx2rs vendor vendor`;
 //   2. add `zx2rs-runtime = { path = "vendor/runtime" }` to [dependencies] in Cargo.toml.
 //
-// `zx` is the machine and `v` holds the variables. `zx.line(number, cycles)` says where the program
-// is, for reports, and how long the machine would take from there, for the pace.
+// `zx` is the machine and `v` holds the variables. `zx.at(line)` says where the program is, for
+// reports, and takes as long as the machine would for that line of the listing.
 
 use zx2rs_runtime::prelude::*;
 
@@ -15,255 +15,257 @@ fn main() -> ExitCode {
 
 const MACHINE: Machine = Machine::Ts2068;
 
-pub static PROGRAM: Program = Program::new::<Vars>("word-games", MACHINE, LINES);
+pub static PROGRAM: Program = Program::compiled::<Vars>("word-games", MACHINE, LISTING);
 
 variables! {
     struct Vars {
-        best: Variable,
-        col: Variable,
-        first: Variable,
-        g: Variable,
-        hidden: Variable,
-        hue: Variable,
-        i: Variable,
-        j: Variable,
-        left: Variable,
-        m: Variable,
-        misses: Variable,
-        n: Variable,
-        p: Variable,
-        points: Variable,
-        q: Variable,
-        row: Variable,
-        shown: Variable,
-        stake: Variable,
-        used: Variable,
-        worth: Variable,
-        f_array: ArrayVariable,
-        l_array: ArrayVariable,
-        s_array: ArrayVariable,
-        u_array: ArrayVariable,
-        a_str: TextVariable,
-        b_str: TextVariable,
-        c_str: TextVariable,
-        d_str: TextVariable,
-        e_str: TextVariable,
-        g_str: TextVariable,
-        h_str: TextVariable,
-        k_str: TextVariable,
-        l_str: TextVariable,
-        m_str: TextVariable,
-        n_str: TextVariable,
-        r_str: TextVariable,
-        s_str: TextVariable,
-        t_str: TextVariable,
-        w_str: TextVariable,
+        best: Variable = "best",
+        col: Variable = "col",
+        first: Variable = "first",
+        g: Variable = "g",
+        hidden: Variable = "hidden",
+        hue: Variable = "hue",
+        i: Variable = "i",
+        j: Variable = "j",
+        left: Variable = "left",
+        m: Variable = "m",
+        misses: Variable = "misses",
+        n: Variable = "n",
+        p: Variable = "p",
+        points: Variable = "points",
+        q: Variable = "q",
+        row: Variable = "row",
+        shown: Variable = "shown",
+        stake: Variable = "stake",
+        used: Variable = "used",
+        worth: Variable = "worth",
+        f_array: ArrayVariable = "f()",
+        l_array: ArrayVariable = "l()",
+        s_array: ArrayVariable = "s()",
+        u_array: ArrayVariable = "u()",
+        a_str: TextVariable = "a$",
+        b_str: TextVariable = "b$",
+        c_str: TextVariable = "c$",
+        d_str: TextVariable = "d$",
+        e_str: TextVariable = "e$",
+        g_str: TextVariable = "g$",
+        h_str: TextVariable = "h$",
+        k_str: TextVariable = "k$",
+        l_str: TextVariable = "l$",
+        m_str: TextVariable = "m$",
+        n_str: TextVariable = "n$",
+        r_str: TextVariable = "r$",
+        s_str: TextVariable = "s$",
+        t_str: TextVariable = "t$",
+        w_str: TextVariable = "w$",
     }
 }
 
-fn start(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+type Flow = zx2rs_runtime::Flow<Vars>;
+
+fn start(zx: &Zx, v: &mut Vars) -> Flow {
     // 10 REM Word Games, for two to six players on the TS2068
     // 20 RANDOMIZE : POKE 23658,8
-    zx.line(20, 14_800)?;
+    zx.at(20)?;
     zx.randomize(0)?;
-    zx.poke(v, 23658, 8)?;
+    zx.poke_plain(23658, 8)?;
 
     // 30 BORDER 1: PAPER 1: INK 7: CLS
-    zx.line(30, 20_500)?;
+    zx.at(30)?;
     zx.border(1)?;
     zx.paper(1)?;
     zx.ink(7)?;
     zx.cls()?;
 
     // 40 DIM b$(32): DIM u(6,12): LET used=0
-    zx.line(40, 69_100)?;
+    zx.at(40)?;
     v.b_str.dim(zx, 32)?;
     v.u_array.dim(zx, (6, 12))?;
     v.used.set(zx, 0)?;
 
     // 50 DEF FN c(a$)=INT ((32-LEN a$)/2)
+    zx.at(50)?;
+
     // 60 DEF FN v(a$)=CODE "13321424185131139111144849"(CODE a$-64)-48
     // 70 DEF FN t()=INT ((PEEK 23672+256*PEEK 23673)/60)
     // 80 GO SUB 500
-    zx.line(80, 16_100)?;
+    zx.at(80)?;
     zx.gosub(v, meet_the_players)?;
-    Ok(Next::GoTo(line_100))
+    Ok(GoTo(line_100))
 }
 
-fn line_100(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn line_100(zx: &Zx, v: &mut Vars) -> Flow {
     // 100 ON ERR GO TO 400
-    zx.line(100, 6_300)?;
+    zx.at(100)?;
     zx.on_error_go_to(400)?;
     'line_110: loop {
         // 110 GO SUB 700
-        zx.line(110, 20_800)?;
+        zx.at(110)?;
         zx.gosub(v, show_the_menu)?;
         loop {
             // 120 GO SUB 5000
-            zx.line(120, 63_000)?;
+            zx.at(120)?;
             zx.gosub(v, read_a_key)?;
 
             // 130 IF k$="A" THEN GO SUB 1000: GO TO 110
-            zx.line(130, 21_300)?;
-            if zx.test(v.k_str.equals("A"))? {
-                zx.statement(130, 2, 25_800)?;
+            zx.at(130)?;
+            if v.k_str == "A" {
+                zx.then(130, 2)?;
                 zx.gosub(v, anagrams)?;
-                zx.statement(130, 3, 8_400)?;
+                zx.then(130, 3)?;
                 break;
             }
 
             // 140 IF k$="H" THEN GO SUB 2000: GO TO 110
-            zx.line(140, 21_300)?;
-            if zx.test(v.k_str.equals("H"))? {
-                zx.statement(140, 2, 33_900)?;
+            zx.at(140)?;
+            if v.k_str == "H" {
+                zx.then(140, 2)?;
                 zx.gosub(v, hangman)?;
-                zx.statement(140, 3, 8_400)?;
+                zx.then(140, 3)?;
                 break;
             }
 
             // 150 IF k$="J" THEN GO SUB 3000: GO TO 110
-            zx.line(150, 21_300)?;
-            if zx.test(v.k_str.equals("J"))? {
-                zx.statement(150, 2, 45_700)?;
+            zx.at(150)?;
+            if v.k_str == "J" {
+                zx.then(150, 2)?;
                 zx.gosub(v, jumble)?;
-                zx.statement(150, 3, 8_400)?;
+                zx.then(150, 3)?;
                 break;
             }
 
             // 160 IF k$<>"Q" THEN GO TO 120
-            zx.line(160, 21_300)?;
-            if !zx.test(v.k_str.differs("Q"))? {
+            zx.at(160)?;
+            if v.k_str == "Q" {
                 break 'line_110;
             }
-            zx.statement(160, 2, 8_700)?;
+            zx.then(160, 2)?;
         }
     }
 
     // 170 ON ERR RESET
-    zx.line(170, 3_000)?;
+    zx.at(170)?;
     zx.on_error_reset()?;
 
     // 180 GO SUB 4000
-    zx.line(180, 62_200)?;
+    zx.at(180)?;
     zx.gosub(v, crown_the_winner)?;
 
     // 190 STOP
-    zx.line(190, 3_000)?;
+    zx.at(190)?;
     zx.stop()?;
-    Ok(Next::GoTo(give_up_the_game))
+    Ok(GoTo(give_up_the_game))
 }
 
-fn give_up_the_game(zx: &Zx, _v: &mut Vars) -> Flow<Vars> {
+fn give_up_the_game(zx: &Zx, _v: &mut Vars) -> Flow {
     // 400 REM give up the game, on BREAK
     // 410 BEEP .3,-12: GO TO 100
-    zx.line(410, 24_100)?;
+    zx.at(410)?;
     zx.beep(num!(0.3), -12)?;
-    Ok(Next::GoTo(line_100))
+    Ok(GoTo(line_100))
 }
 
-fn meet_the_players(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn meet_the_players(zx: &Zx, v: &mut Vars) -> Flow {
     // 500 REM meet the players
     // 510 LET hue=6: LET w$="WORD": LET row=3: GO SUB 5400
-    zx.line(510, 111_300)?;
+    zx.at(510)?;
     v.hue.set(zx, 6)?;
     v.w_str.set(zx, "WORD")?;
     v.row.set(zx, 3)?;
     zx.gosub(v, lay_out_a_word)?;
 
     // 520 LET hue=5: LET w$="GAMES": LET row=7: GO SUB 5400
-    zx.line(520, 110_500)?;
+    zx.at(520)?;
     v.hue.set(zx, 5)?;
     v.w_str.set(zx, "GAMES")?;
     v.row.set(zx, 7)?;
     zx.gosub(v, lay_out_a_word)?;
 
     // 530 PRINT AT 12,2;"Anagrams, Hangman and Jumble"
-    zx.line(530, 18_600)?;
-    zx.print().at(12, 2).item("Anagrams, Hangman and Jumble").end_line()?;
+    zx.at(530)?;
+    zx.print_line_at(12, 2, "Anagrams, Hangman and Jumble")?;
     loop {
         // 540 INPUT "How many players (2 to 6)? "; LINE a$
-        zx.line(540, 16_400)?;
+        zx.at(540)?;
         v.a_str.set(zx, zx.input().item("How many players (2 to 6)? ").ask_line())?;
 
         // 550 IF LEN a$<>1 OR a$<"2" OR a$>"6" THEN BEEP .2,-12: GO TO 540
-        zx.line(550, 50_500)?;
-        if !zx.test(v.a_str.length().differs(1).or(v.a_str.below("2")).or(v.a_str.above("6")))? {
+        zx.at(550)?;
+        if v.a_str.len() == 1 && v.a_str >= "2" && v.a_str <= "6" {
             break;
         }
-        zx.statement(550, 2, 26_800)?;
+        zx.then(550, 2)?;
         zx.beep(num!(0.2), -12)?;
     }
 
     // 560 LET n=VAL a$
-    zx.line(560, 26_000)?;
+    zx.at(560)?;
     v.n.set(zx, zx.val(v, &v.a_str))?;
 
     // 590 DIM n$(n,7): DIM l(n): DIM s(n): LET first=1
-    zx.line(590, 105_100)?;
+    zx.at(590)?;
     v.n_str.dim(zx, (v.n, 7))?;
     v.l_array.dim(zx, v.n)?;
     v.s_array.dim(zx, v.n)?;
     v.first.set(zx, 1)?;
 
     // 600 FOR p=1 TO n
-    zx.line(600, 34_900)?;
-    v.p.start_for(zx, 1, v.n)?;
-    while v.p.next(zx)? {
+    zx.at(600)?;
+    for p in v.p.count(zx, 1, v.n)? {
         // 610 INPUT "Name of player ";(p);"? "; LINE a$
-        zx.line(610, 30_000)?;
-        v.a_str.set(zx, zx.input().item("Name of player ").item(v.p).item("? ").ask_line())?;
+        zx.at(610)?;
+        v.a_str.set(zx, zx.input().item("Name of player ").item(p).item("? ").ask_line())?;
 
         // 620 IF a$="" THEN LET a$="PLAYER"+STR$ p
-        zx.line(620, 16_700)?;
-        if zx.test(v.a_str.equals(""))? {
-            zx.statement(620, 2, 51_300)?;
-            v.a_str.set(zx, "PLAYER" + zx.str(v.p))?;
+        zx.at(620)?;
+        if v.a_str == "" {
+            zx.then(620, 2)?;
+            v.a_str.set(zx, "PLAYER" + zx.str(p))?;
         }
 
         // 630 LET n$(p)=a$: LET l(p)=LEN a$: IF l(p)>7 THEN LET l(p)=7
-        zx.line(630, 100_500)?;
-        v.n_str.set_at(zx, v.p, &v.a_str)?;
-        v.l_array.set(zx, v.p, v.a_str.length())?;
-        if zx.test(v.l_array[v.p].above(7))? {
-            zx.statement(630, 4, 26_400)?;
-            v.l_array.set(zx, v.p, 7)?;
+        zx.at(630)?;
+        v.n_str.set_at(zx, p, &v.a_str)?;
+        v.l_array.set(zx, p, v.a_str.len())?;
+        if v.l_array[p].ok()? > 7 {
+            zx.then(630, 4)?;
+            v.l_array.set(zx, p, 7)?;
         }
 
         // 640 PRINT AT 14+p,11;INK 6;p;" ";INK 7;n$(p)
-        zx.line(640, 70_900)?;
-        zx.print().at(14 + v.p, 11).ink(6).item(v.p).item(" ").ink(7).item(v.n_str.at(v.p))
-            .end_line()?;
+        zx.at(640)?;
+        zx.print().at(14 + p, 11).ink(6).item(p).item(" ").ink(7).item(v.n_str.at(p)).end_line()?;
 
         // 650 NEXT p
-        zx.line(650, 20_100)?;
+        zx.at(650)?;
     }
 
     // 660 RETURN
-    zx.line(660, 1_500)?;
-    Ok(Next::Return)
+    zx.at(660)?;
+    Ok(Return)
 }
 
-fn show_the_menu(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn show_the_menu(zx: &Zx, v: &mut Vars) -> Flow {
     // 700 REM show the menu
     // 710 LET h$="WORD GAMES": LET p=0: GO SUB 5100
-    zx.line(710, 111_700)?;
+    zx.at(710)?;
     v.h_str.set(zx, "WORD GAMES")?;
     v.p.set(zx, 0)?;
     zx.gosub(v, new_page)?;
 
     // 720 RESTORE 790: LET hue=6: LET col=2: LET worth=0
-    zx.line(720, 37_600)?;
+    zx.at(720)?;
     zx.restore(790)?;
     v.hue.set(zx, 6)?;
     v.col.set(zx, 2)?;
-    v.worth.set(zx, 0)?;
+    v.worth.put(0);
 
     // 730 FOR m=0 TO 2
-    zx.line(730, 31_000)?;
+    zx.at(730)?;
     v.m.start_for(zx, 0, 2)?;
     while v.m.next(zx)? {
         // 740 READ a$,c$,d$: LET t$=a$(1): LET row=3+4*m: GO SUB 5500
-        zx.line(740, 194_200)?;
+        zx.at(740)?;
         v.a_str.store(zx, zx.read_text(v))?;
         v.c_str.store(zx, zx.read_text(v))?;
         v.d_str.set(zx, zx.read_text(v))?;
@@ -272,77 +274,77 @@ fn show_the_menu(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         zx.gosub(v, draw_a_tile)?;
 
         // 750 PRINT AT row,7;INK 6;a$;AT row+1,7;INK 7;c$;AT row+2,7;d$
-        zx.line(750, 92_900)?;
+        zx.at(750)?;
         zx.print().at(v.row, 7).ink(6).item(&v.a_str)
             .at(v.row + 1, 7).ink(7).item(&v.c_str)
             .at(v.row + 2, 7).item(&v.d_str).end_line()?;
 
         // 760 NEXT m
-        zx.line(760, 21_400)?;
+        zx.at(760)?;
     }
 
     // 770 PRINT AT 16,3;INK 5;"Press A, H or J to play,";AT 17,3;"or Q to crown the winner."
-    zx.line(770, 39_700)?;
+    zx.at(770)?;
     zx.print().at(16, 3).ink(5).item("Press A, H or J to play,")
         .at(17, 3).item("or Q to crown the winner.").end_line()?;
 
     // 780 RETURN
-    zx.line(780, 1_500)?;
-    Ok(Next::Return)
+    zx.at(780)?;
+    Ok(Return)
 }
 
-fn anagrams(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn anagrams(zx: &Zx, v: &mut Vars) -> Flow {
     // 1000 REM anagrams
     // 1010 FOR g=1 TO n
-    zx.line(1010, 38_800)?;
+    zx.at(1010)?;
     v.g.start_for(zx, 1, v.n)?;
     while v.g.next(zx)? {
         // 1020 LET p=g: LET h$="ANAGRAMS "+STR$ g+"/"+STR$ n: GO SUB 5100
-        zx.line(1020, 198_000)?;
+        zx.at(1020)?;
         v.p.set(zx, v.g)?;
         v.h_str.set(zx, "ANAGRAMS " + zx.str(v.g) + "/" + zx.str(v.n))?;
         zx.gosub(v, new_page)?;
 
         // 1030 GO SUB 5600: GO SUB 1300
-        zx.line(1030, 81_000)?;
+        zx.at(1030)?;
         zx.gosub(v, pick_a_word)?;
-        zx.statement(1030, 2, 42_400)?;
+        zx.then(1030, 2)?;
         zx.gosub(v, scramble)?;
 
         // 1040 LET hue=6: LET row=5: GO SUB 5400
-        zx.line(1040, 100_500)?;
+        zx.at(1040)?;
         v.hue.set(zx, 6)?;
         v.row.set(zx, 5)?;
         zx.gosub(v, lay_out_a_word)?;
 
         // 1050 PRINT AT 3,FN c(c$);INK 5;c$
-        zx.line(1050, 88_800)?;
-        zx.print().at(3, zx.function("c").pass(v.c_str.text()).call(v, fn_c)).ink(5).item(&v.c_str)
+        zx.at(1050)?;
+        zx.print().at(3, zx.function("c").pass(&v.c_str).call(v, fn_c)).ink(5).item(&v.c_str)
             .end_line()?;
 
         // 1060 LET shown=0
-        zx.line(1060, 18_700)?;
+        zx.at(1060)?;
         v.shown.set(zx, 0)?;
         'to_1180: {
             'to_1160: {
                 loop {
                     // 1070 LET w$=s$( TO shown)+b$( TO LEN s$-shown): LET hue=5: LET row=10: GO
                     //     SUB 5400
-                    zx.line(1070, 197_000)?;
+                    zx.at(1070)?;
                     v.w_str.set(
                         zx,
-                        v.s_str.slice(1, v.shown) + v.b_str.slice(1, v.s_str.length() - v.shown),
+                        v.s_str.slice(1, v.shown) + v.b_str.slice(1, v.s_str.len() - v.shown),
                     )?;
                     v.hue.set(zx, 5)?;
                     v.row.set(zx, 10)?;
                     zx.gosub(v, lay_out_a_word)?;
 
                     // 1080 LET points=2*(LEN s$-shown-1)
-                    zx.line(1080, 60_600)?;
-                    v.points.set(zx, 2 * (v.s_str.length() - v.shown - 1))?;
+                    zx.at(1080)?;
+                    v.points.set(zx, 2 * (v.s_str.len() - v.shown - 1))?;
 
                     // 1090 LET m$=n$(p, TO l(p))+", for "+STR$ points+" points...": GO SUB 5300
-                    zx.line(1090, 214_200)?;
+                    zx.at(1090)?;
                     v.m_str.set(
                         zx,
                         v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + ", for "
@@ -351,150 +353,149 @@ fn anagrams(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
                     zx.gosub(v, announce)?;
 
                     // 1100 INPUT "Word, or ENTER: "; LINE a$
-                    zx.line(1100, 14_700)?;
+                    zx.at(1100)?;
                     v.a_str.set(zx, zx.input().item("Word, or ENTER: ").ask_line())?;
 
                     // 1110 IF a$=s$ THEN GO TO 1160
-                    zx.line(1110, 27_800)?;
-                    if zx.test(v.a_str.equals(&v.s_str))? {
-                        zx.statement(1110, 2, 23_500)?;
+                    zx.at(1110)?;
+                    if v.a_str == v.s_str {
+                        zx.then(1110, 2)?;
                         break 'to_1160;
                     }
 
                     // 1120 BEEP .25,-12: LET shown=shown+1
-                    zx.line(1120, 48_700)?;
+                    zx.at(1120)?;
                     zx.beep(num!(0.25), -12)?;
-                    v.shown.set(zx, v.shown + 1)?;
+                    v.shown += 1;
 
                     // 1130 IF shown<LEN s$-1 THEN GO SUB 5700: GO TO 1070
-                    zx.line(1130, 41_600)?;
-                    if !zx.test(v.shown.below(v.s_str.length() - 1))? {
+                    zx.at(1130)?;
+                    if v.shown >= v.s_str.len() - 1 {
                         break;
                     }
-                    zx.statement(1130, 2, 87_500)?;
+                    zx.then(1130, 2)?;
                     zx.gosub(v, next_player)?;
-                    zx.statement(1130, 3, 21_000)?;
+                    zx.then(1130, 3)?;
                 }
 
                 // 1140 LET m$="Nobody got it.": LET hue=7
-                zx.line(1140, 36_400)?;
+                zx.at(1140)?;
                 v.m_str.set(zx, "Nobody got it.")?;
-                v.hue.set(zx, 7)?;
+                v.hue.put(7);
 
                 // 1150 GO TO 1180
-                zx.line(1150, 24_500)?;
+                zx.at(1150)?;
                 break 'to_1180;
             }
 
             // 1160 GO SUB 5800: GO SUB 5900
-            zx.line(1160, 87_700)?;
+            zx.at(1160)?;
             zx.gosub(v, award_points)?;
-            zx.statement(1160, 2, 89_500)?;
+            zx.then(1160, 2)?;
             zx.gosub(v, fanfare)?;
 
             // 1170 LET m$=n$(p, TO l(p))+" wins "+STR$ points+" points!": LET hue=4
-            zx.line(1170, 136_300)?;
+            zx.at(1170)?;
             v.m_str.set(
                 zx,
                 v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + " wins "
                     + zx.str(v.points) + " points!",
             )?;
-            v.hue.set(zx, 4)?;
+            v.hue.put(4);
         }
 
         // 1180 LET w$=s$: GO SUB 5400: GO SUB 6000
-        zx.line(1180, 110_900)?;
+        zx.at(1180)?;
         v.w_str.set(zx, &v.s_str)?;
         zx.gosub(v, lay_out_a_word)?;
-        zx.statement(1180, 3, 92_000)?;
+        zx.then(1180, 3)?;
         zx.gosub(v, announce_and_wait)?;
 
         // 1190 NEXT g
-        zx.line(1190, 22_700)?;
+        zx.at(1190)?;
     }
 
     // 1200 RETURN
-    zx.line(1200, 1_500)?;
-    Ok(Next::Return)
+    zx.at(1200)?;
+    Ok(Return)
 }
 
-fn scramble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn scramble(zx: &Zx, v: &mut Vars) -> Flow {
     // 1300 REM scramble
     loop {
         // 1310 LET a$=s$: LET w$=""
-        zx.line(1310, 45_000)?;
+        zx.at(1310)?;
         v.a_str.set(zx, &v.s_str)?;
         v.w_str.set(zx, "")?;
 
         // 1320 FOR i=LEN s$ TO 1 STEP -1
-        zx.line(1320, 46_000)?;
-        for i in v.i.count_by(zx, v.s_str.length(), 1, -1)? {
+        zx.at(1320)?;
+        for i in v.i.range_by(zx, v.s_str.len(), 1, -1)? {
             // 1330 LET j=1+INT (RND*i): LET w$=w$+a$(j): LET a$(j)=a$(i)
-            zx.line(1330, 184_900)?;
+            zx.at(1330)?;
             v.j.set(zx, 1 + (zx.rnd() * i).int())?;
             v.w_str.append(zx, v.a_str.at(v.j))?;
             v.a_str.set_at(zx, v.j, v.a_str.at(i))?;
 
             // 1340 NEXT i
-            zx.line(1340, 16_900)?;
         }
 
         // 1350 IF w$=s$ THEN GO TO 1310
-        zx.line(1350, 25_400)?;
-        if !zx.test(v.w_str.equals(&v.s_str))? {
+        zx.at(1350)?;
+        if v.w_str != v.s_str {
             break;
         }
-        zx.statement(1350, 2, 25_200)?;
+        zx.then(1350, 2)?;
     }
 
     // 1360 RETURN
-    zx.line(1360, 1_500)?;
-    Ok(Next::Return)
+    zx.at(1360)?;
+    Ok(Return)
 }
 
-fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn hangman(zx: &Zx, v: &mut Vars) -> Flow {
     // 2000 REM hangman
     // 2010 LET p=first: LET first=first+1: IF first>n THEN LET first=1
-    zx.line(2010, 73_300)?;
+    zx.at(2010)?;
     v.p.set(zx, v.first)?;
     v.first.set(zx, v.first + 1)?;
-    if zx.test(v.first.above(v.n))? {
-        zx.statement(2010, 4, 14_200)?;
-        v.first.set(zx, 1)?;
+    if v.first.above(v.n).is_true()? {
+        zx.then(2010, 4)?;
+        v.first.put(1);
     }
 
     // 2020 LET h$="HANGMAN": GO SUB 5100: GO SUB 5600
-    zx.line(2020, 106_600)?;
+    zx.at(2020)?;
     v.h_str.set(zx, "HANGMAN")?;
     zx.gosub(v, new_page)?;
-    zx.statement(2020, 3, 91_400)?;
+    zx.then(2020, 3)?;
     zx.gosub(v, pick_a_word)?;
 
     // 2030 LET g$="ABCDEFGHIJKLMNOPQRSTUVWXYZ": LET misses=0: LET hidden=LEN s$
-    zx.line(2030, 84_800)?;
+    zx.at(2030)?;
     v.g_str.set(zx, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")?;
     v.misses.set(zx, 0)?;
-    v.hidden.set(zx, v.s_str.length())?;
+    v.hidden.set(zx, v.s_str.len())?;
 
     // 2040 PRINT AT 4,15;INK 5;c$;AT 11,15;INK 7;g$( TO 13);AT 13,15;g$(14 TO )
-    zx.line(2040, 98_500)?;
+    zx.at(2040)?;
     zx.print().at(4, 15).ink(5).item(&v.c_str)
         .at(11, 15).ink(7).item(v.g_str.slice(1, 13))
         .at(13, 15).item(v.g_str.slice_from(14)).end_line()?;
 
     // 2050 FOR i=1 TO LEN s$: PRINT AT 7,13+2*i;PAPER 5;" ": NEXT i
-    zx.line(2050, 40_100)?;
-    for i in v.i.count(zx, 1, v.s_str.length())? {
-        zx.statement(2050, 2, 48_700)?;
-        zx.print().at(7, 13 + 2 * i).paper(5).item(" ").end_line()?;
+    zx.at(2050)?;
+    for i in v.i.range(zx, 1, v.s_str.len())? {
+        zx.then(2050, 2)?;
+        zx.print().at(7, 13 + Number::from(2) * i).paper(5).item(" ").end_line()?;
     }
 
     // 2060 PRINT AT 16,0;PAPER 4;b$( TO 13)
-    zx.line(2060, 27_800)?;
+    zx.at(2060)?;
     zx.print().at(16, 0).paper(4).item(v.b_str.slice(1, 13)).end_line()?;
     loop {
         // 2070 LET m$=n$(p, TO l(p))+", pick a letter.": GO SUB 5300
-        zx.line(2070, 173_600)?;
+        zx.at(2070)?;
         v.m_str.set(
             zx,
             v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + ", pick a letter.",
@@ -503,77 +504,76 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         'to_2200: {
             loop {
                 // 2080 GO SUB 5000: IF k$<"A" OR k$>"Z" THEN GO TO 2080
-                zx.line(2080, 83_500)?;
+                zx.at(2080)?;
                 zx.gosub(v, read_a_key)?;
-                zx.statement(2080, 2, 40_600)?;
-                if zx.test(v.k_str.below("A").or(v.k_str.above("Z")))? {
-                    zx.statement(2080, 3, 29_100)?;
+                zx.then(2080, 2)?;
+                if v.k_str < "A" || v.k_str > "Z" {
+                    zx.then(2080, 3)?;
                     continue;
                 }
 
                 // 2090 LET j=CODE k$-64: IF g$(j)=" " THEN GO TO 2080
-                zx.line(2090, 73_700)?;
+                zx.at(2090)?;
                 v.j.set(zx, v.k_str.code() - 64)?;
-                if zx.test(v.g_str.at(v.j).equals(" "))? {
-                    zx.statement(2090, 3, 29_100)?;
+                if v.g_str.at(v.j).ok()? == " " {
+                    zx.then(2090, 3)?;
                     continue;
                 }
 
                 // 2100 LET g$(j)=" ": PRINT AT 11,15;g$( TO 13);AT 13,15;g$(14 TO )
-                zx.line(2100, 104_000)?;
+                zx.at(2100)?;
                 v.g_str.set_at(zx, v.j, " ")?;
                 zx.print().at(11, 15).item(v.g_str.slice(1, 13))
                     .at(13, 15).item(v.g_str.slice_from(14)).end_line()?;
 
                 // 2110 LET points=0
-                zx.line(2110, 19_700)?;
+                zx.at(2110)?;
                 v.points.set(zx, 0)?;
 
                 // 2120 FOR i=1 TO LEN s$
-                zx.line(2120, 40_100)?;
-                for i in v.i.count(zx, 1, v.s_str.length())? {
+                zx.at(2120)?;
+                for i in v.i.range(zx, 1, v.s_str.len())? {
                     // 2130 IF s$(i)=k$ THEN PRINT AT 7,13+2*i;PAPER 6;INK 0;BRIGHT 1;k$: BEEP .08,
                     //     12+2*i: LET points=points+1
-                    zx.line(2130, 42_300)?;
-                    if zx.test(v.s_str.at(i).equals(&v.k_str))? {
-                        zx.statement(2130, 2, 113_100)?;
-                        zx.print().at(7, 13 + 2 * i).paper(6).ink(0).bright(1).item(&v.k_str)
-                            .end_line()?;
-                        zx.beep(num!(0.08), 12 + 2 * i)?;
-                        v.points.set(zx, v.points + 1)?;
+                    zx.at(2130)?;
+                    if v.s_str.at(i).ok()? == v.k_str {
+                        zx.then(2130, 2)?;
+                        zx.print().at(7, 13 + Number::from(2) * i).paper(6).ink(0).bright(1)
+                            .item(&v.k_str).end_line()?;
+                        zx.beep(num!(0.08), 12 + Number::from(2) * i)?;
+                        v.points += 1;
                     }
 
                     // 2140 NEXT i
-                    zx.line(2140, 16_900)?;
                 }
 
                 // 2150 IF points=0 THEN GO TO 2200
-                zx.line(2150, 24_500)?;
-                if zx.test(v.points.equals(0))? {
-                    zx.statement(2150, 2, 32_500)?;
+                zx.at(2150)?;
+                if v.points == 0 {
+                    zx.then(2150, 2)?;
                     break 'to_2200;
                 }
 
                 // 2160 LET hidden=hidden-points: IF hidden>0 THEN GO SUB 5800: GO TO 2080
-                zx.line(2160, 79_800)?;
+                zx.at(2160)?;
                 v.hidden.set(zx, v.hidden - v.points)?;
-                if !zx.test(v.hidden.above(0))? {
+                if v.hidden <= 0 {
                     break;
                 }
-                zx.statement(2160, 3, 100_300)?;
+                zx.then(2160, 3)?;
                 zx.gosub(v, award_points)?;
-                zx.statement(2160, 4, 29_100)?;
+                zx.then(2160, 4)?;
             }
 
             // 2170 LET points=points+5: GO SUB 5800: GO SUB 5900
-            zx.line(2170, 134_600)?;
+            zx.at(2170)?;
             v.points.set(zx, v.points + 5)?;
             zx.gosub(v, award_points)?;
-            zx.statement(2170, 3, 100_400)?;
+            zx.then(2170, 3)?;
             zx.gosub(v, fanfare)?;
 
             // 2180 LET m$=n$(p, TO l(p))+" saves him: 5 bonus!": GO SUB 6000
-            zx.line(2180, 185_800)?;
+            zx.at(2180)?;
             v.m_str.set(
                 zx,
                 v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p]))
@@ -582,55 +582,54 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             zx.gosub(v, announce_and_wait)?;
 
             // 2190 RETURN
-            zx.line(2190, 1_500)?;
-            return Ok(Next::Return);
+            zx.at(2190)?;
+            return Ok(Return);
         }
 
         // 2200 LET misses=misses+1: GO SUB 2400: BEEP .15,-misses
-        zx.line(2200, 105_800)?;
+        zx.at(2200)?;
         v.misses.set(zx, v.misses + 1)?;
         zx.gosub(v, draw_the_gallows)?;
-        zx.statement(2200, 3, 28_400)?;
+        zx.then(2200, 3)?;
         zx.beep(num!(0.15), -v.misses)?;
 
         // 2210 IF misses<10 THEN GO SUB 5700: GO TO 2070
-        zx.line(2210, 25_800)?;
-        if !zx.test(v.misses.below(10))? {
+        zx.at(2210)?;
+        if v.misses >= 10 {
             break;
         }
-        zx.statement(2210, 2, 97_300)?;
+        zx.then(2210, 2)?;
         zx.gosub(v, next_player)?;
-        zx.statement(2210, 3, 28_900)?;
+        zx.then(2210, 3)?;
     }
 
     // 2220 FOR i=1 TO LEN s$
-    zx.line(2220, 40_100)?;
-    for i in v.i.count(zx, 1, v.s_str.length())? {
+    zx.at(2220)?;
+    for i in v.i.range(zx, 1, v.s_str.len())? {
         // 2230 IF g$(CODE s$(i)-64)<>" " THEN PRINT AT 7,13+2*i;PAPER 2;s$(i)
-        zx.line(2230, 58_700)?;
-        if zx.test(v.g_str.at(v.s_str.at(i).code() - 64).differs(" "))? {
-            zx.statement(2230, 2, 53_200)?;
-            zx.print().at(7, 13 + 2 * i).paper(2).item(v.s_str.at(i)).end_line()?;
+        zx.at(2230)?;
+        if v.g_str.at(v.s_str.at(i).code() - 64).ok()? != " " {
+            zx.then(2230, 2)?;
+            zx.print().at(7, 13 + Number::from(2) * i).paper(2).item(v.s_str.at(i)).end_line()?;
         }
 
         // 2240 NEXT i
-        zx.line(2240, 16_900)?;
     }
 
     // 2250 LET points=-3: GO SUB 5800
-    zx.line(2250, 121_900)?;
+    zx.at(2250)?;
     v.points.set(zx, -3)?;
     zx.gosub(v, award_points)?;
 
     // 2260 BEEP .5,-10: BEEP .35,-10: BEEP .15,-10: BEEP .7,-15
-    zx.line(2260, 57_400)?;
+    zx.at(2260)?;
     zx.beep(num!(0.5), -10)?;
     zx.beep(num!(0.35), -10)?;
     zx.beep(num!(0.15), -10)?;
     zx.beep(num!(0.7), -15)?;
 
     // 2270 LET m$=n$(p, TO l(p))+" hanged him: lose 3.": GO SUB 6000
-    zx.line(2270, 188_300)?;
+    zx.at(2270)?;
     v.m_str.set(
         zx,
         v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + " hanged him: lose 3.",
@@ -638,29 +637,29 @@ fn hangman(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     zx.gosub(v, announce_and_wait)?;
 
     // 2280 RETURN
-    zx.line(2280, 1_500)?;
-    Ok(Next::Return)
+    zx.at(2280)?;
+    Ok(Return)
 }
 
-fn draw_the_gallows(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn draw_the_gallows(zx: &Zx, v: &mut Vars) -> Flow {
     // 2400 REM draw the gallows
     // 2410 IF misses=1 THEN FOR i=48 TO 51: PLOT 8,i: DRAW 86,0: NEXT i
-    zx.line(2410, 27_200)?;
-    if zx.test(v.misses.equals(1))? {
-        zx.statement(2410, 2, 26_200)?;
-        for i in v.i.count(zx, 48, 51)? {
-            zx.statement(2410, 3, 40_600)?;
+    zx.at(2410)?;
+    if v.misses == 1 {
+        zx.then(2410, 2)?;
+        for i in v.i.range(zx, 48, 51)? {
+            zx.then(2410, 3)?;
             zx.plot(8, i)?;
             zx.draw(86, 0)?;
         }
     }
 
     // 2420 IF misses=2 THEN FOR i=20 TO 23: PLOT i,52: DRAW 0,103: NEXT i
-    zx.line(2420, 25_800)?;
-    if zx.test(v.misses.equals(2))? {
-        zx.statement(2420, 2, 26_200)?;
-        for i in v.i.count(zx, 20, 23)? {
-            zx.statement(2420, 3, 40_600)?;
+    zx.at(2420)?;
+    if v.misses == 2 {
+        zx.then(2420, 2)?;
+        for i in v.i.range(zx, 20, 23)? {
+            zx.then(2420, 3)?;
             zx.plot(i, 52)?;
             zx.draw(0, 103)?;
         }
@@ -668,11 +667,11 @@ fn draw_the_gallows(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
 
     // 2430 IF misses=3 THEN FOR i=152 TO 155: PLOT 24,i: DRAW 54,0: PLOT 24,i-22: DRAW 20,20: NEXT
     //     i
-    zx.line(2430, 25_800)?;
-    if zx.test(v.misses.equals(3))? {
-        zx.statement(2430, 2, 26_200)?;
-        for i in v.i.count(zx, 152, 155)? {
-            zx.statement(2430, 3, 69_300)?;
+    zx.at(2430)?;
+    if v.misses == 3 {
+        zx.then(2430, 2)?;
+        for i in v.i.range(zx, 152, 155)? {
+            zx.then(2430, 3)?;
             zx.plot(24, i)?;
             zx.draw(54, 0)?;
             zx.plot(24, i - 22)?;
@@ -681,17 +680,17 @@ fn draw_the_gallows(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 
     // 2440 IF misses=4 THEN PLOT 70,151: DRAW 0,-17
-    zx.line(2440, 25_800)?;
-    if zx.test(v.misses.equals(4))? {
-        zx.statement(2440, 2, 23_300)?;
+    zx.at(2440)?;
+    if v.misses == 4 {
+        zx.then(2440, 2)?;
         zx.plot(70, 151)?;
         zx.draw(0, -17)?;
     }
 
     // 2450 IF misses=5 THEN CIRCLE 70,124,9: PLOT 67,126: PLOT 73,126: PLOT 67,120: DRAW 6,0
-    zx.line(2450, 25_800)?;
-    if zx.test(v.misses.equals(5))? {
-        zx.statement(2450, 2, 54_300)?;
+    zx.at(2450)?;
+    if v.misses == 5 {
+        zx.then(2450, 2)?;
         zx.circle(70, 124, 9)?;
         zx.plot(67, 126)?;
         zx.plot(73, 126)?;
@@ -700,62 +699,62 @@ fn draw_the_gallows(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
     }
 
     // 2460 IF misses=6 THEN PLOT 70,114: DRAW 0,-26
-    zx.line(2460, 25_800)?;
-    if zx.test(v.misses.equals(6))? {
-        zx.statement(2460, 2, 23_300)?;
+    zx.at(2460)?;
+    if v.misses == 6 {
+        zx.then(2460, 2)?;
         zx.plot(70, 114)?;
         zx.draw(0, -26)?;
     }
 
     // 2470 IF misses=7 THEN PLOT 70,110: DRAW -10,-7: DRAW -3,-10
-    zx.line(2470, 25_800)?;
-    if zx.test(v.misses.equals(7))? {
-        zx.statement(2470, 2, 42_100)?;
+    zx.at(2470)?;
+    if v.misses == 7 {
+        zx.then(2470, 2)?;
         zx.plot(70, 110)?;
         zx.draw(-10, -7)?;
         zx.draw(-3, -10)?;
     }
 
     // 2480 IF misses=8 THEN PLOT 70,110: DRAW 10,-7: DRAW 3,-10
-    zx.line(2480, 25_800)?;
-    if zx.test(v.misses.equals(8))? {
-        zx.statement(2480, 2, 36_600)?;
+    zx.at(2480)?;
+    if v.misses == 8 {
+        zx.then(2480, 2)?;
         zx.plot(70, 110)?;
         zx.draw(10, -7)?;
         zx.draw(3, -10)?;
     }
 
     // 2490 IF misses=9 THEN PLOT 70,88: DRAW -8,-22: DRAW -5,0
-    zx.line(2490, 25_800)?;
-    if zx.test(v.misses.equals(9))? {
-        zx.statement(2490, 2, 39_200)?;
+    zx.at(2490)?;
+    if v.misses == 9 {
+        zx.then(2490, 2)?;
         zx.plot(70, 88)?;
         zx.draw(-8, -22)?;
         zx.draw(-5, 0)?;
     }
 
     // 2500 IF misses=10 THEN PLOT 70,88: DRAW 8,-22: DRAW 5,0
-    zx.line(2500, 25_800)?;
-    if zx.test(v.misses.equals(10))? {
-        zx.statement(2500, 2, 33_700)?;
+    zx.at(2500)?;
+    if v.misses == 10 {
+        zx.then(2500, 2)?;
         zx.plot(70, 88)?;
         zx.draw(8, -22)?;
         zx.draw(5, 0)?;
     }
 
     // 2510 RETURN
-    zx.line(2510, 1_500)?;
-    Ok(Next::Return)
+    zx.at(2510)?;
+    Ok(Return)
 }
 
-fn jumble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn jumble(zx: &Zx, v: &mut Vars) -> Flow {
     // 3000 REM jumble
     // 3010 FOR g=1 TO n
-    zx.line(3010, 38_800)?;
+    zx.at(3010)?;
     v.g.start_for(zx, 1, v.n)?;
     while v.g.next(zx)? {
         // 3020 LET p=g: LET h$="JUMBLE "+STR$ g+"/"+STR$ n: GO SUB 5100
-        zx.line(3020, 216_700)?;
+        zx.at(3020)?;
         v.p.set(zx, v.g)?;
         v.h_str.set(zx, "JUMBLE " + zx.str(v.g) + "/" + zx.str(v.n))?;
         zx.gosub(v, new_page)?;
@@ -763,7 +762,7 @@ fn jumble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         // 3030 PRINT AT 4,1;"Type a word from your tiles.";AT 6,1;"0 takes a tile back, and ENTER";
         //     AT 7,1;"stops the clock.";AT 9,1;"Score the tiles, 1 for each 5";AT 10,1;"seconds
         //     left, and 10 for using";AT 11,1;"all seven."
-        zx.line(3030, 98_500)?;
+        zx.at(3030)?;
         zx.print().at(4, 1).item("Type a word from your tiles.")
             .at(6, 1).item("0 takes a tile back, and ENTER")
             .at(7, 1).item("stops the clock.")
@@ -772,7 +771,7 @@ fn jumble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
             .at(11, 1).item("all seven.").end_line()?;
 
         // 3040 LET m$=n$(p, TO l(p))+", are you ready?": GO SUB 6000
-        zx.line(3040, 192_100)?;
+        zx.at(3040)?;
         v.m_str.set(
             zx,
             v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + ", are you ready?",
@@ -780,48 +779,48 @@ fn jumble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         zx.gosub(v, announce_and_wait)?;
 
         // 3050 GO SUB 5100: GO SUB 3200: GO SUB 3400
-        zx.line(3050, 95_200)?;
+        zx.at(3050)?;
         zx.gosub(v, new_page)?;
-        zx.statement(3050, 2, 80_000)?;
+        zx.then(3050, 2)?;
         zx.gosub(v, deal_the_tiles)?;
-        zx.statement(3050, 3, 83_600)?;
+        zx.then(3050, 3)?;
         zx.gosub(v, race_the_clock)?;
 
         // 3060 IF LEN w$<2 THEN LET m$="No word, no score.": BEEP .4,-12: GO TO 3120
-        zx.line(3060, 17_400)?;
-        if zx.test(v.w_str.length().below(2))? {
-            zx.statement(3060, 2, 83_500)?;
+        zx.at(3060)?;
+        if v.w_str.len() < 2 {
+            zx.then(3060, 2)?;
             v.m_str.set(zx, "No word, no score.")?;
             zx.beep(num!(0.4), -12)?;
         } else {
             // 3070 LET points=INT (left/5)+10*(LEN w$=7)
-            zx.line(3070, 73_900)?;
-            v.points.set(zx, (v.left / 5).int() + 10 * v.w_str.length().equals(7))?;
+            zx.at(3070)?;
+            v.points.set(zx, (v.left / 5).int() + 10 * i32::from(v.w_str.len() == 7))?;
 
             // 3080 FOR i=1 TO LEN w$: LET points=points+FN v(w$(i)): NEXT i
-            zx.line(3080, 32_300)?;
-            v.i.start_for(zx, 1, v.w_str.length())?;
+            zx.at(3080)?;
+            v.i.start_for(zx, 1, v.w_str.len())?;
             while v.i.next(zx)? {
-                zx.statement(3080, 2, 119_100)?;
+                zx.then(3080, 2)?;
                 v.points.set(zx, v.points + zx.function("v").pass(v.w_str.at(v.i)).call(v, fn_v))?;
             }
 
             // 3090 GO SUB 3700
-            zx.line(3090, 89_100)?;
+            zx.at(3090)?;
             zx.gosub(v, hear_challenges)?;
 
             // 3100 LET p=g: GO SUB 5800: IF points THEN GO SUB 5900
-            zx.line(3100, 128_900)?;
+            zx.at(3100)?;
             v.p.set(zx, v.g)?;
             zx.gosub(v, award_points)?;
-            zx.statement(3100, 3, 18_500)?;
-            if zx.test(v.points)? {
-                zx.statement(3100, 4, 109_100)?;
+            zx.then(3100, 3)?;
+            if v.points != 0 {
+                zx.then(3100, 4)?;
                 zx.gosub(v, fanfare)?;
             }
 
             // 3110 LET m$=n$(p, TO l(p))+" scores "+STR$ points+"."
-            zx.line(3110, 126_500)?;
+            zx.at(3110)?;
             v.m_str.set(
                 zx,
                 v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + " scores "
@@ -830,200 +829,196 @@ fn jumble(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         }
 
         // 3120 GO SUB 6000
-        zx.line(3120, 107_800)?;
+        zx.at(3120)?;
         zx.gosub(v, announce_and_wait)?;
 
         // 3130 NEXT g
-        zx.line(3130, 22_700)?;
+        zx.at(3130)?;
     }
 
     // 3140 RETURN
-    zx.line(3140, 1_500)?;
-    Ok(Next::Return)
+    zx.at(3140)?;
+    Ok(Return)
 }
 
-fn deal_the_tiles(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn deal_the_tiles(zx: &Zx, v: &mut Vars) -> Flow {
     // 3200 REM deal the tiles
     // 3210 LET s$=""
-    zx.line(3210, 25_100)?;
+    zx.at(3210)?;
     v.s_str.set(zx, "")?;
 
     // 3220 FOR i=1 TO 7
-    zx.line(3220, 26_500)?;
-    for i in v.i.count(zx, 1, 7)? {
+    zx.at(3220)?;
+    for i in v.i.range(zx, 1, 7)? {
         // 3230 LET a$="BCCDDDFGGHHJKLLLMMNNNNPPRRRRSSSSTTTTVWXYZ": IF i<4 THEN LET
         //     a$="AAAEEEEIIOOU"
-        zx.line(3230, 39_400)?;
+        zx.at(3230)?;
         v.a_str.set(zx, "BCCDDDFGGHHJKLLLMMNNNNPPRRRRSSSSTTTTVWXYZ")?;
-        if zx.test(i.below(4))? {
-            zx.statement(3230, 3, 19_800)?;
+        if i < 4 {
+            zx.then(3230, 3)?;
             v.a_str.set(zx, "AAAEEEEIIOOU")?;
         }
 
         // 3240 LET s$=s$+a$(1+INT (RND*LEN a$))
-        zx.line(3240, 132_500)?;
-        v.s_str.append(zx, v.a_str.at(1 + (zx.rnd() * v.a_str.length()).int()))?;
+        zx.at(3240)?;
+        v.s_str.append(zx, v.a_str.at(1 + (zx.rnd() * v.a_str.len()).int()))?;
 
         // 3250 NEXT i
-        zx.line(3250, 16_900)?;
     }
 
     // 3260 GO SUB 1300: LET r$=w$: LET hue=6: LET row=3
-    zx.line(3260, 66_100)?;
+    zx.at(3260)?;
     zx.gosub(v, scramble)?;
-    zx.statement(3260, 2, 48_800)?;
+    zx.then(3260, 2)?;
     v.r_str.set(zx, &v.w_str)?;
-    v.hue.set(zx, 6)?;
-    v.row.set(zx, 3)?;
+    v.hue.put(6);
+    v.row.put(3);
 
     // 3270 FOR i=1 TO 7: LET t$=r$(i): LET worth=FN v(t$): LET col=4*i-2: GO SUB 5500: NEXT i
-    zx.line(3270, 26_500)?;
+    zx.at(3270)?;
     v.i.start_for(zx, 1, 7)?;
     while v.i.next(zx)? {
-        zx.statement(3270, 2, 247_300)?;
+        zx.then(3270, 2)?;
         v.t_str.set(zx, v.r_str.at(v.i))?;
-        v.worth.set(zx, zx.function("v").pass(v.t_str.text()).call(v, fn_v))?;
+        v.worth.set(zx, zx.function("v").pass(&v.t_str).call(v, fn_v))?;
         v.col.set(zx, 4 * v.i - 2)?;
         zx.gosub(v, draw_a_tile)?;
-        zx.statement(3270, 6, 16_400)?;
+        zx.then(3270, 6)?;
     }
 
     // 3280 RETURN
-    zx.line(3280, 1_500)?;
-    Ok(Next::Return)
+    zx.at(3280)?;
+    Ok(Return)
 }
 
-fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow {
     // 3400 REM race the clock
     // 3410 LET w$="": LET l$="": LET left=30: DIM f(7)
-    zx.line(3410, 96_700)?;
+    zx.at(3410)?;
     v.w_str.set(zx, "")?;
     v.l_str.set(zx, "")?;
     v.left.set(zx, 30)?;
     v.f_array.dim(zx, 7)?;
 
     // 3420 PRINT AT 13,1;PAPER 4;b$( TO 30): LET m$="Go!": GO SUB 5300
-    zx.line(3420, 161_700)?;
+    zx.at(3420)?;
     zx.print().at(13, 1).paper(4).item(v.b_str.slice(1, 30)).end_line()?;
     v.m_str.set(zx, "Go!")?;
     zx.gosub(v, announce)?;
 
     // 3430 POKE 23672,0: POKE 23673,0
-    zx.line(3430, 21_200)?;
-    zx.poke(v, 23672, 0)?;
-    zx.poke(v, 23673, 0)?;
+    zx.at(3430)?;
+    zx.poke_plain(23672, 0)?;
+    zx.poke_plain(23673, 0)?;
     'line_3440: loop {
         // 3440 IF 30-FN t()>=left THEN GO TO 3480
-        zx.line(3440, 97_300)?;
-        if zx.test((30 - fn_t(zx, v)).at_least(v.left))? {
-            zx.statement(3440, 2, 47_300)?;
+        zx.at(3440)?;
+        if (30 - fn_t(zx)).ok()? >= v.left {
+            zx.then(3440, 2)?;
         } else {
             // 3450 PRINT AT 13,left;" ": LET left=left-1
-            zx.line(3450, 71_500)?;
-            zx.print().at(13, v.left).item(" ").end_line()?;
-            v.left.set(zx, v.left - 1)?;
+            zx.at(3450)?;
+            zx.print_line_at(13, v.left, " ")?;
+            v.left -= 1;
 
             // 3460 IF left<6 THEN PRINT AT 13,1;PAPER 2;b$( TO left): BEEP .02,24
-            zx.line(3460, 26_900)?;
-            if zx.test(v.left.below(6))? {
-                zx.statement(3460, 2, 54_300)?;
+            zx.at(3460)?;
+            if v.left < 6 {
+                zx.then(3460, 2)?;
                 zx.print().at(13, 1).paper(2).item(v.b_str.slice(1, v.left)).end_line()?;
                 zx.beep(num!(0.02), 24)?;
             }
 
             // 3470 IF left=0 THEN BEEP .5,0: RETURN
-            zx.line(3470, 26_900)?;
-            if zx.test(v.left.equals(0))? {
-                zx.statement(3470, 2, 12_500)?;
+            zx.at(3470)?;
+            if v.left == 0 {
+                zx.then(3470, 2)?;
                 zx.beep(num!(0.5), 0)?;
-                return Ok(Next::Return);
+                return Ok(Return);
             }
         }
 
         // 3480 LET k$=INKEY$: IF k$=l$ THEN GO TO 3440
-        zx.line(3480, 59_400)?;
+        zx.at(3480)?;
         v.k_str.set(zx, zx.inkey())?;
-        if zx.test(v.k_str.equals(&v.l_str))? {
-            zx.statement(3480, 3, 46_200)?;
+        if v.k_str == v.l_str {
+            zx.then(3480, 3)?;
             continue;
         }
 
         // 3490 LET l$=k$: IF k$=CHR$ 13 THEN RETURN
-        zx.line(3490, 67_100)?;
+        zx.at(3490)?;
         v.l_str.set(zx, &v.k_str)?;
-        if zx.test(v.k_str.equals(Text::chr(13)))? {
-            zx.statement(3490, 3, 1_100)?;
-            return Ok(Next::Return);
+        if v.k_str == Text::chr(13) {
+            zx.then(3490, 3)?;
+            return Ok(Return);
         }
 
         // 3500 IF (k$="0" OR k$=CHR$ 12) AND w$<>"" THEN GO TO 3580
-        zx.line(3500, 63_500)?;
-        if zx.test(
-            v.k_str.equals("0").or(v.k_str.equals(Text::chr(12))).and(v.w_str.differs("")),
-        )? {
-            zx.statement(3500, 2, 50_100)?;
+        zx.at(3500)?;
+        if (v.k_str == "0" || v.k_str == Text::chr(12)) && v.w_str != "" {
+            zx.then(3500, 2)?;
 
             // 3580 LET t$=" ": LET worth=0: LET hue=1: LET row=8: LET col=4*LEN w$-2: GO SUB 5500
-            zx.line(3580, 191_900)?;
+            zx.at(3580)?;
             v.t_str.set(zx, " ")?;
             v.worth.set(zx, 0)?;
             v.hue.set(zx, 1)?;
             v.row.set(zx, 8)?;
-            v.col.set(zx, 4 * v.w_str.length() - 2)?;
+            v.col.set(zx, 4 * v.w_str.len() - 2)?;
             zx.gosub(v, draw_a_tile)?;
 
             // 3590 LET i=f(LEN w$): LET t$=w$(LEN w$): LET r$(i)=t$: LET w$=w$( TO LEN w$-1)
-            zx.line(3590, 144_900)?;
-            v.i.set(zx, v.f_array[v.w_str.length()])?;
-            v.t_str.set(zx, v.w_str.at(v.w_str.length()))?;
+            zx.at(3590)?;
+            v.i.set(zx, v.f_array[v.w_str.len()])?;
+            v.t_str.set(zx, v.w_str.at(v.w_str.len()))?;
             v.r_str.set_at(zx, v.i, &v.t_str)?;
-            v.w_str.set(zx, v.w_str.slice(1, v.w_str.length() - 1))?;
+            v.w_str.set(zx, v.w_str.slice(1, v.w_str.len() - 1))?;
 
             // 3600 LET worth=FN v(t$): LET hue=6: LET row=3: LET col=4*i-2: GO SUB 5500
-            zx.line(3600, 230_400)?;
-            v.worth.set(zx, zx.function("v").pass(v.t_str.text()).call(v, fn_v))?;
+            zx.at(3600)?;
+            v.worth.set(zx, zx.function("v").pass(&v.t_str).call(v, fn_v))?;
             v.hue.set(zx, 6)?;
             v.row.set(zx, 3)?;
             v.col.set(zx, 4 * v.i - 2)?;
             zx.gosub(v, draw_a_tile)?;
 
             // 3610 GO TO 3440
-            zx.line(3610, 46_600)?;
+            zx.at(3610)?;
             continue;
         }
 
         // 3510 IF k$<"A" THEN GO TO 3440
-        zx.line(3510, 21_300)?;
-        if zx.test(v.k_str.below("A"))? {
-            zx.statement(3510, 2, 46_200)?;
+        zx.at(3510)?;
+        if v.k_str < "A" {
+            zx.then(3510, 2)?;
             continue;
         }
 
         // 3520 FOR i=1 TO 7: IF r$(i)=k$ THEN GO TO 3540
-        zx.line(3520, 26_500)?;
+        zx.at(3520)?;
         'to_3540: {
-            for i in v.i.count(zx, 1, 7)? {
-                zx.statement(3520, 2, 45_300)?;
-                if zx.test(v.r_str.at(i).equals(&v.k_str))? {
-                    zx.statement(3520, 3, 49_000)?;
+            for i in v.i.range(zx, 1, 7)? {
+                zx.then(3520, 2)?;
+                if v.r_str.at(i).ok()? == v.k_str {
+                    zx.then(3520, 3)?;
                     break 'to_3540;
                 }
 
                 // 3530 NEXT i: GO TO 3440
-                zx.line(3530, 16_900)?;
             }
-            zx.statement(3530, 2, 46_200)?;
+            zx.then(3530, 2)?;
             continue 'line_3440;
         }
 
         // 3540 LET w$=w$+k$: LET r$(i)=" ": LET f(LEN w$)=i
-        zx.line(3540, 108_700)?;
+        zx.at(3540)?;
         v.w_str.append(zx, &v.k_str)?;
         v.r_str.set_at(zx, v.i, " ")?;
-        v.f_array.set(zx, v.w_str.length(), v.i)?;
+        v.f_array.set(zx, v.w_str.len(), v.i)?;
 
         // 3550 LET t$=" ": LET worth=0: LET hue=1: LET row=3: LET col=4*i-2: GO SUB 5500
-        zx.line(3550, 188_600)?;
+        zx.at(3550)?;
         v.t_str.set(zx, " ")?;
         v.worth.set(zx, 0)?;
         v.hue.set(zx, 1)?;
@@ -1032,35 +1027,35 @@ fn race_the_clock(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         zx.gosub(v, draw_a_tile)?;
 
         // 3560 LET t$=k$: LET worth=FN v(t$): LET hue=5: LET row=8: LET col=4*LEN w$-2: GO SUB 5500
-        zx.line(3560, 260_100)?;
+        zx.at(3560)?;
         v.t_str.set(zx, &v.k_str)?;
-        v.worth.set(zx, zx.function("v").pass(v.t_str.text()).call(v, fn_v))?;
+        v.worth.set(zx, zx.function("v").pass(&v.t_str).call(v, fn_v))?;
         v.hue.set(zx, 5)?;
         v.row.set(zx, 8)?;
-        v.col.set(zx, 4 * v.w_str.length() - 2)?;
+        v.col.set(zx, 4 * v.w_str.len() - 2)?;
         zx.gosub(v, draw_a_tile)?;
 
         // 3570 GO TO 3440
-        zx.line(3570, 46_600)?;
+        zx.at(3570)?;
     }
 }
 
-fn hear_challenges(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn hear_challenges(zx: &Zx, v: &mut Vars) -> Flow {
     // 3700 REM hear challenges
     // 3710 FOR p=1 TO n
-    zx.line(3710, 36_300)?;
+    zx.at(3710)?;
     v.p.start_for(zx, 1, v.n)?;
     'to_3770: {
         while v.p.next(zx)? {
             // 3720 IF p=g THEN GO TO 3750
-            zx.line(3720, 28_000)?;
-            if zx.test(v.p.equals(v.g))? {
-                zx.statement(3720, 2, 52_700)?;
+            zx.at(3720)?;
+            if v.p.equals(v.g).is_true()? {
+                zx.then(3720, 2)?;
             } else {
                 // 3730 GO SUB 5200: LET m$=n$(p, TO l(p))+", challenge it? Y/N": GO SUB 6100
-                zx.line(3730, 108_700)?;
+                zx.at(3730)?;
                 zx.gosub(v, show_the_scores)?;
-                zx.statement(3730, 2, 207_400)?;
+                zx.then(3730, 2)?;
                 v.m_str.set(
                     zx,
                     v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p]))
@@ -1069,158 +1064,158 @@ fn hear_challenges(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
                 zx.gosub(v, ask_yes_or_no)?;
 
                 // 3740 IF k$="Y" THEN GO TO 3770
-                zx.line(3740, 21_300)?;
-                if zx.test(v.k_str.equals("Y"))? {
-                    zx.statement(3740, 2, 53_200)?;
+                zx.at(3740)?;
+                if v.k_str == "Y" {
+                    zx.then(3740, 2)?;
                     break 'to_3770;
                 }
             }
 
             // 3750 NEXT p
-            zx.line(3750, 20_100)?;
+            zx.at(3750)?;
         }
 
         // 3760 RETURN
-        zx.line(3760, 1_500)?;
-        return Ok(Next::Return);
+        zx.at(3760)?;
+        return Ok(Return);
     }
 
     // 3770 LET m$="Look it up. Is it a word? Y/N": GO SUB 6100
-    zx.line(3770, 155_300)?;
+    zx.at(3770)?;
     v.m_str.set(zx, "Look it up. Is it a word? Y/N")?;
     zx.gosub(v, ask_yes_or_no)?;
 
     // 3780 LET stake=points AND k$="Y": LET points=5: IF k$="Y" THEN LET points=-5
-    zx.line(3780, 96_100)?;
-    v.stake.set(zx, v.points.and(v.k_str.equals("Y")))?;
-    v.points.set(zx, 5)?;
-    if zx.test(v.k_str.equals("Y"))? {
-        zx.statement(3780, 4, 22_000)?;
-        v.points.set(zx, -5)?;
+    zx.at(3780)?;
+    v.stake.set(zx, v.points.and(v.k_str == "Y"))?;
+    v.points.put(5);
+    if v.k_str == "Y" {
+        zx.then(3780, 4)?;
+        v.points.put(-5);
     }
 
     // 3790 GO SUB 5800: BEEP .3,2*points
-    zx.line(3790, 117_900)?;
+    zx.at(3790)?;
     zx.gosub(v, award_points)?;
-    zx.statement(3790, 2, 29_600)?;
+    zx.then(3790, 2)?;
     zx.beep(num!(0.3), 2 * v.points)?;
 
     // 3800 LET m$=n$(p, TO l(p))+(" wins" AND k$="N")+(" loses" AND k$="Y")+" 5 points.": GO SUB
     //     6000
-    zx.line(3800, 269_200)?;
+    zx.at(3800)?;
     v.m_str.set(
         zx,
-        v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p]))
-            + " wins".and(v.k_str.equals("N")) + " loses".and(v.k_str.equals("Y")) + " 5 points.",
+        v.n_str.part(&Part::new().row(v.p).slice(1, v.l_array[v.p])) + " wins".and(v.k_str == "N")
+            + " loses".and(v.k_str == "Y") + " 5 points.",
     )?;
     zx.gosub(v, announce_and_wait)?;
 
     // 3810 LET points=stake
-    zx.line(3810, 36_200)?;
-    v.points.set(zx, v.stake)?;
+    zx.at(3810)?;
+    v.points.put(v.stake);
 
     // 3820 RETURN
-    zx.line(3820, 1_500)?;
-    Ok(Next::Return)
+    zx.at(3820)?;
+    Ok(Return)
 }
 
-fn crown_the_winner(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn crown_the_winner(zx: &Zx, v: &mut Vars) -> Flow {
     // 4000 REM crown the winner
     // 4010 LET best=0: LET h$="FINAL SCORES": LET p=0: GO SUB 5100
-    zx.line(4010, 176_000)?;
+    zx.at(4010)?;
     v.best.set(zx, 0)?;
     v.h_str.set(zx, "FINAL SCORES")?;
     v.p.set(zx, 0)?;
     zx.gosub(v, new_page)?;
 
     // 4020 FOR i=1 TO n: IF s(i)>best THEN LET best=s(i)
-    zx.line(4020, 31_600)?;
+    zx.at(4020)?;
     for i in v.i.count(zx, 1, v.n)? {
-        zx.statement(4020, 2, 45_000)?;
-        if zx.test(v.s_array[i].above(v.best))? {
-            zx.statement(4020, 3, 40_200)?;
+        zx.then(4020, 2)?;
+        if v.s_array[i].above(v.best).is_true()? {
+            zx.then(4020, 3)?;
             v.best.set(zx, v.s_array[i])?;
         }
 
         // 4030 NEXT i
-        zx.line(4030, 16_900)?;
+        zx.at(4030)?;
     }
 
     // 4040 FOR i=1 TO n
-    zx.line(4040, 31_600)?;
+    zx.at(4040)?;
     for i in v.i.count(zx, 1, v.n)? {
         // 4050 PRINT AT 1+2*i,1;n$(i);" ";PAPER 5+(s(i)=best);b$( TO INT (14*s(i)/(best+NOT
         //     best)));PAPER 1;" ";s(i);" WINS" AND s(i)=best
-        zx.line(4050, 267_200)?;
+        zx.at(4050)?;
         zx.print().at(1 + 2 * i, 1).item(v.n_str.at(i)).item(" ")
             .paper(5 + v.s_array[i].equals(v.best))
-            .item(v.b_str.slice(1, (14 * v.s_array[i] / (v.best + !v.best)).int())).paper(1)
-            .item(" ").item(v.s_array[i]).item(" WINS".and(v.s_array[i].equals(v.best)))
+            .item(v.b_str.slice(1, (14 * v.s_array[i] / (v.best + i32::from(v.best == 0))).int()))
+            .paper(1).item(" ").item(v.s_array[i]).item(" WINS".and(v.s_array[i].equals(v.best)))
             .end_line()?;
 
         // 4060 NEXT i
-        zx.line(4060, 16_900)?;
+        zx.at(4060)?;
     }
 
     // 4070 GO SUB 5900
-    zx.line(4070, 122_100)?;
+    zx.at(4070)?;
     zx.gosub(v, fanfare)?;
 
     // 4080 RETURN
-    zx.line(4080, 1_500)?;
-    Ok(Next::Return)
+    zx.at(4080)?;
+    Ok(Return)
 }
 
-fn read_a_key(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn read_a_key(zx: &Zx, v: &mut Vars) -> Flow {
     // 5000 REM read a key
     loop {
         // 5010 IF INKEY$<>"" THEN GO TO 5010
-        zx.line(5010, 12_000)?;
-        if !zx.test(zx.inkey().differs(""))? {
+        zx.at(5010)?;
+        if zx.inkey().ok()? == "" {
             break;
         }
-        zx.statement(5010, 2, 57_700)?;
+        zx.then(5010, 2)?;
     }
     loop {
         // 5020 LET k$=INKEY$: IF k$="" THEN GO TO 5020
-        zx.line(5020, 44_500)?;
+        zx.at(5020)?;
         v.k_str.set(zx, zx.inkey())?;
-        if !zx.test(v.k_str.equals(""))? {
+        if v.k_str != "" {
             break;
         }
-        zx.statement(5020, 3, 58_000)?;
+        zx.then(5020, 3)?;
     }
 
     // 5030 RETURN
-    zx.line(5030, 1_500)?;
-    Ok(Next::Return)
+    zx.at(5030)?;
+    Ok(Return)
 }
 
-fn new_page(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn new_page(zx: &Zx, v: &mut Vars) -> Flow {
     // 5100 REM new page
     // 5110 CLS : PRINT PAPER 0;b$;AT 0,FN c(h$);INK 6;BRIGHT 1;h$;AT 20,0;BRIGHT 0;b$;b$
-    zx.line(5110, 130_100)?;
+    zx.at(5110)?;
     zx.cls()?;
     zx.print().paper(0).item(&v.b_str)
-        .at(0, zx.function("c").pass(v.h_str.text()).call(v, fn_c)).ink(6).bright(1).item(&v.h_str)
+        .at(0, zx.function("c").pass(&v.h_str).call(v, fn_c)).ink(6).bright(1).item(&v.h_str)
         .at(20, 0).bright(0).item(&v.b_str).item(&v.b_str).end_line()?;
 
     // 5120 GO SUB 5200
-    zx.line(5120, 115_700)?;
+    zx.at(5120)?;
     zx.gosub(v, show_the_scores)?;
 
     // 5130 RETURN
-    zx.line(5130, 1_500)?;
-    Ok(Next::Return)
+    zx.at(5130)?;
+    Ok(Return)
 }
 
-fn show_the_scores(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn show_the_scores(zx: &Zx, v: &mut Vars) -> Flow {
     // 5200 REM show the scores
     // 5210 FOR q=1 TO n
-    zx.line(5210, 36_900)?;
+    zx.at(5210)?;
     for q in v.q.count(zx, 1, v.n)? {
         // 5220 LET e$=n$(q, TO l(q)-(l(q)=7 AND s(q)>99))+" "+STR$ s(q)+b$
-        zx.line(5220, 195_500)?;
+        zx.at(5220)?;
         v.e_str.set(
             zx,
             v.n_str.part(
@@ -1230,228 +1225,233 @@ fn show_the_scores(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
         )?;
 
         // 5230 PRINT AT 20+(q>3),11*(q-1)-33*(q>3);PAPER 6*(q=p);INK 9;e$( TO 10)
-        zx.line(5230, 127_400)?;
-        zx.print().at(20 + q.above(3), 11 * (q - 1) - 33 * q.above(3)).paper(6 * q.equals(v.p))
-            .ink(9).item(v.e_str.slice(1, 10)).end_line()?;
+        zx.at(5230)?;
+        zx.print().at(20 + i32::from(q > 3), 11 * (q - 1) - 33 * i32::from(q > 3))
+            .paper(6 * q.equals(v.p)).ink(9).item(v.e_str.slice(1, 10)).end_line()?;
 
         // 5240 NEXT q
-        zx.line(5240, 20_800)?;
+        zx.at(5240)?;
     }
 
     // 5250 RETURN
-    zx.line(5250, 1_500)?;
-    Ok(Next::Return)
+    zx.at(5250)?;
+    Ok(Return)
 }
 
-fn announce(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn announce(zx: &Zx, v: &mut Vars) -> Flow {
     // 5300 REM announce
     // 5310 PRINT AT 18,0;b$;AT 18,FN c(m$);m$
-    zx.line(5310, 105_400)?;
+    zx.at(5310)?;
     zx.print().at(18, 0).item(&v.b_str)
-        .at(18, zx.function("c").pass(v.m_str.text()).call(v, fn_c)).item(&v.m_str).end_line()?;
+        .at(18, zx.function("c").pass(&v.m_str).call(v, fn_c)).item(&v.m_str).end_line()?;
 
     // 5320 RETURN
-    zx.line(5320, 1_500)?;
-    Ok(Next::Return)
+    zx.at(5320)?;
+    Ok(Return)
 }
 
-fn lay_out_a_word(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn lay_out_a_word(zx: &Zx, v: &mut Vars) -> Flow {
     // 5400 REM lay out a word
     // 5410 LET worth=0
-    zx.line(5410, 12_800)?;
+    zx.at(5410)?;
     v.worth.set(zx, 0)?;
 
     // 5420 FOR i=1 TO LEN w$: LET t$=w$(i): LET col=12-2*LEN w$+4*i: GO SUB 5500: NEXT i
-    zx.line(5420, 32_300)?;
-    v.i.start_for(zx, 1, v.w_str.length())?;
+    zx.at(5420)?;
+    v.i.start_for(zx, 1, v.w_str.len())?;
     while v.i.next(zx)? {
-        zx.statement(5420, 2, 199_100)?;
+        zx.then(5420, 2)?;
         v.t_str.set(zx, v.w_str.at(v.i))?;
-        v.col.set(zx, 12 - 2 * v.w_str.length() + 4 * v.i)?;
+        v.col.set(zx, 12 - 2 * v.w_str.len() + 4 * v.i)?;
         zx.gosub(v, draw_a_tile)?;
-        zx.statement(5420, 5, 16_400)?;
+        zx.then(5420, 5)?;
     }
 
     // 5430 RETURN
-    zx.line(5430, 1_500)?;
-    Ok(Next::Return)
+    zx.at(5430)?;
+    Ok(Return)
 }
 
-fn draw_a_tile(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn draw_a_tile(zx: &Zx, v: &mut Vars) -> Flow {
     // 5500 REM draw a tile
     // 5510 PRINT PAPER hue;INK 0;BRIGHT hue>1;AT row,col;"   ";AT row+1,col;" ";t$;" ";AT row+2,
     //     col;"  ";INK 2;CHR$ (32+(16+worth AND worth))
-    zx.line(5510, 154_000)?;
-    zx.print().paper(v.hue).ink(0).bright(v.hue.above(1)).at(v.row, v.col).item("   ")
+    zx.at(5510)?;
+    zx.print().paper(v.hue).ink(0).bright(i32::from(v.hue > 1)).at(v.row, v.col).item("   ")
         .at(v.row + 1, v.col).item(" ").item(&v.t_str).item(" ")
         .at(v.row + 2, v.col).item("  ").ink(2).item(Text::chr(32 + (16 + v.worth).and(v.worth)))
         .end_line()?;
 
     // 5520 RETURN
-    zx.line(5520, 1_500)?;
-    Ok(Next::Return)
+    zx.at(5520)?;
+    Ok(Return)
 }
 
-fn pick_a_word(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn pick_a_word(zx: &Zx, v: &mut Vars) -> Flow {
     // 5600 REM pick a word
     // 5610 IF used=60 THEN DIM u(6,12): LET used=0
-    zx.line(5610, 15_500)?;
-    if zx.test(v.used.equals(60))? {
-        zx.statement(5610, 2, 32_000)?;
+    zx.at(5610)?;
+    if v.used == 60 {
+        zx.then(5610, 2)?;
         v.u_array.dim(zx, (6, 12))?;
-        v.used.set(zx, 0)?;
+        v.used.put(0);
     }
     loop {
         // 5620 LET i=1+INT (RND*6): LET j=1+INT (RND*12): IF u(i,j) THEN GO TO 5620
-        zx.line(5620, 199_800)?;
+        zx.at(5620)?;
         v.i.set(zx, 1 + (zx.rnd() * 6).int())?;
         v.j.set(zx, 1 + (zx.rnd() * 12).int())?;
-        if !zx.test(v.u_array[(v.i, v.j)])? {
+        if v.u_array[(v.i, v.j)].ok()? == 0 {
             break;
         }
-        zx.statement(5620, 4, 64_700)?;
+        zx.then(5620, 4)?;
     }
 
     // 5630 LET u(i,j)=1: LET used=used+1
-    zx.line(5630, 50_200)?;
+    zx.at(5630)?;
     v.u_array.set(zx, (v.i, v.j), 1)?;
-    v.used.set(zx, v.used + 1)?;
+    v.used += 1;
 
     // 5640 RESTORE 9000+10*i: READ c$
-    zx.line(5640, 39_500)?;
+    zx.at(5640)?;
     zx.restore(9000 + 10 * v.i)?;
     v.c_str.set(zx, zx.read_text(v))?;
 
     // 5650 FOR i=1 TO j: READ s$: NEXT i
-    zx.line(5650, 36_300)?;
+    zx.at(5650)?;
     v.i.start_for(zx, 1, v.j)?;
     while v.i.next(zx)? {
-        zx.statement(5650, 2, 38_400)?;
+        zx.then(5650, 2)?;
         v.s_str.set(zx, zx.read_text(v))?;
     }
 
     // 5660 RETURN
-    zx.line(5660, 1_500)?;
-    Ok(Next::Return)
+    zx.at(5660)?;
+    Ok(Return)
 }
 
-fn next_player(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn next_player(zx: &Zx, v: &mut Vars) -> Flow {
     // 5700 REM next player
     // 5710 LET p=p+1: IF p>n THEN LET p=1
-    zx.line(5710, 49_400)?;
+    zx.at(5710)?;
     v.p.set(zx, v.p + 1)?;
-    if zx.test(v.p.above(v.n))? {
-        zx.statement(5710, 3, 13_300)?;
-        v.p.set(zx, 1)?;
+    if v.p.above(v.n).is_true()? {
+        zx.then(5710, 3)?;
+        v.p.put(1);
     }
 
     // 5720 GO SUB 5200
-    zx.line(5720, 123_200)?;
+    zx.at(5720)?;
     zx.gosub(v, show_the_scores)?;
 
     // 5730 RETURN
-    zx.line(5730, 1_500)?;
-    Ok(Next::Return)
+    zx.at(5730)?;
+    Ok(Return)
 }
 
-fn award_points(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn award_points(zx: &Zx, v: &mut Vars) -> Flow {
     // 5800 REM award points
     // 5810 LET s(p)=s(p)+points: IF s(p)<0 THEN LET s(p)=0
-    zx.line(5810, 97_100)?;
+    zx.at(5810)?;
     v.s_array.set(zx, v.p, v.s_array[v.p] + v.points)?;
-    if zx.test(v.s_array[v.p].below(0))? {
-        zx.statement(5810, 3, 26_700)?;
+    if v.s_array[v.p].ok()? < 0 {
+        zx.then(5810, 3)?;
         v.s_array.set(zx, v.p, 0)?;
     }
 
     // 5820 GO SUB 5200
-    zx.line(5820, 124_400)?;
+    zx.at(5820)?;
     zx.gosub(v, show_the_scores)?;
 
     // 5830 RETURN
-    zx.line(5830, 1_500)?;
-    Ok(Next::Return)
+    zx.at(5830)?;
+    Ok(Return)
 }
 
-fn fanfare(zx: &Zx, _v: &mut Vars) -> Flow<Vars> {
+fn fanfare(zx: &Zx, _v: &mut Vars) -> Flow {
     // 5900 REM fanfare
     // 5910 BEEP .1,12: BEEP .1,16: BEEP .1,19: BEEP .3,24
-    zx.line(5910, 47_800)?;
+    zx.at(5910)?;
     zx.beep(num!(0.1), 12)?;
     zx.beep(num!(0.1), 16)?;
     zx.beep(num!(0.1), 19)?;
     zx.beep(num!(0.3), 24)?;
 
     // 5920 RETURN
-    zx.line(5920, 1_500)?;
-    Ok(Next::Return)
+    zx.at(5920)?;
+    Ok(Return)
 }
 
-fn announce_and_wait(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn announce_and_wait(zx: &Zx, v: &mut Vars) -> Flow {
     // 6000 REM announce and wait
     // 6010 GO SUB 5300: PRINT #1;AT 1,10;INK 5;"Press a key"
-    zx.line(6010, 129_100)?;
+    zx.at(6010)?;
     zx.gosub(v, announce)?;
-    zx.statement(6010, 2, 26_300)?;
+    zx.then(6010, 2)?;
     zx.print().stream(1).at(1, 10).ink(5).item("Press a key").end_line()?;
 
     // 6020 GO SUB 5000: INPUT ""
-    zx.line(6020, 124_100)?;
+    zx.at(6020)?;
     zx.gosub(v, read_a_key)?;
-    zx.statement(6020, 2, 4_600)?;
-    zx.input().item("").end()?;
+    zx.then(6020, 2)?;
+    zx.input().end()?;
 
     // 6030 RETURN
-    zx.line(6030, 1_500)?;
-    Ok(Next::Return)
+    zx.at(6030)?;
+    Ok(Return)
 }
 
-fn ask_yes_or_no(zx: &Zx, v: &mut Vars) -> Flow<Vars> {
+fn ask_yes_or_no(zx: &Zx, v: &mut Vars) -> Flow {
     // 6100 REM ask yes or no
     // 6110 GO SUB 5300
-    zx.line(6110, 130_200)?;
+    zx.at(6110)?;
     zx.gosub(v, announce)?;
     loop {
         // 6120 GO SUB 5000: IF k$<>"Y" AND k$<>"N" THEN GO TO 6120
-        zx.line(6120, 125_200)?;
+        zx.at(6120)?;
         zx.gosub(v, read_a_key)?;
-        zx.statement(6120, 2, 40_600)?;
-        if !zx.test(v.k_str.differs("Y").and(v.k_str.differs("N")))? {
+        zx.then(6120, 2)?;
+        if v.k_str == "Y" || v.k_str == "N" {
             break;
         }
-        zx.statement(6120, 3, 70_900)?;
+        zx.then(6120, 3)?;
     }
 
     // 6130 RETURN
-    zx.line(6130, 1_500)?;
-    Ok(Next::Return)
+    zx.at(6130)?;
+    Ok(Return)
 }
 
 // 50 DEF FN c(a$)=INT ((32-LEN a$)/2)
 fn fn_c(zx: &Zx, _v: &Vars) -> Number {
-    ((32 - zx.text_argument('a').length()) / 2).int()
+    let a_str = zx.text_argument('a');
+    ((32 - a_str.len()) / 2).int()
 }
 
 // 60 DEF FN v(a$)=CODE "13321424185131139111144849"(CODE a$-64)-48
 fn fn_v(zx: &Zx, _v: &Vars) -> Number {
-    "13321424185131139111144849".at(zx.text_argument('a').code() - 64).code() - 48
+    let a_str = zx.text_argument('a');
+    "13321424185131139111144849".at(a_str.code() - 64).code() - 48
 }
 
 // 70 DEF FN t()=INT ((PEEK 23672+256*PEEK 23673)/60)
-fn fn_t(zx: &Zx, v: &Vars) -> Number {
-    ((zx.peek(v, 23672) + 256 * zx.peek(v, 23673)) / 60).int()
+fn fn_t(zx: &Zx) -> Number {
+    ((zx.peek_plain(23672) + 256 * zx.peek_plain(23673)) / 60).int()
 }
 
 impl Compiled for Vars {
-    const ENTRIES: &[(u16, u8, Routine<Self>)] = &[
-        (10, 1, start), (100, 1, line_100), (400, 1, give_up_the_game), (500, 1, meet_the_players),
-        (700, 1, show_the_menu), (1000, 1, anagrams), (1300, 1, scramble), (2000, 1, hangman),
-        (2400, 1, draw_the_gallows), (3000, 1, jumble), (3200, 1, deal_the_tiles),
-        (3400, 1, race_the_clock), (3700, 1, hear_challenges), (4000, 1, crown_the_winner),
-        (5000, 1, read_a_key), (5100, 1, new_page), (5200, 1, show_the_scores), (5300, 1, announce),
-        (5400, 1, lay_out_a_word), (5500, 1, draw_a_tile), (5600, 1, pick_a_word),
-        (5700, 1, next_player), (5800, 1, award_points), (5900, 1, fanfare),
-        (6000, 1, announce_and_wait), (6100, 1, ask_yes_or_no),
+    const ENTRIES: &[Entry<Self>] = &[
+        (10, 1, start, ""), (100, 1, line_100, "hue n row used worth w$"),
+        (400, 1, give_up_the_game, "hue n row used worth k$ w$"), (500, 1, meet_the_players, ""),
+        (700, 1, show_the_menu, "worth"), (1000, 1, anagrams, "n used"), (1300, 1, scramble, ""),
+        (2000, 1, hangman, "n used k$"), (2400, 1, draw_the_gallows, "misses"),
+        (3000, 1, jumble, "hue row k$ w$"), (3200, 1, deal_the_tiles, "hue row"),
+        (3400, 1, race_the_clock, "r$"), (3700, 1, hear_challenges, "g points k$"),
+        (4000, 1, crown_the_winner, ""), (5000, 1, read_a_key, ""), (5100, 1, new_page, "p"),
+        (5200, 1, show_the_scores, "p"), (5300, 1, announce, ""), (5400, 1, lay_out_a_word, "hue"),
+        (5500, 1, draw_a_tile, "hue worth"), (5600, 1, pick_a_word, "used"),
+        (5700, 1, next_player, "n"), (5800, 1, award_points, "p"), (5900, 1, fanfare, ""),
+        (6000, 1, announce_and_wait, ""), (6100, 1, ask_yes_or_no, "k$"),
     ];
 
     const DATA: &[(u16, &[Datum<Self>])] = &[
@@ -1512,263 +1512,246 @@ impl Compiled for Vars {
     ];
 }
 
-// The listing as the machine holds it, for LIST, PEEK and SAVE.
-const LINES: &[u8] = b"\
-    \x00\x0a2\x00\xeaWord Games, for two to six players on the TS2068\x0d\x00\x14\x17\x00\xf9:\
-    \xf423658\x0e\x00\x00j\\\x00,8\x0e\x00\x00\x08\x00\x00\x0d\x00\x1e\x1d\x00\xe71\x0e\x00\x00\
-    \x01\x00\x00:\xda1\x0e\x00\x00\x01\x00\x00:\xd97\x0e\x00\x00\x07\x00\x00:\xfb\x0d\x00(1\x00\
-    \xe9b$(32\x0e\x00\x00 \x00\x00):\xe9u(6\x0e\x00\x00\x06\x00\x00,12\x0e\x00\x00\x0c\x00\x00\
-    ):\xf1used=0\x0e\x00\x00\x00\x00\x00\x0d\x002'\x00\xcec(a$\x0e=\xba(($)=\xba((32\x0e\x00\x00\
-    \x20\x00\x00-\xb1a$)/2\x0e\x00\x00\x02\x00\x00)\x0d\x00<B\x00\xcev(a$\x0e=\xaf\"1$)=\xaf\"\
-    13321424185131139111144849\"(\xafa$-64\x0e\x00\x00@\x00\x00)-48\x0e\x00\x000\x00\x00\x0d\x00\
-    F7\x00\xcet()=\xba((\xbe23672\x0e\x00\x00x\\\x00+256\x0e\x00\x00\x00\x01\x00*\xbe23673\x0e\
-    \x00\x00y\\\x00)/60\x0e\x00\x00<\x00\x00)\x0d\x00P\x0b\x00\xed500\x0e\x00\x00\xf4\x01\x00\x0d\
-    \x00d\x0c\x00{\xec400\x0e\x00\x00\x90\x01\x00\x0d\x00n\x0b\x00\xed700\x0e\x00\x00\xbc\x02\x00\
-    \x0d\x00x\x0c\x00\xed5000\x0e\x00\x00\x88\x13\x00\x0d\x00\x82\x1f\x00\xfak$=\"A\"\xcb\xed1\
-    000\x0e\x00\x00\xe8\x03\x00:\xec110\x0e\x00\x00n\x00\x00\x0d\x00\x8c\x1f\x00\xfak$=\"H\"\xcb\
-    \xed2000\x0e\x00\x00\xd0\x07\x00:\xec110\x0e\x00\x00n\x00\x00\x0d\x00\x96\x1f\x00\xfak$=\"\
-    J\"\xcb\xed3000\x0e\x00\x00\xb8\x0b\x00:\xec110\x0e\x00\x00n\x00\x00\x0d\x00\xa0\x13\x00\xfa\
-    k$\xc9\"Q\"\xcb\xec120\x0e\x00\x00x\x00\x00\x0d\x00\xaa\x03\x00{\x7f\x0d\x00\xb4\x0c\x00\xed\
-    4000\x0e\x00\x00\xa0\x0f\x00\x0d\x00\xbe\x02\x00\xe2\x0d\x01\x90\x1c\x00\xeagive up the ga\
-    me, on BREAK\x0d\x01\x9a\x1f\x00\xd7.3\x0e\x7f\x19\x99\x99\x9a,-12\x0e\x00\x00\x0c\x00\x00\
-    :\xec100\x0e\x00\x00d\x00\x00\x0d\x01\xf4\x12\x00\xeameet the players\x0d\x01\xfe1\x00\xf1\
-    hue=6\x0e\x00\x00\x06\x00\x00:\xf1w$=\"WORD\":\xf1row=3\x0e\x00\x00\x03\x00\x00:\xed5400\x0e\
-    \x00\x00\x18\x15\x00\x0d\x02\x082\x00\xf1hue=5\x0e\x00\x00\x05\x00\x00:\xf1w$=\"GAMES\":\xf1\
-    row=7\x0e\x00\x00\x07\x00\x00:\xed5400\x0e\x00\x00\x18\x15\x00\x0d\x02\x122\x00\xf5\xac12\x0e\
-    \x00\x00\x0c\x00\x00,2\x0e\x00\x00\x02\x00\x00;\"Anagrams, Hangman and Jumble\"\x0d\x02\x1c\
-    #\x00\xee\"How many players (2 to 6)? \";\xcaa$\x0d\x02&:\x00\xfa\xb1a$\xc91\x0e\x00\x00\x01\
-    \x00\x00\xc5a$<\"2\"\xc5a$>\"6\"\xcb\xd7.2\x0e~L\xcc\xcc\xcd,-12\x0e\x00\x00\x0c\x00\x00:\xec\
-    540\x0e\x00\x00\x1c\x02\x00\x0d\x020\x07\x00\xf1n=\xb0a$\x0d\x02N*\x00\xe9n$(n,7\x0e\x00\x00\
-    \x07\x00\x00):\xe9l(n):\xe9s(n):\xf1first=1\x0e\x00\x00\x01\x00\x00\x0d\x02X\x0d\x00\xebp=\
-    1\x0e\x00\x00\x01\x00\x00\xccn\x0d\x02b \x00\xee\"Name of player \";(p);\"? \";\xcaa$\x0d\x02\
-    l\x17\x00\xfaa$=\"\"\xcb\xf1a$=\"PLAYER\"+\xc1p\x0d\x02v0\x00\xf1n$(p)=a$:\xf1l(p)=\xb1a$:\
-    \xfal(p)>7\x0e\x00\x00\x07\x00\x00\xcb\xf1l(p)=7\x0e\x00\x00\x07\x00\x00\x0d\x02\x804\x00\xf5\
-    \xac14\x0e\x00\x00\x0e\x00\x00+p,11\x0e\x00\x00\x0b\x00\x00;\xd96\x0e\x00\x00\x06\x00\x00;\
-    p;\" \";\xd97\x0e\x00\x00\x07\x00\x00;n$(p)\x0d\x02\x8a\x03\x00\xf3p\x0d\x02\x94\x02\x00\xfe\
-    \x0d\x02\xbc\x0f\x00\xeashow the menu\x0d\x02\xc6(\x00\xf1h$=\"WORD GAMES\":\xf1p=0\x0e\x00\
-    \x00\x00\x00\x00:\xed5100\x0e\x00\x00\xec\x13\x00\x0d\x02\xd04\x00\xe5790\x0e\x00\x00\x16\x03\
-    \x00:\xf1hue=6\x0e\x00\x00\x06\x00\x00:\xf1col=2\x0e\x00\x00\x02\x00\x00:\xf1worth=0\x0e\x00\
-    \x00\x00\x00\x00\x0d\x02\xda\x13\x00\xebm=0\x0e\x00\x00\x00\x00\x00\xcc2\x0e\x00\x00\x02\x00\
-    \x00\x0d\x02\xe4=\x00\xe3a$,c$,d$:\xf1t$=a$(1\x0e\x00\x00\x01\x00\x00):\xf1row=3\x0e\x00\x00\
-    \x03\x00\x00+4\x0e\x00\x00\x04\x00\x00*m:\xed5500\x0e\x00\x00|\x15\x00\x0d\x02\xeeS\x00\xf5\
-    \xacrow,7\x0e\x00\x00\x07\x00\x00;\xd96\x0e\x00\x00\x06\x00\x00;a$;\xacrow+1\x0e\x00\x00\x01\
-    \x00\x00,7\x0e\x00\x00\x07\x00\x00;\xd97\x0e\x00\x00\x07\x00\x00;c$;\xacrow+2\x0e\x00\x00\x02\
-    \x00\x00,7\x0e\x00\x00\x07\x00\x00;d$\x0d\x02\xf8\x03\x00\xf3m\x0d\x03\x02e\x00\xf5\xac16\x0e\
-    \x00\x00\x10\x00\x00,3\x0e\x00\x00\x03\x00\x00;\xd95\x0e\x00\x00\x05\x00\x00;\"Press A, H \
-    or J to play,\";\xac17\x0e\x00\x00\x11\x00\x00,3\x0e\x00\x00\x03\x00\x00;\"or Q to crown t\
-    he winner.\"\x0d\x03\x0c\x02\x00\xfe\x0d\x03\x16;\x00\xe4\"ANAGRAMS\",\"Unscramble the wor\
-    d\",\"before your rivals do.\"\x0d\x03 ;\x00\xe4\"HANGMAN\",\"Score for every letter.\",\"\
-    Mind the last miss!\"\x0d\x03*:\x00\xe4\"JUMBLE\",\"Seven tiles, 30 seconds.\",\"Bluff if \
-    you dare.\"\x0d\x03\xe8\x0a\x00\xeaanagrams\x0d\x03\xf2\x0d\x00\xebg=1\x0e\x00\x00\x01\x00\
-    \x00\xccn\x0d\x03\xfc+\x00\xf1p=g:\xf1h$=\"ANAGRAMS \"+\xc1g+\"/\"+\xc1n:\xed5100\x0e\x00\x00\
-    \xec\x13\x00\x0d\x04\x06\x18\x00\xed5600\x0e\x00\x00\xe0\x15\x00:\xed1300\x0e\x00\x00\x14\x05\
-    \x00\x0d\x04\x10&\x00\xf1hue=6\x0e\x00\x00\x06\x00\x00:\xf1row=5\x0e\x00\x00\x05\x00\x00:\xed\
-    5400\x0e\x00\x00\x18\x15\x00\x0d\x04\x1a\x1d\x00\xf5\xac3\x0e\x00\x00\x03\x00\x00,\xa8c(c$\
-    );\xd95\x0e\x00\x00\x05\x00\x00;c$\x0d\x04$\x0f\x00\xf1shown=0\x0e\x00\x00\x00\x00\x00\x0d\
-    \x04.E\x00\xf1w$=s$(\xccshown)+b$(\xcc\xb1s$-shown):\xf1hue=5\x0e\x00\x00\x05\x00\x00:\xf1\
-    row=10\x0e\x00\x00\x0a\x00\x00:\xed5400\x0e\x00\x00\x18\x15\x00\x0d\x048$\x00\xf1points=2\x0e\
-    \x00\x00\x02\x00\x00*(\xb1s$-shown-1\x0e\x00\x00\x01\x00\x00)\x0d\x04B:\x00\xf1m$=n$(p,\xcc\
-    l(p))+\", for \"+\xc1points+\" points...\":\xed5300\x0e\x00\x00\xb4\x14\x00\x0d\x04L\x18\x00\
-    \xee\"Word, or ENTER: \";\xcaa$\x0d\x04V\x13\x00\xfaa$=s$\xcb\xec1160\x0e\x00\x00\x88\x04\x00\
-    \x0d\x04`*\x00\xd7.25\x0e\x7f\x00\x00\x00\x01,-12\x0e\x00\x00\x0c\x00\x00:\xf1shown=shown+\
-    1\x0e\x00\x00\x01\x00\x00\x0d\x04j+\x00\xfashown<\xb1s$-1\x0e\x00\x00\x01\x00\x00\xcb\xed5\
-    700\x0e\x00\x00D\x16\x00:\xec1070\x0e\x00\x00.\x04\x00\x0d\x04t\"\x00\xf1m$=\"Nobody got i\
-    t.\":\xf1hue=7\x0e\x00\x00\x07\x00\x00\x0d\x04~\x0c\x00\xec1180\x0e\x00\x00\x9c\x04\x00\x0d\
-    \x04\x88\x18\x00\xed5800\x0e\x00\x00\xa8\x16\x00:\xed5900\x0e\x00\x00\x0c\x17\x00\x0d\x04\x92\
-    9\x00\xf1m$=n$(p,\xccl(p))+\" wins \"+\xc1points+\" points!\":\xf1hue=4\x0e\x00\x00\x04\x00\
-    \x00\x0d\x04\x9c\x1f\x00\xf1w$=s$:\xed5400\x0e\x00\x00\x18\x15\x00:\xed6000\x0e\x00\x00p\x17\
-    \x00\x0d\x04\xa6\x03\x00\xf3g\x0d\x04\xb0\x02\x00\xfe\x0d\x05\x14\x0a\x00\xeascramble\x0d\x05\
-    \x1e\x0e\x00\xf1a$=s$:\xf1w$=\"\"\x0d\x05(\x18\x00\xebi=\xb1s$\xcc1\x0e\x00\x00\x01\x00\x00\
-    \xcd-1\x0e\x00\x00\x01\x00\x00\x0d\x052,\x00\xf1j=1\x0e\x00\x00\x01\x00\x00+\xba(\xa5*i):\xf1\
-    w$=w$+a$(j):\xf1a$(j)=a$(i)\x0d\x05<\x03\x00\xf3i\x0d\x05F\x13\x00\xfaw$=s$\xcb\xec1310\x0e\
-    \x00\x00\x1e\x05\x00\x0d\x05P\x02\x00\xfe\x0d\x07\xd0\x09\x00\xeahangman\x0d\x07\xda6\x00\xf1\
-    p=first:\xf1first=first+1\x0e\x00\x00\x01\x00\x00:\xfafirst>n\xcb\xf1first=1\x0e\x00\x00\x01\
-    \x00\x00\x0d\x07\xe4&\x00\xf1h$=\"HANGMAN\":\xed5100\x0e\x00\x00\xec\x13\x00:\xed5600\x0e\x00\
-    \x00\xe0\x15\x00\x0d\x07\xee=\x00\xf1g$=\"ABCDEFGHIJKLMNOPQRSTUVWXYZ\":\xf1misses=0\x0e\x00\
-    \x00\x00\x00\x00:\xf1hidden=\xb1s$\x0d\x07\xf8j\x00\xf5\xac4\x0e\x00\x00\x04\x00\x00,15\x0e\
-    \x00\x00\x0f\x00\x00;\xd95\x0e\x00\x00\x05\x00\x00;c$;\xac11\x0e\x00\x00\x0b\x00\x00,15\x0e\
-    \x00\x00\x0f\x00\x00;\xd97\x0e\x00\x00\x07\x00\x00;g$(\xcc13\x0e\x00\x00\x0d\x00\x00);\xac\
-    13\x0e\x00\x00\x0d\x00\x00,15\x0e\x00\x00\x0f\x00\x00;g$(14\x0e\x00\x00\x0e\x00\x00\xcc)\x0d\
-    \x08\x02<\x00\xebi=1\x0e\x00\x00\x01\x00\x00\xcc\xb1s$:\xf5\xac7\x0e\x00\x00\x07\x00\x00,1\
-    3\x0e\x00\x00\x0d\x00\x00+2\x0e\x00\x00\x02\x00\x00*i;\xda5\x0e\x00\x00\x05\x00\x00;\" \":\
-    \xf3i\x0d\x08\x0c*\x00\xf5\xac16\x0e\x00\x00\x10\x00\x00,0\x0e\x00\x00\x00\x00\x00;\xda4\x0e\
-    \x00\x00\x04\x00\x00;b$(\xcc13\x0e\x00\x00\x0d\x00\x00)\x0d\x08\x16/\x00\xf1m$=n$(p,\xccl(\
-    p))+\", pick a letter.\":\xed5300\x0e\x00\x00\xb4\x14\x00\x0d\x08 '\x00\xed5000\x0e\x00\x00\
-    \x88\x13\x00:\xfak$<\"A\"\xc5k$>\"Z\"\xcb\xec2080\x0e\x00\x00 \x08\x00\x0d\x08*'\x00\xf1j=\
-    \xafk$-64\x0e\x00\x00@\x00\x00:\xfag$(j)=\" \"\xcb\xec2080\x0e\x00\x00 \x08\x00\x0d\x084N\x00\
-    \xf1g$(j)=\" \":\xf5\xac11\x0e\x00\x00\x0b\x00\x00,15\x0e\x00\x00\x0f\x00\x00;g$(\xcc13\x0e\
-    \x00\x00\x0d\x00\x00);\xac13\x0e\x00\x00\x0d\x00\x00,15\x0e\x00\x00\x0f\x00\x00;g$(14\x0e\x00\
-    \x00\x0e\x00\x00\xcc)\x0d\x08>\x10\x00\xf1points=0\x0e\x00\x00\x00\x00\x00\x0d\x08H\x0f\x00\
-    \xebi=1\x0e\x00\x00\x01\x00\x00\xcc\xb1s$\x0d\x08Rz\x00\xfas$(i)=k$\xcb\xf5\xac7\x0e\x00\x00\
-    \x07\x00\x00,13\x0e\x00\x00\x0d\x00\x00+2\x0e\x00\x00\x02\x00\x00*i;\xda6\x0e\x00\x00\x06\x00\
-    \x00;\xd90\x0e\x00\x00\x00\x00\x00;\xdc1\x0e\x00\x00\x01\x00\x00;k$:\xd7.08\x0e}#\xd7\x0a>\
-    ,12\x0e\x00\x00\x0c\x00\x00+2\x0e\x00\x00\x02\x00\x00*i:\xf1points=points+1\x0e\x00\x00\x01\
-    \x00\x00\x0d\x08\\\x03\x00\xf3i\x0d\x08f\x1c\x00\xfapoints=0\x0e\x00\x00\x00\x00\x00\xcb\xec\
-    2200\x0e\x00\x00\x98\x08\x00\x0d\x08p>\x00\xf1hidden=hidden-points:\xfahidden>0\x0e\x00\x00\
-    \x00\x00\x00\xcb\xed5800\x0e\x00\x00\xa8\x16\x00:\xec2080\x0e\x00\x00 \x08\x00\x0d\x08z/\x00\
-    \xf1points=points+5\x0e\x00\x00\x05\x00\x00:\xed5800\x0e\x00\x00\xa8\x16\x00:\xed5900\x0e\x00\
-    \x00\x0c\x17\x00\x0d\x08\x843\x00\xf1m$=n$(p,\xccl(p))+\" saves him: 5 bonus!\":\xed6000\x0e\
-    \x00\x00p\x17\x00\x0d\x08\x8e\x02\x00\xfe\x0d\x08\x986\x00\xf1misses=misses+1\x0e\x00\x00\x01\
-    \x00\x00:\xed2400\x0e\x00\x00`\x09\x00:\xd7.15\x0e~\x19\x99\x99\x9a,-misses\x0d\x08\xa2)\x00\
-    \xfamisses<10\x0e\x00\x00\x0a\x00\x00\xcb\xed5700\x0e\x00\x00D\x16\x00:\xec2070\x0e\x00\x00\
-    \x16\x08\x00\x0d\x08\xac\x0f\x00\xebi=1\x0e\x00\x00\x01\x00\x00\xcc\xb1s$\x0d\x08\xb6E\x00\
-    \xfag$(\xafs$(i)-64\x0e\x00\x00@\x00\x00)\xc9\" \"\xcb\xf5\xac7\x0e\x00\x00\x07\x00\x00,13\
-    \x0e\x00\x00\x0d\x00\x00+2\x0e\x00\x00\x02\x00\x00*i;\xda2\x0e\x00\x00\x02\x00\x00;s$(i)\x0d\
-    \x08\xc0\x03\x00\xf3i\x0d\x08\xca\x1d\x00\xf1points=-3\x0e\x00\x00\x03\x00\x00:\xed5800\x0e\
-    \x00\x00\xa8\x16\x00\x0d\x08\xd4R\x00\xd7.5\x0e\x80\x00\x00\x00\x00,-10\x0e\x00\x00\x0a\x00\
-    \x00:\xd7.35\x0e\x7f3334,-10\x0e\x00\x00\x0a\x00\x00:\xd7.15\x0e~\x19\x99\x99\x9a,-10\x0e\x00\
-    \x00\x0a\x00\x00:\xd7.7\x0e\x803333,-15\x0e\x00\x00\x0f\x00\x00\x0d\x08\xde3\x00\xf1m$=n$(\
-    p,\xccl(p))+\" hanged him: lose 3.\":\xed6000\x0e\x00\x00p\x17\x00\x0d\x08\xe8\x02\x00\xfe\
-    \x0d\x09`\x12\x00\xeadraw the gallows\x0d\x09jE\x00\xfamisses=1\x0e\x00\x00\x01\x00\x00\xcb\
-    \xebi=48\x0e\x00\x000\x00\x00\xcc51\x0e\x00\x003\x00\x00:\xf68\x0e\x00\x00\x08\x00\x00,i:\xfc\
-    86\x0e\x00\x00V\x00\x00,0\x0e\x00\x00\x00\x00\x00:\xf3i\x0d\x09tG\x00\xfamisses=2\x0e\x00\x00\
-    \x02\x00\x00\xcb\xebi=20\x0e\x00\x00\x14\x00\x00\xcc23\x0e\x00\x00\x17\x00\x00:\xf6i,52\x0e\
-    \x00\x004\x00\x00:\xfc0\x0e\x00\x00\x00\x00\x00,103\x0e\x00\x00g\x00\x00:\xf3i\x0d\x09~p\x00\
-    \xfamisses=3\x0e\x00\x00\x03\x00\x00\xcb\xebi=152\x0e\x00\x00\x98\x00\x00\xcc155\x0e\x00\x00\
-    \x9b\x00\x00:\xf624\x0e\x00\x00\x18\x00\x00,i:\xfc54\x0e\x00\x006\x00\x00,0\x0e\x00\x00\x00\
-    \x00\x00:\xf624\x0e\x00\x00\x18\x00\x00,i-22\x0e\x00\x00\x16\x00\x00:\xfc20\x0e\x00\x00\x14\
-    \x00\x00,20\x0e\x00\x00\x14\x00\x00:\xf3i\x0d\x09\x887\x00\xfamisses=4\x0e\x00\x00\x04\x00\
-    \x00\xcb\xf670\x0e\x00\x00F\x00\x00,151\x0e\x00\x00\x97\x00\x00:\xfc0\x0e\x00\x00\x00\x00\x00\
-    ,-17\x0e\x00\x00\x11\x00\x00\x0d\x09\x92y\x00\xfamisses=5\x0e\x00\x00\x05\x00\x00\xcb\xd87\
-    0\x0e\x00\x00F\x00\x00,124\x0e\x00\x00|\x00\x00,9\x0e\x00\x00\x09\x00\x00:\xf667\x0e\x00\x00\
-    C\x00\x00,126\x0e\x00\x00~\x00\x00:\xf673\x0e\x00\x00I\x00\x00,126\x0e\x00\x00~\x00\x00:\xf6\
-    67\x0e\x00\x00C\x00\x00,120\x0e\x00\x00x\x00\x00:\xfc6\x0e\x00\x00\x06\x00\x00,0\x0e\x00\x00\
-    \x00\x00\x00\x0d\x09\x9c7\x00\xfamisses=6\x0e\x00\x00\x06\x00\x00\xcb\xf670\x0e\x00\x00F\x00\
-    \x00,114\x0e\x00\x00r\x00\x00:\xfc0\x0e\x00\x00\x00\x00\x00,-26\x0e\x00\x00\x1a\x00\x00\x0d\
-    \x09\xa6L\x00\xfamisses=7\x0e\x00\x00\x07\x00\x00\xcb\xf670\x0e\x00\x00F\x00\x00,110\x0e\x00\
-    \x00n\x00\x00:\xfc-10\x0e\x00\x00\x0a\x00\x00,-7\x0e\x00\x00\x07\x00\x00:\xfc-3\x0e\x00\x00\
-    \x03\x00\x00,-10\x0e\x00\x00\x0a\x00\x00\x0d\x09\xb0J\x00\xfamisses=8\x0e\x00\x00\x08\x00\x00\
-    \xcb\xf670\x0e\x00\x00F\x00\x00,110\x0e\x00\x00n\x00\x00:\xfc10\x0e\x00\x00\x0a\x00\x00,-7\
-    \x0e\x00\x00\x07\x00\x00:\xfc3\x0e\x00\x00\x03\x00\x00,-10\x0e\x00\x00\x0a\x00\x00\x0d\x09\
-    \xbaI\x00\xfamisses=9\x0e\x00\x00\x09\x00\x00\xcb\xf670\x0e\x00\x00F\x00\x00,88\x0e\x00\x00\
-    X\x00\x00:\xfc-8\x0e\x00\x00\x08\x00\x00,-22\x0e\x00\x00\x16\x00\x00:\xfc-5\x0e\x00\x00\x05\
-    \x00\x00,0\x0e\x00\x00\x00\x00\x00\x0d\x09\xc4H\x00\xfamisses=10\x0e\x00\x00\x0a\x00\x00\xcb\
-    \xf670\x0e\x00\x00F\x00\x00,88\x0e\x00\x00X\x00\x00:\xfc8\x0e\x00\x00\x08\x00\x00,-22\x0e\x00\
-    \x00\x16\x00\x00:\xfc5\x0e\x00\x00\x05\x00\x00,0\x0e\x00\x00\x00\x00\x00\x0d\x09\xce\x02\x00\
-    \xfe\x0d\x0b\xb8\x08\x00\xeajumble\x0d\x0b\xc2\x0d\x00\xebg=1\x0e\x00\x00\x01\x00\x00\xccn\
-    \x0d\x0b\xcc)\x00\xf1p=g:\xf1h$=\"JUMBLE \"+\xc1g+\"/\"+\xc1n:\xed5100\x0e\x00\x00\xec\x13\
-    \x00\x0d\x0b\xd6\x0a\x01\xf5\xac4\x0e\x00\x00\x04\x00\x00,1\x0e\x00\x00\x01\x00\x00;\"Type\
-    \x20a word from your tiles.\";\xac6\x0e\x00\x00\x06\x00\x00,1\x0e\x00\x00\x01\x00\x00;\"0 \
-    takes a tile back, and ENTER\";\xac7\x0e\x00\x00\x07\x00\x00,1\x0e\x00\x00\x01\x00\x00;\"s\
-    tops the clock.\";\xac9\x0e\x00\x00\x09\x00\x00,1\x0e\x00\x00\x01\x00\x00;\"Score the tile\
-    s, 1 for each 5\";\xac10\x0e\x00\x00\x0a\x00\x00,1\x0e\x00\x00\x01\x00\x00;\"seconds left,\
-    \x20and 10 for using\";\xac11\x0e\x00\x00\x0b\x00\x00,1\x0e\x00\x00\x01\x00\x00;\"all seve\
-    n.\"\x0d\x0b\xe0/\x00\xf1m$=n$(p,\xccl(p))+\", are you ready?\":\xed6000\x0e\x00\x00p\x17\x00\
-    \x0d\x0b\xea$\x00\xed5100\x0e\x00\x00\xec\x13\x00:\xed3200\x0e\x00\x00\x80\x0c\x00:\xed340\
-    0\x0e\x00\x00H\x0d\x00\x0d\x0b\xf4F\x00\xfa\xb1w$<2\x0e\x00\x00\x02\x00\x00\xcb\xf1m$=\"No\
-    \x20word, no score.\":\xd7.4\x0e\x7fL\xcc\xcc\xcd,-12\x0e\x00\x00\x0c\x00\x00:\xec3120\x0e\
-    \x00\x000\x0c\x00\x0d\x0b\xfe/\x00\xf1points=\xba(left/5\x0e\x00\x00\x05\x00\x00)+10\x0e\x00\
-    \x00\x0a\x00\x00*(\xb1w$=7\x0e\x00\x00\x07\x00\x00)\x0d\x0c\x08+\x00\xebi=1\x0e\x00\x00\x01\
-    \x00\x00\xcc\xb1w$:\xf1points=points+\xa8v(w$(i)):\xf3i\x0d\x0c\x12\x0c\x00\xed3700\x0e\x00\
-    \x00t\x0e\x00\x0d\x0c\x1c%\x00\xf1p=g:\xed5800\x0e\x00\x00\xa8\x16\x00:\xfapoints\xcb\xed5\
-    900\x0e\x00\x00\x0c\x17\x00\x0d\x0c&'\x00\xf1m$=n$(p,\xccl(p))+\" scores \"+\xc1points+\".\
-    \"\x0d\x0c0\x0c\x00\xed6000\x0e\x00\x00p\x17\x00\x0d\x0c:\x03\x00\xf3g\x0d\x0cD\x02\x00\xfe\
-    \x0d\x0c\x80\x10\x00\xeadeal the tiles\x0d\x0c\x8a\x07\x00\xf1s$=\"\"\x0d\x0c\x94\x13\x00\xeb\
-    i=1\x0e\x00\x00\x01\x00\x00\xcc7\x0e\x00\x00\x07\x00\x00\x0d\x0c\x9eN\x00\xf1a$=\"BCCDDDFG\
-    GHHJKLLLMMNNNNPPRRRRSSSSTTTTVWXYZ\":\xfai<4\x0e\x00\x00\x04\x00\x00\xcb\xf1a$=\"AAAEEEEIIO\
-    OU\"\x0d\x0c\xa8\x1c\x00\xf1s$=s$+a$(1\x0e\x00\x00\x01\x00\x00+\xba(\xa5*\xb1a$))\x0d\x0c\xb2\
-    \x03\x00\xf3i\x0d\x0c\xbc-\x00\xed1300\x0e\x00\x00\x14\x05\x00:\xf1r$=w$:\xf1hue=6\x0e\x00\
-    \x00\x06\x00\x00:\xf1row=3\x0e\x00\x00\x03\x00\x00\x0d\x0c\xc6Q\x00\xebi=1\x0e\x00\x00\x01\
-    \x00\x00\xcc7\x0e\x00\x00\x07\x00\x00:\xf1t$=r$(i):\xf1worth=\xa8v(t$):\xf1col=4\x0e\x00\x00\
-    \x04\x00\x00*i-2\x0e\x00\x00\x02\x00\x00:\xed5500\x0e\x00\x00|\x15\x00:\xf3i\x0d\x0c\xd0\x02\
-    \x00\xfe\x0d\x0dH\x10\x00\xearace the clock\x0d\x0dR)\x00\xf1w$=\"\":\xf1l$=\"\":\xf1left=\
-    30\x0e\x00\x00\x1e\x00\x00:\xe9f(7\x0e\x00\x00\x07\x00\x00)\x0d\x0d\\@\x00\xf5\xac13\x0e\x00\
-    \x00\x0d\x00\x00,1\x0e\x00\x00\x01\x00\x00;\xda4\x0e\x00\x00\x04\x00\x00;b$(\xcc30\x0e\x00\
-    \x00\x1e\x00\x00):\xf1m$=\"Go!\":\xed5300\x0e\x00\x00\xb4\x14\x00\x0d\x0df*\x00\xf423672\x0e\
-    \x00\x00x\\\x00,0\x0e\x00\x00\x00\x00\x00:\xf423673\x0e\x00\x00y\\\x00,0\x0e\x00\x00\x00\x00\
-    \x00\x0d\x0dp \x00\xfa30\x0e\x00\x00\x1e\x00\x00-\xa8t()\xc8left\xcb\xec3480\x0e\x00\x00\x98\
-    \x0d\x00\x0d\x0dz'\x00\xf5\xac13\x0e\x00\x00\x0d\x00\x00,left;\" \":\xf1left=left-1\x0e\x00\
-    \x00\x01\x00\x00\x0d\x0d\x84H\x00\xfaleft<6\x0e\x00\x00\x06\x00\x00\xcb\xf5\xac13\x0e\x00\x00\
-    \x0d\x00\x00,1\x0e\x00\x00\x01\x00\x00;\xda2\x0e\x00\x00\x02\x00\x00;b$(\xccleft):\xd7.02\x0e\
-    {#\xd7\x0a>,24\x0e\x00\x00\x18\x00\x00\x0d\x0d\x8e\"\x00\xfaleft=0\x0e\x00\x00\x00\x00\x00\
-    \xcb\xd7.5\x0e\x80\x00\x00\x00\x00,0\x0e\x00\x00\x00\x00\x00:\xfe\x0d\x0d\x98\x19\x00\xf1k\
-    $=\xa6:\xfak$=l$\xcb\xec3440\x0e\x00\x00p\x0d\x00\x0d\x0d\xa2\x17\x00\xf1l$=k$:\xfak$=\xc2\
-    13\x0e\x00\x00\x0d\x00\x00\xcb\xfe\x0d\x0d\xac)\x00\xfa(k$=\"0\"\xc5k$=\xc212\x0e\x00\x00\x0c\
-    \x00\x00)\xc6w$\xc9\"\"\xcb\xec3580\x0e\x00\x00\xfc\x0d\x00\x0d\x0d\xb6\x14\x00\xfak$<\"A\"\
-    \xcb\xec3440\x0e\x00\x00p\x0d\x00\x0d\x0d\xc0)\x00\xebi=1\x0e\x00\x00\x01\x00\x00\xcc7\x0e\
-    \x00\x00\x07\x00\x00:\xfar$(i)=k$\xcb\xec3540\x0e\x00\x00\xd4\x0d\x00\x0d\x0d\xca\x0f\x00\xf3\
-    i:\xec3440\x0e\x00\x00p\x0d\x00\x0d\x0d\xd4\x1f\x00\xf1w$=w$+k$:\xf1r$(i)=\" \":\xf1f(\xb1\
-    w$)=i\x0d\x0d\xdeT\x00\xf1t$=\" \":\xf1worth=0\x0e\x00\x00\x00\x00\x00:\xf1hue=1\x0e\x00\x00\
-    \x01\x00\x00:\xf1row=3\x0e\x00\x00\x03\x00\x00:\xf1col=4\x0e\x00\x00\x04\x00\x00*i-2\x0e\x00\
-    \x00\x02\x00\x00:\xed5500\x0e\x00\x00|\x15\x00\x0d\x0d\xe8T\x00\xf1t$=k$:\xf1worth=\xa8v(t\
-    $):\xf1hue=5\x0e\x00\x00\x05\x00\x00:\xf1row=8\x0e\x00\x00\x08\x00\x00:\xf1col=4\x0e\x00\x00\
-    \x04\x00\x00*\xb1w$-2\x0e\x00\x00\x02\x00\x00:\xed5500\x0e\x00\x00|\x15\x00\x0d\x0d\xf2\x0c\
-    \x00\xec3440\x0e\x00\x00p\x0d\x00\x0d\x0d\xfcV\x00\xf1t$=\" \":\xf1worth=0\x0e\x00\x00\x00\
-    \x00\x00:\xf1hue=1\x0e\x00\x00\x01\x00\x00:\xf1row=8\x0e\x00\x00\x08\x00\x00:\xf1col=4\x0e\
-    \x00\x00\x04\x00\x00*\xb1w$-2\x0e\x00\x00\x02\x00\x00:\xed5500\x0e\x00\x00|\x15\x00\x0d\x0e\
-    \x065\x00\xf1i=f(\xb1w$):\xf1t$=w$(\xb1w$):\xf1r$(i)=t$:\xf1w$=w$(\xcc\xb1w$-1\x0e\x00\x00\
-    \x01\x00\x00)\x0d\x0e\x10K\x00\xf1worth=\xa8v(t$):\xf1hue=6\x0e\x00\x00\x06\x00\x00:\xf1ro\
-    w=3\x0e\x00\x00\x03\x00\x00:\xf1col=4\x0e\x00\x00\x04\x00\x00*i-2\x0e\x00\x00\x02\x00\x00:\
-    \xed5500\x0e\x00\x00|\x15\x00\x0d\x0e\x1a\x0c\x00\xec3440\x0e\x00\x00p\x0d\x00\x0d\x0et\x11\
-    \x00\xeahear challenges\x0d\x0e~\x0d\x00\xebp=1\x0e\x00\x00\x01\x00\x00\xccn\x0d\x0e\x88\x11\
-    \x00\xfap=g\xcb\xec3750\x0e\x00\x00\xa6\x0e\x00\x0d\x0e\x92>\x00\xed5200\x0e\x00\x00P\x14\x00\
-    :\xf1m$=n$(p,\xccl(p))+\", challenge it? Y/N\":\xed6100\x0e\x00\x00\xd4\x17\x00\x0d\x0e\x9c\
-    \x14\x00\xfak$=\"Y\"\xcb\xec3770\x0e\x00\x00\xba\x0e\x00\x0d\x0e\xa6\x03\x00\xf3p\x0d\x0e\xb0\
-    \x02\x00\xfe\x0d\x0e\xba0\x00\xf1m$=\"Look it up. Is it a word? Y/N\":\xed6100\x0e\x00\x00\
-    \xd4\x17\x00\x0d\x0e\xc4>\x00\xf1stake=points\xc6k$=\"Y\":\xf1points=5\x0e\x00\x00\x05\x00\
-    \x00:\xfak$=\"Y\"\xcb\xf1points=-5\x0e\x00\x00\x05\x00\x00\x0d\x0e\xce%\x00\xed5800\x0e\x00\
-    \x00\xa8\x16\x00:\xd7.3\x0e\x7f\x19\x99\x99\x9a,2\x0e\x00\x00\x02\x00\x00*points\x0d\x0e\xd8\
-    L\x00\xf1m$=n$(p,\xccl(p))+(\" wins\"\xc6k$=\"N\")+(\" loses\"\xc6k$=\"Y\")+\" 5 points.\"\
-    :\xed6000\x0e\x00\x00p\x17\x00\x0d\x0e\xe2\x0e\x00\xf1points=stake\x0d\x0e\xec\x02\x00\xfe\
-    \x0d\x0f\xa0\x12\x00\xeacrown the winner\x0d\x0f\xaa8\x00\xf1best=0\x0e\x00\x00\x00\x00\x00\
-    :\xf1h$=\"FINAL SCORES\":\xf1p=0\x0e\x00\x00\x00\x00\x00:\xed5100\x0e\x00\x00\xec\x13\x00\x0d\
-    \x0f\xb4#\x00\xebi=1\x0e\x00\x00\x01\x00\x00\xccn:\xfas(i)>best\xcb\xf1best=s(i)\x0d\x0f\xbe\
-    \x03\x00\xf3i\x0d\x0f\xc8\x0d\x00\xebi=1\x0e\x00\x00\x01\x00\x00\xccn\x0d\x0f\xd2\x82\x00\xf5\
-    \xac1\x0e\x00\x00\x01\x00\x00+2\x0e\x00\x00\x02\x00\x00*i,1\x0e\x00\x00\x01\x00\x00;n$(i);\
-    \" \";\xda5\x0e\x00\x00\x05\x00\x00+(s(i)=best);b$(\xcc\xba(14\x0e\x00\x00\x0e\x00\x00*s(i\
-    )/(best+\xc3best)));\xda1\x0e\x00\x00\x01\x00\x00;\" \";s(i);\" WINS\"\xc6s(i)=best\x0d\x0f\
-    \xdc\x03\x00\xf3i\x0d\x0f\xe6\x0c\x00\xed5900\x0e\x00\x00\x0c\x17\x00\x0d\x0f\xf0\x02\x00\xfe\
-    \x0d\x13\x88\x0c\x00\xearead a key\x0d\x13\x92\x12\x00\xfa\xa6\xc9\"\"\xcb\xec5010\x0e\x00\
-    \x00\x92\x13\x00\x0d\x13\x9c\x19\x00\xf1k$=\xa6:\xfak$=\"\"\xcb\xec5020\x0e\x00\x00\x9c\x13\
-    \x00\x0d\x13\xa6\x02\x00\xfe\x0d\x13\xec\x0a\x00\xeanew page\x0d\x13\xf6U\x00\xfb:\xf5\xda\
-    0\x0e\x00\x00\x00\x00\x00;b$;\xac0\x0e\x00\x00\x00\x00\x00,\xa8c(h$);\xd96\x0e\x00\x00\x06\
-    \x00\x00;\xdc1\x0e\x00\x00\x01\x00\x00;h$;\xac20\x0e\x00\x00\x14\x00\x00,0\x0e\x00\x00\x00\
-    \x00\x00;\xdc0\x0e\x00\x00\x00\x00\x00;b$;b$\x0d\x14\x00\x0c\x00\xed5200\x0e\x00\x00P\x14\x00\
-    \x0d\x14\x0a\x02\x00\xfe\x0d\x14P\x11\x00\xeashow the scores\x0d\x14Z\x0d\x00\xebq=1\x0e\x00\
-    \x00\x01\x00\x00\xccn\x0d\x14d:\x00\xf1e$=n$(q,\xccl(q)-(l(q)=7\x0e\x00\x00\x07\x00\x00\xc6\
-    s(q)>99\x0e\x00\x00c\x00\x00))+\" \"+\xc1s(q)+b$\x0d\x14ng\x00\xf5\xac20\x0e\x00\x00\x14\x00\
-    \x00+(q>3\x0e\x00\x00\x03\x00\x00),11\x0e\x00\x00\x0b\x00\x00*(q-1\x0e\x00\x00\x01\x00\x00\
-    )-33\x0e\x00\x00!\x00\x00*(q>3\x0e\x00\x00\x03\x00\x00);\xda6\x0e\x00\x00\x06\x00\x00*(q=p\
-    );\xd99\x0e\x00\x00\x09\x00\x00;e$(\xcc10\x0e\x00\x00\x0a\x00\x00)\x0d\x14x\x03\x00\xf3q\x0d\
-    \x14\x82\x02\x00\xfe\x0d\x14\xb4\x0a\x00\xeaannounce\x0d\x14\xbe*\x00\xf5\xac18\x0e\x00\x00\
-    \x12\x00\x00,0\x0e\x00\x00\x00\x00\x00;b$;\xac18\x0e\x00\x00\x12\x00\x00,\xa8c(m$);m$\x0d\x14\
-    \xc8\x02\x00\xfe\x0d\x15\x18\x10\x00\xealay out a word\x0d\x15\"\x0f\x00\xf1worth=0\x0e\x00\
-    \x00\x00\x00\x00\x0d\x15,L\x00\xebi=1\x0e\x00\x00\x01\x00\x00\xcc\xb1w$:\xf1t$=w$(i):\xf1c\
-    ol=12\x0e\x00\x00\x0c\x00\x00-2\x0e\x00\x00\x02\x00\x00*\xb1w$+4\x0e\x00\x00\x04\x00\x00*i\
-    :\xed5500\x0e\x00\x00|\x15\x00:\xf3i\x0d\x156\x02\x00\xfe\x0d\x15|\x0d\x00\xeadraw a tile\x0d\
-    \x15\x86\x89\x00\xf5\xdahue;\xd90\x0e\x00\x00\x00\x00\x00;\xdchue>1\x0e\x00\x00\x01\x00\x00\
-    ;\xacrow,col;\"   \";\xacrow+1\x0e\x00\x00\x01\x00\x00,col;\" \";t$;\" \";\xacrow+2\x0e\x00\
-    \x00\x02\x00\x00,col;\"  \";\xd92\x0e\x00\x00\x02\x00\x00;\xc2(32\x0e\x00\x00 \x00\x00+(16\
-    \x0e\x00\x00\x10\x00\x00+worth\xc6worth))\x0d\x15\x90\x02\x00\xfe\x0d\x15\xe0\x0d\x00\xeap\
-    ick a word\x0d\x15\xea2\x00\xfaused=60\x0e\x00\x00<\x00\x00\xcb\xe9u(6\x0e\x00\x00\x06\x00\
-    \x00,12\x0e\x00\x00\x0c\x00\x00):\xf1used=0\x0e\x00\x00\x00\x00\x00\x0d\x15\xf4E\x00\xf1i=\
-    1\x0e\x00\x00\x01\x00\x00+\xba(\xa5*6\x0e\x00\x00\x06\x00\x00):\xf1j=1\x0e\x00\x00\x01\x00\
-    \x00+\xba(\xa5*12\x0e\x00\x00\x0c\x00\x00):\xfau(i,j)\xcb\xec5620\x0e\x00\x00\xf4\x15\x00\x0d\
-    \x15\xfe#\x00\xf1u(i,j)=1\x0e\x00\x00\x01\x00\x00:\xf1used=used+1\x0e\x00\x00\x01\x00\x00\x0d\
-    \x16\x08\x1b\x00\xe59000\x0e\x00\x00(#\x00+10\x0e\x00\x00\x0a\x00\x00*i:\xe3c$\x0d\x16\x12\
-    \x14\x00\xebi=1\x0e\x00\x00\x01\x00\x00\xccj:\xe3s$:\xf3i\x0d\x16\x1c\x02\x00\xfe\x0d\x16D\
-    \x0d\x00\xeanext player\x0d\x16N\x1d\x00\xf1p=p+1\x0e\x00\x00\x01\x00\x00:\xfap>n\xcb\xf1p\
-    =1\x0e\x00\x00\x01\x00\x00\x0d\x16X\x0c\x00\xed5200\x0e\x00\x00P\x14\x00\x0d\x16b\x02\x00\xfe\
-    \x0d\x16\xa8\x0e\x00\xeaaward points\x0d\x16\xb2.\x00\xf1s(p)=s(p)+points:\xfas(p)<0\x0e\x00\
-    \x00\x00\x00\x00\xcb\xf1s(p)=0\x0e\x00\x00\x00\x00\x00\x0d\x16\xbc\x0c\x00\xed5200\x0e\x00\
-    \x00P\x14\x00\x0d\x16\xc6\x02\x00\xfe\x0d\x17\x0c\x09\x00\xeafanfare\x0d\x17\x16L\x00\xd7.\
-    1\x0e}L\xcc\xcc\xcd,12\x0e\x00\x00\x0c\x00\x00:\xd7.1\x0e}L\xcc\xcc\xcd,16\x0e\x00\x00\x10\
-    \x00\x00:\xd7.1\x0e}L\xcc\xcc\xcd,19\x0e\x00\x00\x13\x00\x00:\xd7.3\x0e\x7f\x19\x99\x99\x9a\
-    ,24\x0e\x00\x00\x18\x00\x00\x0d\x17 \x02\x00\xfe\x0d\x17p\x13\x00\xeaannounce and wait\x0d\
-    \x17z?\x00\xed5300\x0e\x00\x00\xb4\x14\x00:\xf5#1\x0e\x00\x00\x01\x00\x00;\xac1\x0e\x00\x00\
-    \x01\x00\x00,10\x0e\x00\x00\x0a\x00\x00;\xd95\x0e\x00\x00\x05\x00\x00;\"Press a key\"\x0d\x17\
-    \x84\x10\x00\xed5000\x0e\x00\x00\x88\x13\x00:\xee\"\"\x0d\x17\x8e\x02\x00\xfe\x0d\x17\xd4\x0f\
-    \x00\xeaask yes or no\x0d\x17\xde\x0c\x00\xed5300\x0e\x00\x00\xb4\x14\x00\x0d\x17\xe8'\x00\
-    \xed5000\x0e\x00\x00\x88\x13\x00:\xfak$\xc9\"Y\"\xc6k$\xc9\"N\"\xcb\xec6120\x0e\x00\x00\xe8\
-    \x17\x00\x0d\x17\xf2\x02\x00\xfe\x0d#2\x83\x00\xe4\"An animal\",\"BADGER\",\"GIRAFFE\",\"P\
-    ENGUIN\",\"DOLPHIN\",\"WALRUS\",\"OCTOPUS\",\"SQUIRREL\",\"LIZARD\",\"HEDGEHOG\",\"OSTRICH\
-    \",\"JAGUAR\",\"BUFFALO\"\x0d#<\x85\x00\xe4\"Good to eat\",\"PANCAKE\",\"BISCUIT\",\"APRIC\
-    OT\",\"NOODLE\",\"WAFFLE\",\"PUMPKIN\",\"CUSTARD\",\"RHUBARB\",\"SAUSAGE\",\"MUFFIN\",\"CO\
-    CONUT\",\"PORRIDGE\"\x0d#F\x85\x00\xe4\"Makes music\",\"TRUMPET\",\"VIOLIN\",\"BANJO\",\"G\
-    UITAR\",\"BASSOON\",\"CYMBAL\",\"UKULELE\",\"BAGPIPES\",\"TROMBONE\",\"WHISTLE\",\"PICCOLO\
-    \",\"CLARINET\"\x0d#P\x86\x00\xe4\"In the house\",\"KETTLE\",\"PILLOW\",\"CURTAIN\",\"WARD\
-    ROBE\",\"MIRROR\",\"BLANKET\",\"CHIMNEY\",\"CUPBOARD\",\"DOORBELL\",\"CARPET\",\"BATHTUB\"\
-    ,\"CANDLE\"\x0d#Z\x80\x00\xe4\"In the sky\",\"RAINBOW\",\"COMET\",\"JUPITER\",\"GALAXY\",\"\
-    BALLOON\",\"ECLIPSE\",\"THUNDER\",\"ROCKET\",\"GLIDER\",\"AURORA\",\"TORNADO\",\"AIRSHIP\"\
-    \x0d#d\x7f\x00\xe4\"A job\",\"PLUMBER\",\"DENTIST\",\"JUGGLER\",\"FARMER\",\"LAWYER\",\"BU\
-    TCHER\",\"SAILOR\",\"MECHANIC\",\"FLORIST\",\"JOCKEY\",\"SURGEON\",\"SHEPHERD\"\x0d";
+// What LIST, PEEK, SAVE and the interpreter see, and what sets the pace.
+const LISTING: &str = r#"
+10 REM Word Games, for two to six players on the TS2068
+20 RANDOMIZE : POKE 23658,8
+30 BORDER 1: PAPER 1: INK 7: CLS
+40 DIM b$(32): DIM u(6,12): LET used=0
+50 DEF FN c(a$«=3DBA282824»)=INT ((32-LEN a$)/2)
+60 DEF FN v(a$«=3DAF223124»)=CODE "13321424185131139111144849"(CODE a$-64)-48
+70 DEF FN t()=INT ((PEEK 23672+256*PEEK 23673)/60)
+80 GO SUB 500
+100 ON ERR GO TO 400
+110 GO SUB 700
+120 GO SUB 5000
+130 IF k$="A" THEN GO SUB 1000: GO TO 110
+140 IF k$="H" THEN GO SUB 2000: GO TO 110
+150 IF k$="J" THEN GO SUB 3000: GO TO 110
+160 IF k$<>"Q" THEN GO TO 120
+170 ON ERR RESET
+180 GO SUB 4000
+190 STOP
+400 REM give up the game, on BREAK
+410 BEEP .3,-12: GO TO 100
+500 REM meet the players
+510 LET hue=6: LET w$="WORD": LET row=3: GO SUB 5400
+520 LET hue=5: LET w$="GAMES": LET row=7: GO SUB 5400
+530 PRINT AT 12,2;"Anagrams, Hangman and Jumble"
+540 INPUT "How many players (2 to 6)? ";LINE a$
+550 IF LEN a$<>1 OR a$<"2" OR a$>"6" THEN BEEP .2,-12: GO TO 540
+560 LET n=VAL a$
+590 DIM n$(n,7): DIM l(n): DIM s(n): LET first=1
+600 FOR p=1 TO n
+610 INPUT "Name of player ";(p);"? ";LINE a$
+620 IF a$="" THEN LET a$="PLAYER"+STR$ p
+630 LET n$(p)=a$: LET l(p)=LEN a$: IF l(p)>7 THEN LET l(p)=7
+640 PRINT AT 14+p,11;INK 6;p;" ";INK 7;n$(p)
+650 NEXT p
+660 RETURN
+700 REM show the menu
+710 LET h$="WORD GAMES": LET p=0: GO SUB 5100
+720 RESTORE 790: LET hue=6: LET col=2: LET worth=0
+730 FOR m=0 TO 2
+740 READ a$,c$,d$: LET t$=a$(1): LET row=3+4*m: GO SUB 5500
+750 PRINT AT row,7;INK 6;a$;AT row+1,7;INK 7;c$;AT row+2,7;d$
+760 NEXT m
+770 PRINT AT 16,3;INK 5;"Press A, H or J to play,";AT 17,3;"or Q to crown the winner."
+780 RETURN
+790 DATA "ANAGRAMS","Unscramble the word","before your rivals do."
+800 DATA "HANGMAN","Score for every letter.","Mind the last miss!"
+810 DATA "JUMBLE","Seven tiles, 30 seconds.","Bluff if you dare."
+1000 REM anagrams
+1010 FOR g=1 TO n
+1020 LET p=g: LET h$="ANAGRAMS "+STR$ g+"/"+STR$ n: GO SUB 5100
+1030 GO SUB 5600: GO SUB 1300
+1040 LET hue=6: LET row=5: GO SUB 5400
+1050 PRINT AT 3,FN c(c$);INK 5;c$
+1060 LET shown=0
+1070 LET w$=s$(TO shown)+b$(TO LEN s$-shown): LET hue=5: LET row=10: GO SUB 5400
+1080 LET points=2*(LEN s$-shown-1)
+1090 LET m$=n$(p,TO l(p))+", for "+STR$ points+" points...": GO SUB 5300
+1100 INPUT "Word, or ENTER: ";LINE a$
+1110 IF a$=s$ THEN GO TO 1160
+1120 BEEP .25,-12: LET shown=shown+1
+1130 IF shown<LEN s$-1 THEN GO SUB 5700: GO TO 1070
+1140 LET m$="Nobody got it.": LET hue=7
+1150 GO TO 1180
+1160 GO SUB 5800: GO SUB 5900
+1170 LET m$=n$(p,TO l(p))+" wins "+STR$ points+" points!": LET hue=4
+1180 LET w$=s$: GO SUB 5400: GO SUB 6000
+1190 NEXT g
+1200 RETURN
+1300 REM scramble
+1310 LET a$=s$: LET w$=""
+1320 FOR i=LEN s$ TO 1 STEP -1
+1330 LET j=1+INT (RND*i): LET w$=w$+a$(j): LET a$(j)=a$(i)
+1340 NEXT i
+1350 IF w$=s$ THEN GO TO 1310
+1360 RETURN
+2000 REM hangman
+2010 LET p=first: LET first=first+1: IF first>n THEN LET first=1
+2020 LET h$="HANGMAN": GO SUB 5100: GO SUB 5600
+2030 LET g$="ABCDEFGHIJKLMNOPQRSTUVWXYZ": LET misses=0: LET hidden=LEN s$
+2040 PRINT AT 4,15;INK 5;c$;AT 11,15;INK 7;g$(TO 13);AT 13,15;g$(14 TO )
+2050 FOR i=1 TO LEN s$: PRINT AT 7,13+2*i;PAPER 5;" ": NEXT i
+2060 PRINT AT 16,0;PAPER 4;b$(TO 13)
+2070 LET m$=n$(p,TO l(p))+", pick a letter.": GO SUB 5300
+2080 GO SUB 5000: IF k$<"A" OR k$>"Z" THEN GO TO 2080
+2090 LET j=CODE k$-64: IF g$(j)=" " THEN GO TO 2080
+2100 LET g$(j)=" ": PRINT AT 11,15;g$(TO 13);AT 13,15;g$(14 TO )
+2110 LET points=0
+2120 FOR i=1 TO LEN s$
+2130 IF s$(i)=k$ THEN PRINT AT 7,13+2*i;PAPER 6;INK 0;BRIGHT 1;k$: BEEP .08,12+2*i: LET points=points+1
+2140 NEXT i
+2150 IF points=0 THEN GO TO 2200
+2160 LET hidden=hidden-points: IF hidden>0 THEN GO SUB 5800: GO TO 2080
+2170 LET points=points+5: GO SUB 5800: GO SUB 5900
+2180 LET m$=n$(p,TO l(p))+" saves him: 5 bonus!": GO SUB 6000
+2190 RETURN
+2200 LET misses=misses+1: GO SUB 2400: BEEP .15,-misses
+2210 IF misses<10 THEN GO SUB 5700: GO TO 2070
+2220 FOR i=1 TO LEN s$
+2230 IF g$(CODE s$(i)-64)<>" " THEN PRINT AT 7,13+2*i;PAPER 2;s$(i)
+2240 NEXT i
+2250 LET points=-3: GO SUB 5800
+2260 BEEP .5,-10: BEEP .35,-10: BEEP .15,-10: BEEP .7,-15
+2270 LET m$=n$(p,TO l(p))+" hanged him: lose 3.": GO SUB 6000
+2280 RETURN
+2400 REM draw the gallows
+2410 IF misses=1 THEN FOR i=48 TO 51: PLOT 8,i: DRAW 86,0: NEXT i
+2420 IF misses=2 THEN FOR i=20 TO 23: PLOT i,52: DRAW 0,103: NEXT i
+2430 IF misses=3 THEN FOR i=152 TO 155: PLOT 24,i: DRAW 54,0: PLOT 24,i-22: DRAW 20,20: NEXT i
+2440 IF misses=4 THEN PLOT 70,151: DRAW 0,-17
+2450 IF misses=5 THEN CIRCLE 70,124,9: PLOT 67,126: PLOT 73,126: PLOT 67,120: DRAW 6,0
+2460 IF misses=6 THEN PLOT 70,114: DRAW 0,-26
+2470 IF misses=7 THEN PLOT 70,110: DRAW -10,-7: DRAW -3,-10
+2480 IF misses=8 THEN PLOT 70,110: DRAW 10,-7: DRAW 3,-10
+2490 IF misses=9 THEN PLOT 70,88: DRAW -8,-22: DRAW -5,0
+2500 IF misses=10 THEN PLOT 70,88: DRAW 8,-22: DRAW 5,0
+2510 RETURN
+3000 REM jumble
+3010 FOR g=1 TO n
+3020 LET p=g: LET h$="JUMBLE "+STR$ g+"/"+STR$ n: GO SUB 5100
+3030 PRINT AT 4,1;"Type a word from your tiles.";AT 6,1;"0 takes a tile back, and ENTER";AT 7,1;"stops the clock.";AT 9,1;"Score the tiles, 1 for each 5";AT 10,1;"seconds left, and 10 for using";AT 11,1;"all seven."
+3040 LET m$=n$(p,TO l(p))+", are you ready?": GO SUB 6000
+3050 GO SUB 5100: GO SUB 3200: GO SUB 3400
+3060 IF LEN w$<2 THEN LET m$="No word, no score.": BEEP .4,-12: GO TO 3120
+3070 LET points=INT (left/5)+10*(LEN w$=7)
+3080 FOR i=1 TO LEN w$: LET points=points+FN v(w$(i)): NEXT i
+3090 GO SUB 3700
+3100 LET p=g: GO SUB 5800: IF points THEN GO SUB 5900
+3110 LET m$=n$(p,TO l(p))+" scores "+STR$ points+"."
+3120 GO SUB 6000
+3130 NEXT g
+3140 RETURN
+3200 REM deal the tiles
+3210 LET s$=""
+3220 FOR i=1 TO 7
+3230 LET a$="BCCDDDFGGHHJKLLLMMNNNNPPRRRRSSSSTTTTVWXYZ": IF i<4 THEN LET a$="AAAEEEEIIOOU"
+3240 LET s$=s$+a$(1+INT (RND*LEN a$))
+3250 NEXT i
+3260 GO SUB 1300: LET r$=w$: LET hue=6: LET row=3
+3270 FOR i=1 TO 7: LET t$=r$(i): LET worth=FN v(t$): LET col=4*i-2: GO SUB 5500: NEXT i
+3280 RETURN
+3400 REM race the clock
+3410 LET w$="": LET l$="": LET left=30: DIM f(7)
+3420 PRINT AT 13,1;PAPER 4;b$(TO 30): LET m$="Go!": GO SUB 5300
+3430 POKE 23672,0: POKE 23673,0
+3440 IF 30-FN t()>=left THEN GO TO 3480
+3450 PRINT AT 13,left;" ": LET left=left-1
+3460 IF left<6 THEN PRINT AT 13,1;PAPER 2;b$(TO left): BEEP .02,24
+3470 IF left=0 THEN BEEP .5,0: RETURN
+3480 LET k$=INKEY$: IF k$=l$ THEN GO TO 3440
+3490 LET l$=k$: IF k$=CHR$ 13 THEN RETURN
+3500 IF (k$="0" OR k$=CHR$ 12) AND w$<>"" THEN GO TO 3580
+3510 IF k$<"A" THEN GO TO 3440
+3520 FOR i=1 TO 7: IF r$(i)=k$ THEN GO TO 3540
+3530 NEXT i: GO TO 3440
+3540 LET w$=w$+k$: LET r$(i)=" ": LET f(LEN w$)=i
+3550 LET t$=" ": LET worth=0: LET hue=1: LET row=3: LET col=4*i-2: GO SUB 5500
+3560 LET t$=k$: LET worth=FN v(t$): LET hue=5: LET row=8: LET col=4*LEN w$-2: GO SUB 5500
+3570 GO TO 3440
+3580 LET t$=" ": LET worth=0: LET hue=1: LET row=8: LET col=4*LEN w$-2: GO SUB 5500
+3590 LET i=f(LEN w$): LET t$=w$(LEN w$): LET r$(i)=t$: LET w$=w$(TO LEN w$-1)
+3600 LET worth=FN v(t$): LET hue=6: LET row=3: LET col=4*i-2: GO SUB 5500
+3610 GO TO 3440
+3700 REM hear challenges
+3710 FOR p=1 TO n
+3720 IF p=g THEN GO TO 3750
+3730 GO SUB 5200: LET m$=n$(p,TO l(p))+", challenge it? Y/N": GO SUB 6100
+3740 IF k$="Y" THEN GO TO 3770
+3750 NEXT p
+3760 RETURN
+3770 LET m$="Look it up. Is it a word? Y/N": GO SUB 6100
+3780 LET stake=points AND k$="Y": LET points=5: IF k$="Y" THEN LET points=-5
+3790 GO SUB 5800: BEEP .3,2*points
+3800 LET m$=n$(p,TO l(p))+(" wins" AND k$="N")+(" loses" AND k$="Y")+" 5 points.": GO SUB 6000
+3810 LET points=stake
+3820 RETURN
+4000 REM crown the winner
+4010 LET best=0: LET h$="FINAL SCORES": LET p=0: GO SUB 5100
+4020 FOR i=1 TO n: IF s(i)>best THEN LET best=s(i)
+4030 NEXT i
+4040 FOR i=1 TO n
+4050 PRINT AT 1+2*i,1;n$(i);" ";PAPER 5+(s(i)=best);b$(TO INT (14*s(i)/(best+NOT best)));PAPER 1;" ";s(i);" WINS" AND s(i)=best
+4060 NEXT i
+4070 GO SUB 5900
+4080 RETURN
+5000 REM read a key
+5010 IF INKEY$<>"" THEN GO TO 5010
+5020 LET k$=INKEY$: IF k$="" THEN GO TO 5020
+5030 RETURN
+5100 REM new page
+5110 CLS : PRINT PAPER 0;b$;AT 0,FN c(h$);INK 6;BRIGHT 1;h$;AT 20,0;BRIGHT 0;b$;b$
+5120 GO SUB 5200
+5130 RETURN
+5200 REM show the scores
+5210 FOR q=1 TO n
+5220 LET e$=n$(q,TO l(q)-(l(q)=7 AND s(q)>99))+" "+STR$ s(q)+b$
+5230 PRINT AT 20+(q>3),11*(q-1)-33*(q>3);PAPER 6*(q=p);INK 9;e$(TO 10)
+5240 NEXT q
+5250 RETURN
+5300 REM announce
+5310 PRINT AT 18,0;b$;AT 18,FN c(m$);m$
+5320 RETURN
+5400 REM lay out a word
+5410 LET worth=0
+5420 FOR i=1 TO LEN w$: LET t$=w$(i): LET col=12-2*LEN w$+4*i: GO SUB 5500: NEXT i
+5430 RETURN
+5500 REM draw a tile
+5510 PRINT PAPER hue;INK 0;BRIGHT hue>1;AT row,col;"   ";AT row+1,col;" ";t$;" ";AT row+2,col;"  ";INK 2;CHR$ (32+(16+worth AND worth))
+5520 RETURN
+5600 REM pick a word
+5610 IF used=60 THEN DIM u(6,12): LET used=0
+5620 LET i=1+INT (RND*6): LET j=1+INT (RND*12): IF u(i,j) THEN GO TO 5620
+5630 LET u(i,j)=1: LET used=used+1
+5640 RESTORE 9000+10*i: READ c$
+5650 FOR i=1 TO j: READ s$: NEXT i
+5660 RETURN
+5700 REM next player
+5710 LET p=p+1: IF p>n THEN LET p=1
+5720 GO SUB 5200
+5730 RETURN
+5800 REM award points
+5810 LET s(p)=s(p)+points: IF s(p)<0 THEN LET s(p)=0
+5820 GO SUB 5200
+5830 RETURN
+5900 REM fanfare
+5910 BEEP .1,12: BEEP .1,16: BEEP .1,19: BEEP .3,24
+5920 RETURN
+6000 REM announce and wait
+6010 GO SUB 5300: PRINT #1;AT 1,10;INK 5;"Press a key"
+6020 GO SUB 5000: INPUT ""
+6030 RETURN
+6100 REM ask yes or no
+6110 GO SUB 5300
+6120 GO SUB 5000: IF k$<>"Y" AND k$<>"N" THEN GO TO 6120
+6130 RETURN
+9010 DATA "An animal","BADGER","GIRAFFE","PENGUIN","DOLPHIN","WALRUS","OCTOPUS","SQUIRREL","LIZARD","HEDGEHOG","OSTRICH","JAGUAR","BUFFALO"
+9020 DATA "Good to eat","PANCAKE","BISCUIT","APRICOT","NOODLE","WAFFLE","PUMPKIN","CUSTARD","RHUBARB","SAUSAGE","MUFFIN","COCONUT","PORRIDGE"
+9030 DATA "Makes music","TRUMPET","VIOLIN","BANJO","GUITAR","BASSOON","CYMBAL","UKULELE","BAGPIPES","TROMBONE","WHISTLE","PICCOLO","CLARINET"
+9040 DATA "In the house","KETTLE","PILLOW","CURTAIN","WARDROBE","MIRROR","BLANKET","CHIMNEY","CUPBOARD","DOORBELL","CARPET","BATHTUB","CANDLE"
+9050 DATA "In the sky","RAINBOW","COMET","JUPITER","GALAXY","BALLOON","ECLIPSE","THUNDER","ROCKET","GLIDER","AURORA","TORNADO","AIRSHIP"
+9060 DATA "A job","PLUMBER","DENTIST","JUGGLER","FARMER","LAWYER","BUTCHER","SAILOR","MECHANIC","FLORIST","JOCKEY","SURGEON","SHEPHERD"
+"#;

@@ -60,11 +60,6 @@ pub fn from_char(machine: Machine, character: char) -> Option<u8> {
     }
 }
 
-/// The code that ends a line.
-pub const fn newline(machine: Machine) -> u8 {
-    if matches!(machine, Machine::Zx81) { 0x76 } else { 0x0D }
-}
-
 /// The characters for a string of codes.
 pub fn decode(machine: Machine, codes: &[u8]) -> String {
     codes.iter().map(|&code| to_char(machine, code)).collect()

@@ -12,6 +12,8 @@ pub mod cost;
 pub mod image;
 pub mod number;
 pub mod program;
+pub mod scanner;
+pub mod source;
 pub mod syntax;
 pub mod tape;
 

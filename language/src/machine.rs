@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 /// A computer that runs Sinclair BASIC.
@@ -52,6 +53,15 @@ impl Machine {
             Self::Spectrum48 | Self::Spectrum128 => 23_755,
             Self::Ts2068 => 26_710,
             Self::Zx81 => 16_509,
+        }
+    }
+
+    /// The addresses that hold nothing of the program, its variables or its place.
+    #[doc(hidden)]
+    pub const fn plain_memory(self) -> &'static [RangeInclusive<u16>] {
+        match self {
+            Self::Zx81 => &[0..=16_390, 16_393..=16_403, 16_414..=16_424, 16_427..=16_508],
+            _ => &[0..=23_617, 23_624..=23_636, 23_655..=23_754],
         }
     }
 

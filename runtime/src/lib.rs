@@ -26,7 +26,7 @@ mod value;
 mod variable;
 mod zx;
 
-pub use compiled::{Compiled, Datum};
+pub use compiled::{Compiled, Datum, Entry};
 pub use host::ScriptError;
 pub use keywords::{Call, Pen, Print, Printable};
 pub use launch::{Array, Ending, Headless, Outcome};
@@ -41,16 +41,17 @@ pub use variable::{
     Variable, Variables, Waiting,
 };
 pub use zx::{Flow, Next, Routine, Zx};
-pub use zx2rs_language::number::{Float, Number};
+pub use zx2rs_language::number::{Float, Number, Real};
 pub use zx2rs_language::{Halt, Machine, Report};
 
 /// Everything that generated code names.
 pub mod prelude {
     pub use crate::Datum::{Folded, Formula, Int, Num, Str};
+    pub use crate::Next::{GoTo, Return};
     pub use crate::{
-        ArrayVariable, Code, Compiled, Datum, FloatVariable, Flow, Halt, Machine, Next, Number,
-        Part, Program, Report, Routine, Stretch, Text, TextVariable, Textual, Variable, Zx, num,
-        variables,
+        ArrayVariable, Code, Compiled, Datum, Entry, FloatVariable, Flow, Halt, Machine, Next,
+        Number, Part, Program, Report, Routine, Stretch, Text, TextVariable, Textual, Variable, Zx,
+        num, variables,
     };
     pub use std::process::ExitCode;
 }

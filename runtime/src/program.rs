@@ -2,7 +2,7 @@
 
 use crate::compiled::{self, Compiled, Exit};
 use crate::host::{Cycles, Host, View};
-use crate::listing::Listing;
+use crate::listing::{Listing, MarkerPrices};
 use crate::machine::Computer;
 use crate::variable::Table;
 use crate::zx::{Deck, End, Inheritance, Launch, MachineCode, Transfer, Zx};
@@ -10,6 +10,7 @@ use std::collections::HashSet;
 use zx2rs_language::Machine;
 use zx2rs_language::image::{Image, Line, Segment, join_lines, split_lines};
 use zx2rs_language::program::Position;
+use zx2rs_language::source::read_listing;
 use zx2rs_language::tape::StoredVariable;
 
 /// A compiled BASIC program, ready to run in any host.
@@ -19,7 +20,7 @@ pub struct Program {
     name: &'static str,
     machine: Machine,
     run: fn(&Zx, &[u8], Transfer) -> Exit,
-    lines: &'static [u8],
+    lines: Lines,
     variables: &'static [u8],
     autostart: Option<u16>,
     memory: &'static [(u16, &'static [u8])],
@@ -27,6 +28,13 @@ pub struct Program {
     sequels: &'static [&'static Program],
     /// Reached only from here, so that the linker leaves the Z80 out of a program without USR.
     machine_code: Option<MachineCode>,
+}
+
+#[derive(Clone, Copy)]
+enum Lines {
+    Text(&'static str),
+    /// Of a program that is interpreted, or whose markers give their own prices.
+    Bytes(&'static [u8]),
 }
 
 /// What is left after a run.
@@ -39,7 +47,16 @@ pub(crate) struct Finished {
 }
 
 impl Program {
-    /// `lines` is the tokenised program, which LIST, PEEK and SAVE see.
+    /// `listing` is what LIST, PEEK, SAVE and the interpreter see, and it sets the pace.
+    pub const fn compiled<V: Compiled>(
+        name: &'static str,
+        machine: Machine,
+        listing: &'static str,
+    ) -> Self {
+        Self { lines: Lines::Text(listing), ..Self::new::<V>(name, machine, &[]) }
+    }
+
+    #[doc(hidden)]
     pub const fn new<V: Compiled>(
         name: &'static str,
         machine: Machine,
@@ -50,7 +67,7 @@ impl Program {
             name,
             machine,
             run,
-            lines,
+            lines: Lines::Bytes(lines),
             variables: &[],
             autostart: None,
             memory: &[],
@@ -142,7 +159,12 @@ impl Program {
                 }
                 inherited.computer.write_variables(&image.variables);
                 let program = self.closest_to(&image.lines);
-                let zx = Zx::new(inherited, Listing::new(&image, program.lines), machine_code);
+                let listing = Listing::new(&image, join_lines(&program.lines()));
+                let marker_prices = match program.lines {
+                    Lines::Text(_) => listing.marker_prices(),
+                    Lines::Bytes(_) => MarkerPrices::none(),
+                };
+                let zx = Zx::new(inherited, listing, marker_prices, machine_code);
                 zx.set_position(position);
                 let exit = (program.run)(&zx, &image.variables, zx.prepare(start));
                 interpreted += zx.clock.interpreted.get();
@@ -158,6 +180,13 @@ impl Program {
         })
     }
 
+    fn lines(&self) -> Vec<Line> {
+        match self.lines {
+            Lines::Text(listing) => read_listing(self.machine, listing),
+            Lines::Bytes(area) => split_lines(area),
+        }
+    }
+
     fn programs(&self) -> impl Iterator<Item = &Self> {
         [self].into_iter().chain(self.sequels.iter().copied())
     }
@@ -166,7 +195,7 @@ impl Program {
     fn closest_to(&self, lines: &[Line]) -> &Self {
         let wanted: HashSet<_> = lines.iter().collect();
         let differences = |program: &&Self| {
-            let own = split_lines(program.lines);
+            let own = program.lines();
             let shared = own.iter().filter(|line| wanted.contains(line)).count();
             (own.len() + lines.len()).saturating_sub(2 * shared)
         };
@@ -181,7 +210,7 @@ impl Program {
         let segment = |&(address, bytes): &(u16, &[u8])| Segment { address, bytes: bytes.to_vec() };
         let image = Image {
             machine: self.machine,
-            lines: split_lines(self.lines),
+            lines: self.lines(),
             variables: self.autostart.map_or(Vec::new(), |_| self.variables.to_vec()),
             autostart: self.autostart,
             memory: self.memory.iter().map(segment).collect(),

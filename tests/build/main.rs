@@ -40,7 +40,7 @@ fn edited() -> String {
     let listing = fs::read("suites/edited.bas").expect("a listing");
     let transpiled = transpile("edited.bas", &listing, &Options::new());
     let rust = transpiled.unwrap_or_else(|errors| panic!("{errors}")).module("zx2rs");
-    rust.replace(r#".item("BASIC")"#, r#".item("Rust")"#)
+    rust.replace(r#"("BASIC")"#, r#"("Rust")"#)
 }
 
 fn write(name: &str, rust: String) {

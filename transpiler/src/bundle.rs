@@ -126,7 +126,7 @@ fn asks_for(tape: &TapeCommand, name: &str, is_next: bool) -> bool {
 
 /// Whether USR of a number is written anywhere, even in a string that VAL might be given, or
 /// could come in a program that this one loads.
-fn may_call_machine_code(program: &Program) -> bool {
+pub(crate) fn may_call_machine_code(program: &Program) -> bool {
     if [TapeAction::Load, TapeAction::Merge]
         .into_iter()
         .any(|action| statements(program, action).next().is_some())

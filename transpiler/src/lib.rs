@@ -16,6 +16,7 @@ mod bundle;
 mod convert;
 mod diagnostic;
 mod emit;
+mod form;
 mod front;
 mod lints;
 mod options;

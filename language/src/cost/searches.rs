@@ -5,12 +5,10 @@
 
 use super::Work;
 use crate::image::Line;
+use crate::scanner::{Markers, Part, parts};
 use crate::{Keyword, Machine};
 use std::collections::HashMap;
 use std::ops::Range;
-
-const NUMBER_MARK: u8 = 0x0E;
-const STORED_NUMBER_SIZE: usize = 5;
 
 /// The cycles for every search in one program.
 pub struct Searches {
@@ -88,17 +86,14 @@ fn split_statements(machine: Machine, bytes: &[u8]) -> Vec<Vec<u8>> {
     if machine == Machine::Zx81 {
         return vec![bytes.to_vec()];
     }
-    let (then, mut codes) = (Keyword::Then.code(machine), bytes.iter().copied());
-    let (mut statements, mut statement, mut is_quoted) = (Vec::new(), Vec::new(), false);
-    while let Some(code) = codes.next() {
-        statement.push(code);
-        is_quoted ^= code == b'"';
-        if code == NUMBER_MARK {
-            codes.nth(STORED_NUMBER_SIZE - 1);
-        } else if !is_quoted && (code == b':' || Some(code) == then) {
+    let (mut statements, mut statement) = (Vec::new(), Vec::new());
+    for (offset, part) in parts(machine, bytes) {
+        statement.push(bytes[offset]);
+        if matches!(part, Part::Character(':') | Part::Keyword(Keyword::Then)) {
             statements.push(std::mem::take(&mut statement));
         }
     }
+    statement.push(Markers::of(machine).newline);
     statements.push(statement);
     statements
 }

@@ -13,6 +13,7 @@ mod operators;
 mod print;
 mod quick;
 mod read;
+mod real;
 mod round;
 mod series;
 
@@ -25,13 +26,14 @@ pub use float::Float;
 pub use functions::next_random;
 pub use print::{Digits, format, str_leaves_stray};
 pub use read::{parse, parse_binary, parse_on};
+pub use real::Real;
 
 /// A BASIC number, or the fault that arose in working it out.
 ///
 /// Arithmetic gives the very bits that the machine would. An operation that fails gives a fault,
 /// and later operations pass the fault on, the left operand's first, until [`checked`] raises it.
 ///
-/// `==` compares representations, so the small integer 1 differs from the float 1. BASIC's `=` is
+/// `==` of two of them compares representations, so the small integer 1 differs from the float 1. BASIC's `=` is
 /// [`equals`].
 ///
 /// [`checked`]: Self::checked

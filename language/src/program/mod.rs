@@ -6,10 +6,12 @@
 pub mod constants;
 mod position;
 mod prices;
+mod runs;
 pub mod variables;
 
 pub use position::Position;
 pub use prices::Prices;
+pub use runs::runs;
 
 use crate::Machine;
 use crate::image::{self, Image};
@@ -194,11 +196,6 @@ impl Program {
     /// Every expression of the program.
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
         (0..self.statements.len()).flat_map(|id| self.nodes_of(id))
-    }
-
-    /// Whether a statement can run machine code.
-    pub fn calls_machine_code(&self, id: StatementId) -> bool {
-        self.command(id).operands().into_iter().any(|node| self.involves(node, is_usr))
     }
 
     /// Whether an expression can leave a stray value where an operator's left operand should be.

@@ -50,7 +50,7 @@ impl Variable {
     }
 
     /// A damaged tape can hold a name that no program could.
-    fn saved(saved: &StoredVariable) -> Option<Self> {
+    pub fn saved(saved: &StoredVariable) -> Option<Self> {
         let letter = Letter(saved.name.chars().next().filter(char::is_ascii_lowercase)?);
         let is_proper =
             saved.name.bytes().all(|code| code.is_ascii_lowercase() || code.is_ascii_digit());

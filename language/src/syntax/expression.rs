@@ -26,10 +26,11 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(Op::postfix(Rule::slicer))
 });
 
-/// An expression and the byte at which it starts, for errors of type.
+/// An expression and the bytes at which it starts and ends.
 struct Located {
     expression: Expression,
     offset: usize,
+    end: usize,
 }
 
 impl Located {
@@ -167,21 +168,37 @@ impl Scanned<'_> {
     }
 
     fn located(&self, pair: Pair<'_>) -> Parsed<Located> {
-        let at = |offset, expression: Parsed<Expression>| {
-            Ok(Located { expression: expression?, offset })
+        // Brackets and a plus sign make no expression of their own.
+        let at = |offset, end, is_new: bool, expression: Parsed<Expression>| {
+            self.spans.borrow_mut().extend(is_new.then_some(offset..end));
+            Ok(Located { expression: expression?, offset, end })
         };
+        let end = |pair: &Pair<'_>| self.offset_at(pair.as_span().end());
         PRECEDENCE
-            .map_primary(|primary| at(self.offset(&primary), self.primary(primary)))
+            .map_primary(|primary| {
+                at(
+                    self.offset(&primary),
+                    end(&primary),
+                    !primary.as_str().starts_with('('),
+                    self.primary(primary),
+                )
+            })
             .map_prefix(|operator, operand| {
-                at(self.offset(&operator), self.prefix(&operator, operand?))
+                let operand: Located = operand?;
+                at(
+                    self.offset(&operator),
+                    operand.end,
+                    operator.as_str() != "+",
+                    self.prefix(&operator, operand),
+                )
             })
             .map_postfix(|operand, slicer| {
                 let operand = operand?;
-                at(operand.offset, self.slice(operand, slicer))
+                at(operand.offset, end(&slicer), true, self.slice(operand, slicer))
             })
             .map_infix(|left, operator, right| {
-                let left = left?;
-                at(left.offset, infix(left, operator.as_str(), right?))
+                let (left, right) = (left?, right?);
+                at(left.offset, right.end, true, infix(left, operator.as_str(), right))
             })
             .parse(pair.into_inner())
     }

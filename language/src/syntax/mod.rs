@@ -18,6 +18,7 @@ use crate::Machine;
 use grammar::{Grammar, Rule};
 use pest::Parser;
 use scan::Scanned;
+use std::cmp::Reverse;
 
 mod grammar {
     #[derive(pest_derive::Parser)]
@@ -51,7 +52,9 @@ pub fn parse_line(machine: Machine, bytes: &[u8]) -> ParsedLine {
             line.error.get_or_insert(error);
             Command::Nonsense
         });
-        line.statements.push(Statement { command, span: start..scanned.end });
+        let mut expression_spans = scanned.spans.take();
+        expression_spans.sort_by_key(|span| (span.end, Reverse(span.start)));
+        line.statements.push(Statement { command, span: start..scanned.end, expression_spans });
         next = scanned.next_statement;
     }
     line

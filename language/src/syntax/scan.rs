@@ -2,7 +2,10 @@
 
 use super::{Literal, MAX_NESTING, MAX_OPERATORS, Problem, SyntaxError};
 use crate::number::{self, Number};
+use crate::scanner::Markers;
 use crate::{Keyword, Machine, charset};
+use std::cell::RefCell;
+use std::ops::Range;
 
 /// A statement as the grammar reads it, with the way back to its bytes.
 pub(super) struct Scanned<'a> {
@@ -14,6 +17,8 @@ pub(super) struct Scanned<'a> {
     pub end: usize,
     pub next_statement: Option<usize>,
     pub error: Option<SyntaxError>,
+    /// The bytes of each expression that has been built.
+    pub spans: RefCell<Vec<Range<usize>>>,
 }
 
 struct Token {
@@ -31,22 +36,6 @@ pub(super) enum Value {
     Text(Vec<u8>),
 }
 
-/// The codes that give a line its structure.
-struct Markers {
-    newline: u8,
-    number: u8,
-    quote: u8,
-}
-
-impl Markers {
-    fn of(machine: Machine) -> Self {
-        match machine {
-            Machine::Zx81 => Self { newline: 0x76, number: 0x7E, quote: 0x0B },
-            _ => Self { newline: 0x0D, number: 0x0E, quote: b'"' },
-        }
-    }
-}
-
 const STORED_NUMBER_LENGTH: usize = 6;
 
 impl<'a> Scanned<'a> {
@@ -60,6 +49,7 @@ impl<'a> Scanned<'a> {
             end: start,
             next_statement: None,
             error: None,
+            spans: RefCell::default(),
         };
         scanned.scan();
         scanned.check_size();
@@ -187,10 +177,7 @@ impl<'a> Scanned<'a> {
             && marker == markers.number
         {
             self.end += STORED_NUMBER_LENGTH;
-            return Literal {
-                value: self.machine.scope(|| Number::from_bytes([a, b, c, d, e])),
-                digits,
-            };
+            return Literal { value: Number::from_bytes_on(self.machine, [a, b, c, d, e]), digits };
         }
         self.end = resume;
         let value = self.machine.scope(|| match digits.strip_prefix('b') {

@@ -42,6 +42,8 @@ pub struct Statement {
     pub command: Command,
     /// Its bytes within the line.
     pub span: Range<usize>,
+    /// Those of its expressions, each after the ones inside it.
+    pub expression_spans: Vec<Range<usize>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use super::Compiled;
 use crate::interpreter::interpret;
-use crate::variable::{Table, Variables, exchange, stored};
+use crate::variable::{Table, Variables, exchange, is_set, stored};
 use crate::zx::{End, Flow, Launch, Next, Routine, Transfer, Zx};
 use std::ops::ControlFlow;
 use zx2rs_language::program::Position;
@@ -22,7 +22,7 @@ pub(crate) fn run<V: Compiled>(zx: &Zx, variables: &[u8], mut transfer: Transfer
     loop {
         zx.write_back(v);
         zx.control.must_leave.set(false);
-        let start = |line| enter(zx, zx.find(Position::start_of(line))?);
+        let start = |v: &V, line| enter(zx, v, zx.find(Position::start_of(line))?);
         let flow = match transfer {
             Transfer::Routine(routine) => routine
                 .downcast()
@@ -30,14 +30,21 @@ pub(crate) fn run<V: Compiled>(zx: &Zx, variables: &[u8], mut transfer: Transfer
                 .or(Err(Report::StatementLost.into())),
             Transfer::Run(line) => {
                 *v = V::default();
-                // A ZX81's RUN keeps the GO SUB stack.
-                let is_fresh = zx.gosubs.depth() == 0 && zx.listing.borrow().drift.stale.is_empty();
+                // A ZX81's RUN keeps the GO SUB stack, and a computed RUN can ask for any entry.
+                let assumes_nothing = zx
+                    .find(Position::start_of(line))
+                    .ok()
+                    .and_then(V::entry_at)
+                    .is_some_and(|entry| entry.3.is_empty());
+                let is_fresh = assumes_nothing
+                    && zx.gosubs.depth() == 0
+                    && zx.listing.borrow().drift.stale.is_empty();
                 zx.control.has_strayed.set(!is_fresh);
-                start(line)
+                start(v, line)
             }
             Transfer::Start(line) => {
                 zx.control.has_strayed.set(true);
-                start(line)
+                start(v, line)
             }
             Transfer::Resume(position) => resume(zx, v, position).map(Next::GoTo),
             Transfer::Stop(halt) => Err(halt),
@@ -66,6 +73,7 @@ impl Zx {
             drive(self, v, flow, depth)?;
         }
         self.gosubs.set_depth(depth - 1);
+        self.spend(self.marker_prices.of_ending(caller));
         Ok(())
     }
 }
@@ -77,28 +85,33 @@ fn drive<V: Compiled>(zx: &Zx, v: &mut V, mut flow: Flow<V>, depth: usize) -> Re
         flow = match flow? {
             Next::GoTo(routine) => routine(zx, v),
             Next::Return if depth > 0 && zx.gosubs.depth() == depth => return Ok(()),
-            Next::Return => enter(zx, zx.find_after(zx.pop_caller()?)?),
+            Next::Return => enter(zx, v, zx.find_after(zx.pop_caller()?)?),
             // The loop may be one that the open calls were not compiled to come back from.
             Next::After(origin) if depth > 0 && zx.control.has_strayed.get() => {
                 Err(zx.transfer(Transfer::Resume(zx.find_after(origin)?)))
             }
-            Next::After(origin) => enter(zx, zx.find_after(origin)?),
+            Next::After(origin) => enter(zx, v, zx.find_after(origin)?),
             Next::Statement | Next::Line => Err(Report::StatementLost.into()),
         };
     }
 }
 
-fn enter<V: Compiled>(zx: &Zx, position: Position) -> Flow<V> {
-    entry(zx, position).map(Next::GoTo).ok_or_else(|| zx.transfer(Transfer::Resume(position)))
+fn enter<V: Compiled>(zx: &Zx, v: &V, position: Position) -> Flow<V> {
+    entry(zx, v, position).map(Next::GoTo).ok_or_else(|| zx.transfer(Transfer::Resume(position)))
 }
 
 /// The function that can take over at a place.
-fn entry<V: Compiled>(zx: &Zx, Position { line, statement }: Position) -> Option<Routine<V>> {
-    let is_here = |entry: &&(u16, u8, _)| (entry.0, entry.1) == (line, statement);
-    let likely = V::ENTRIES.partition_point(|entry| (entry.0, entry.1) < (line, statement));
-    // An edited table may be out of order.
-    let entry = V::ENTRIES.get(likely).filter(is_here).or_else(|| V::ENTRIES.iter().find(is_here));
-    entry.filter(|_| !zx.is_stale(line)).map(|entry| entry.2)
+fn entry<V: Compiled>(
+    zx: &Zx,
+    variables: &dyn Variables,
+    position: Position,
+) -> Option<Routine<V>> {
+    let (.., routine, assumed) = V::entry_at(position)?;
+    let is_sound = || {
+        !zx.is_stale(position.line)
+            && assumed.split_whitespace().all(|name| is_set(variables, name))
+    };
+    (!zx.control.has_strayed.get() || is_sound()).then_some(routine)
 }
 
 /// Gets from any place to a function that can take over.
@@ -106,10 +119,11 @@ fn resume<V: Compiled>(zx: &Zx, v: &mut V, position: Position) -> Result<Routine
     zx.control.has_strayed.set(true);
     let mut position = zx.find(V::resume(zx, v, position)?)?;
     loop {
-        if let Some(routine) = entry(zx, position) {
+        if let Some(routine) = entry(zx, v, position) {
+            zx.set_position(position);
             return Ok(routine);
         }
-        let is_entry = |position| entry::<V>(zx, position).is_some();
+        let is_entry = |table: &Table, position| entry::<V>(zx, table, position).is_some();
         position = lend(zx, v, |table| interpret(zx, table, position, &is_entry))?;
     }
 }

@@ -5,17 +5,23 @@ use zx2rs_language::Halt;
 use zx2rs_language::program::Position;
 
 impl Zx {
-    /// Starts a line, and charges the cycles that the ROM takes up to the next marker.
+    /// Starts a line, and charges the time that the ROM takes up to the next marker.
     /// This is also where the screen is shown, the pace is kept and BREAK is noticed.
     #[inline(always)]
-    pub fn line(&self, line: u16, cycles: u32) -> Result<(), Halt> {
-        self.statement(line, 1, cycles)
+    pub fn at(&self, line: u16) -> Result<(), Halt> {
+        self.then(line, 1)
     }
 
-    /// Like [`line`](Self::line), at a later statement.
+    /// Like [`at`](Self::at), at a later statement of the line.
     #[inline(always)]
-    pub fn statement(&self, line: u16, statement: u8, cycles: u32) -> Result<(), Halt> {
-        self.set_position(Position { line, statement });
+    pub fn then(&self, line: u16, statement: u8) -> Result<(), Halt> {
+        let position = Position { line, statement };
+        self.mark(position, self.marker_prices.at(position))
+    }
+
+    #[inline(always)]
+    pub(crate) fn mark(&self, position: Position, cycles: u32) -> Result<(), Halt> {
+        self.set_position(position);
         self.spend(cycles);
         if self.clock.is_due() { self.attend_to_marker(cycles) } else { Ok(()) }
     }

@@ -15,14 +15,30 @@ use crate::zx::{Routine, Zx};
 use zx2rs_language::Halt;
 use zx2rs_language::program::Position;
 
+/// A place at which a function can take over: its line and statement, the function, and the variables
+/// that it counts on being set. One more than a line's last statement stands for the start of the next.
+pub type Entry<V> = (u16, u8, Routine<V>, &'static str);
+
 /// The tables of a generated program, implemented for the struct of its variables.
 pub trait Compiled: Variables + Default + 'static {
-    /// The line and statement of each place at which a function can take over, in order.
-    /// One more than a line's last statement stands for the start of the next.
-    const ENTRIES: &'static [(u16, u8, Routine<Self>)];
+    /// In the order of their places.
+    const ENTRIES: &'static [Entry<Self>];
 
     /// Each line that has DATA, and its items.
     const DATA: &'static [(u16, &'static [Datum<Self>])] = &[];
+
+    #[doc(hidden)]
+    #[inline]
+    fn entry_at(Position { line, statement }: Position) -> Option<Entry<Self>> {
+        let is_here = |entry: &&Entry<Self>| (entry.0, entry.1) == (line, statement);
+        let likely = Self::ENTRIES.partition_point(|entry| (entry.0, entry.1) < (line, statement));
+        // An edited table may be out of order.
+        Self::ENTRIES
+            .get(likely)
+            .filter(is_here)
+            .or_else(|| Self::ENTRIES.iter().find(is_here))
+            .copied()
+    }
 
     /// Gets the first chance at a place that was not foreseen. Gives where the run is to go on.
     #[doc(hidden)]
@@ -33,5 +49,5 @@ pub trait Compiled: Variables + Default + 'static {
 
 /// With no entries, all of a program is interpreted.
 impl Compiled for Table {
-    const ENTRIES: &'static [(u16, u8, Routine<Self>)] = &[];
+    const ENTRIES: &'static [Entry<Self>] = &[];
 }

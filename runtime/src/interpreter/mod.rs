@@ -44,7 +44,7 @@ pub(crate) fn interpret(
     zx: &Zx,
     variables: &mut Table,
     start: Position,
-    is_entry: &dyn Fn(Position) -> bool,
+    is_entry: &dyn Fn(&Table, Position) -> bool,
 ) -> Result<Position, Halt> {
     let parsed = Rc::clone(zx.listing.borrow().parsed());
     let mut interpreter = Interpreter { zx, parsed: &parsed, variables };
@@ -55,7 +55,7 @@ pub(crate) fn interpret(
     loop {
         let placed = parsed.program.statements.get(id).ok_or(Report::Ok)?;
         // Of two lines with one number, an entry means the first.
-        if is_entry(placed.position)
+        if is_entry(interpreter.variables, placed.position)
             && zx.lines().index_of(placed.position.line) == Some(placed.line_index)
         {
             return Ok(placed.position);

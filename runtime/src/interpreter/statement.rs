@@ -15,7 +15,7 @@ impl Interpreter<'_> {
         let (zx, work_out) = (self.zx, self.evaluator());
         match self.parsed.program.command(id) {
             Command::If(condition) => {
-                let holds = zx.test(work_out.number(condition))?;
+                let holds = work_out.number(condition).is_true()?;
                 return Ok(if holds { Onward::Statement } else { Onward::Line });
             }
             Command::For(header) => return self.start_loop(id, header),

@@ -42,6 +42,39 @@ impl Zx {
         self.poke_at(v, address.into(), value.into())
     }
 
+    /// PEEK of an address that holds nothing of the program or its variables.
+    #[inline]
+    pub fn peek_plain(&self, address: impl Into<Number>) -> Number {
+        number_or_fault(address.into().to_u16().map(|address| i32::from(self.plain_peek(address))))
+    }
+
+    /// POKE of an address that holds nothing of the program or its variables.
+    #[inline]
+    pub fn poke_plain(
+        &self,
+        address: impl Into<Number>,
+        value: impl Into<Number>,
+    ) -> Result<(), Halt> {
+        let (address, value) = (address.into().checked()?, signed_byte(value.into())?);
+        self.plain_poke(address.to_u16()?, value);
+        self.finish(Ok(()))
+    }
+
+    #[inline]
+    fn plain_peek(&self, address: u16) -> u8 {
+        let byte = self.computer.borrow_mut().plain_byte(address).copied();
+        byte.unwrap_or_else(|| self.computer().peek(address))
+    }
+
+    #[inline]
+    fn plain_poke(&self, address: u16, value: u8) {
+        let is_done =
+            self.computer.borrow_mut().plain_byte(address).map(|byte| *byte = value).is_some();
+        if !is_done {
+            self.computer().poke(address, value);
+        }
+    }
+
     /// FREE.
     pub fn free(&self, v: &impl Variables) -> Number {
         self.free_bytes(v)
@@ -50,11 +83,7 @@ impl Zx {
     pub(crate) fn peek_at(&self, variables: &dyn Variables, address: Number) -> Number {
         number_or_fault(address.to_u16().map(|address| {
             match self.region(address) {
-                Region::Plain | Region::Program => {
-                    if let Some(&mut byte) = self.computer.borrow_mut().plain_byte(address) {
-                        return i32::from(byte);
-                    }
-                }
+                Region::Plain | Region::Program => return i32::from(self.plain_peek(address)),
                 Region::Live(Live::Position) => self.expose_position(),
                 Region::Live(Live::Data) => self.expose_data_pointer(),
                 Region::Live(Live::Pointer) => {
@@ -76,10 +105,7 @@ impl Zx {
         let (address, value) = (address.checked()?, signed_byte(value)?);
         let address = address.to_u16()?;
         match self.region(address) {
-            Region::Plain if let Some(byte) = self.computer.borrow_mut().plain_byte(address) => {
-                *byte = value;
-            }
-            Region::Plain | Region::Live(Live::Pointer) => self.computer().poke(address, value),
+            Region::Plain | Region::Live(Live::Pointer) => self.plain_poke(address, value),
             Region::Live(Live::Position) => {
                 self.expose_position();
                 let next_line = self.read_word(ZX81_NXTLIN);

@@ -44,6 +44,7 @@ macro_rules! printable {
 printable!(digits: i32 => |value| value.into(), Number => |value| value, Variable => |value| value.into());
 printable!(digits: Float => |value| value.into(), FloatVariable => |value| value.into());
 printable!(codes: &str => |value| value.codes(), Text => |value| value.codes(), &TextVariable => |value| value.codes());
+printable!(codes: String => |value| value.codes(), &String => |value| value.codes(), &Text => |value| value.codes());
 
 /// The colour items, for any chain that has a `colour` method.
 macro_rules! colour_items {
@@ -74,6 +75,31 @@ impl Zx {
     /// PRINT of a single item.
     pub fn print_line(&self, item: impl Printable) -> Result<(), Halt> {
         self.print().item(item).end_line()
+    }
+
+    /// PRINT of a single item, with a semicolon after it.
+    pub fn print_item(&self, item: impl Printable) -> Result<(), Halt> {
+        self.print().item(item).end()
+    }
+
+    /// PRINT AT of a single item.
+    pub fn print_line_at(
+        &self,
+        row: impl Into<Number>,
+        column: impl Into<Number>,
+        item: impl Printable,
+    ) -> Result<(), Halt> {
+        self.print().at(row, column).item(item).end_line()
+    }
+
+    /// PRINT AT of a single item, with a semicolon after it.
+    pub fn print_at(
+        &self,
+        row: impl Into<Number>,
+        column: impl Into<Number>,
+        item: impl Printable,
+    ) -> Result<(), Halt> {
+        self.print().at(row, column).item(item).end()
     }
 }
 
@@ -110,6 +136,11 @@ impl<'a> Print<'a> {
     /// An apostrophe: starts a new line.
     pub fn newline(self) -> Self {
         self.then(Computer::print_newline)
+    }
+
+    /// Several commas.
+    pub fn commas(self, count: u16) -> Self {
+        (0..count).fold(self, |print, _| print.comma())
     }
 
     colour_items!();

@@ -85,12 +85,6 @@ statements! {
 }
 
 impl Zx {
-    /// IF. It does not count as a statement, since a marker follows on either side.
-    #[inline(always)]
-    pub fn test(&self, condition: impl Into<Number>) -> Result<bool, Halt> {
-        condition.into().is_true()
-    }
-
     /// SOUND: a register of the sound chip and its value, as many times as need be.
     pub fn sound(&self, settings: &[(Number, Number)]) -> Result<(), Halt> {
         self.act(|computer| {

@@ -2,11 +2,13 @@
 
 mod drift;
 mod lines;
+mod markers;
 mod parsed;
 pub(crate) mod tokens;
 
 pub(crate) use drift::Drift;
 pub(crate) use lines::{HEADER_SIZE, Lines};
+pub(crate) use markers::MarkerPrices;
 pub(crate) use parsed::Parsed;
 
 use std::cell::OnceCell;
@@ -20,17 +22,16 @@ pub(crate) struct Listing {
     pub drift: Drift,
     /// The program as it was loaded, without its lines. Prices depend on its variables and its start.
     loaded: Image,
-    compiled_area: &'static [u8],
-    /// A program that runs as it was compiled is never parsed.
+    compiled_area: Vec<u8>,
     compiled: OnceCell<Program>,
     parsed: OnceCell<Rc<Parsed>>,
 }
 
 impl Listing {
-    pub fn new(loaded: &Image, compiled_area: &'static [u8]) -> Self {
+    pub fn new(loaded: &Image, compiled_area: Vec<u8>) -> Self {
         let &Image { machine, ref variables, autostart, .. } = loaded;
         let mut listing = Self {
-            lines: Lines::new(machine, compiled_area),
+            lines: Lines::new(machine, &compiled_area),
             drift: Drift::default(),
             loaded: Image {
                 machine,
@@ -58,9 +59,14 @@ impl Listing {
         }
         let now = &self.parsed().program;
         let compiled =
-            self.compiled.get_or_init(|| now.with_lines(split_lines(self.compiled_area)));
+            self.compiled.get_or_init(|| now.with_lines(split_lines(&self.compiled_area)));
         self.drift = Drift::between(compiled, now);
         Some(earlier)
+    }
+
+    pub fn marker_prices(&self) -> MarkerPrices {
+        let Parsed { program, prices, .. } = &**self.parsed();
+        MarkerPrices::of(self.compiled.get().unwrap_or(program), prices)
     }
 
     pub fn command_at(&self, Position { line, statement }: Position) -> Option<&Command> {

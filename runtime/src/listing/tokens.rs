@@ -1,7 +1,8 @@
 //! A quick look at a line's text, for finding places in it as the interpreter's pointers would.
 
 use zx2rs_language::number::Number;
-use zx2rs_language::{Keyword, Machine, charset};
+use zx2rs_language::scanner::{Part, parts};
+use zx2rs_language::{Keyword, Machine};
 
 /// The bytes that follow the mark of a stored number.
 pub(crate) const STORED_SIZE: usize = 5;
@@ -30,36 +31,24 @@ pub(crate) type Placed = (usize, Token);
 
 /// The tokens of a line, which must have its end. A remark's text is left out.
 pub(crate) fn tokens(machine: Machine, line: &[u8]) -> Vec<Placed> {
-    let stored_mark = if machine == Machine::Zx81 { 126 } else { 14 };
-    let last = line.len().saturating_sub(1);
-    let (mut tokens, mut is_quoted, mut next) = (Vec::new(), false, 0);
-    while next < last {
-        let (offset, code) = (next, line[next]);
-        next += 1;
-        let token = match (Keyword::from_code(machine, code), charset::to_char(machine, code)) {
-            (None, '"') => {
-                is_quoted = !is_quoted;
+    let token = |(offset, part)| {
+        let token = match part {
+            Part::Keyword(Keyword::Then) | Part::Character(':') => Token::End,
+            Part::Keyword(keyword) => Token::Keyword(keyword),
+            Part::Stored(bytes) => Token::Stored(Number::from_bytes(bytes).to_u16().ok()),
+            Part::Quote | Part::Character('0'..='9' | 'a'..='z' | 'A'..='Z' | '.' | '$') => {
                 Token::Text
             }
-            _ if is_quoted => continue,
-            _ if code == stored_mark => {
-                let bytes = line[next..].first_chunk();
-                next += STORED_SIZE;
-                Token::Stored(bytes.and_then(|&bytes| Number::from_bytes(bytes).to_u16().ok()))
-            }
-            (Some(Keyword::Then), _) | (None, ':') => Token::End,
-            (Some(keyword), _) => Token::Keyword(keyword),
-            (None, ' ') => continue,
-            (None, '0'..='9' | 'a'..='z' | 'A'..='Z' | '.' | '$') => Token::Text,
-            (None, symbol) => Token::Symbol(symbol),
+            Part::Character(symbol) => Token::Symbol(symbol),
+            Part::Blank(_) | Part::Quoted(_) | Part::Remark(_) => return None,
         };
-        tokens.push((offset, token));
-        if token == Token::Keyword(Keyword::Rem) {
-            break;
-        }
-    }
-    tokens.push((last, Token::End));
-    tokens
+        Some((offset, token))
+    };
+    parts(machine, line)
+        .into_iter()
+        .filter_map(token)
+        .chain([(line.len().saturating_sub(1), Token::End)])
+        .collect()
 }
 
 /// Each statement's tokens, with its end.

@@ -8,7 +8,8 @@ use super::spectrum::Spectrum;
 use super::zx81::Zx81;
 use crate::host::{AfterReport, Cycles, Host, View};
 use zx2rs_language::number::Number;
-use zx2rs_language::{Halt, Machine, Report, charset};
+use zx2rs_language::scanner::Markers;
+use zx2rs_language::{Halt, Machine, Report};
 
 pub(crate) struct Computer {
     pub board: Board,
@@ -162,7 +163,7 @@ impl Computer {
         let memory = self.board.hardware.memory.tail(stated.start);
         let (memory, stated_end) =
             self.oversized.as_deref().map_or((memory, stated.len()), |area| (area, area.len()));
-        let (newline, mut end) = (charset::newline(self.board.hardware.model.machine), 0);
+        let (newline, mut end) = (Markers::of(self.board.hardware.model.machine).newline, 0);
         while let [0..0x40, _, low, high, text @ ..] = memory.get(end..).unwrap_or_default() {
             let length = usize::from(u16::from_le_bytes([*low, *high]));
             end += 4 + length;

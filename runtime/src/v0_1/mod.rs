@@ -1,11 +1,12 @@
 //! What only the Rust that release 0.1 generated needs.
 
 mod functions;
+mod markers;
 mod stretch;
 
 pub use stretch::Stretch;
 
-use crate::compiled::{Compiled, Datum};
+use crate::compiled::{Compiled, Datum, Entry};
 use crate::variable::Variables;
 use crate::zx::{Routine, Zx};
 use zx2rs_language::Halt;
@@ -20,8 +21,15 @@ pub trait Code: Variables + Default + 'static {
 }
 
 impl<V: Code> Compiled for V {
-    const ENTRIES: &'static [(u16, u8, Routine<Self>)] = <V as Code>::ENTRIES;
+    const ENTRIES: &'static [Entry<Self>] = &[];
     const DATA: &'static [(u16, &'static [Datum<Self>])] = <V as Code>::DATA;
+
+    fn entry_at(position: Position) -> Option<Entry<Self>> {
+        let mut entries = <V as Code>::ENTRIES
+            .iter()
+            .map(|&(line, statement, routine)| (line, statement, routine, ""));
+        entries.find(|&(line, statement, ..)| Position { line, statement } == position)
+    }
 
     fn resume(zx: &Zx, v: &mut Self, position: Position) -> Result<Position, Halt> {
         stretch::step_from(zx, v, position)

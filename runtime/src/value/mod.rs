@@ -12,7 +12,7 @@ pub use text::{Text, Textual};
 pub(crate) use operands::{Operand, OperandStack};
 pub(crate) use text::Codes;
 
-use zx2rs_language::number::Number;
+use zx2rs_language::number::{Float, Number};
 use zx2rs_language::syntax::Type;
 use zx2rs_language::{Halt, Report};
 
@@ -36,6 +36,18 @@ impl From<Text> for Value {
         Self::Text(text)
     }
 }
+
+macro_rules! values {
+    ($($kind:ty => |$value:ident| $converted:expr),*) => {$(
+        impl From<$kind> for Value {
+            fn from($value: $kind) -> Self {
+                $converted.into()
+            }
+        }
+    )*};
+}
+
+values!(i32 => |whole| Number::whole(whole), Float => |float| *float, &str => |text| text.text(), &Text => |text| text.clone());
 
 impl From<Halt> for Value {
     fn from(halt: Halt) -> Self {

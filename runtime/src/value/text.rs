@@ -6,9 +6,10 @@ use super::{OUT_OF_MEMORY, number_or_fault};
 use smallvec::SmallVec;
 use std::borrow::Cow;
 use std::cmp::Ordering;
+use std::fmt;
 use std::ops::Add;
 use zx2rs_language::number::Number;
-use zx2rs_language::{Halt, Machine, charset};
+use zx2rs_language::{Halt, Machine, charset, source};
 
 /// The value of a string expression, or the fault that arose in working it out.
 ///
@@ -20,6 +21,12 @@ pub struct Text(Result<SmallVec<[u8; 32]>, Halt>);
 const LONGEST: usize = u16::MAX as usize;
 
 impl Text {
+    /// LEN.
+    #[inline]
+    pub fn len(&self) -> Number {
+        self.length()
+    }
+
     /// CHR$.
     #[inline]
     pub fn chr(code: impl Into<Number>) -> Self {
@@ -67,6 +74,13 @@ impl From<Halt> for Text {
     }
 }
 
+impl fmt::Display for Text {
+    /// Writes the characters, which for a fault is nothing.
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&charset::decode(Machine::current(), self.0.as_deref().unwrap_or_default()))
+    }
+}
+
 impl Default for Text {
     fn default() -> Self {
         Self(Ok(SmallVec::new()))
@@ -89,7 +103,8 @@ macro_rules! comparisons {
 /// What BASIC does with strings: a literal, a [`Text`] or a `TextVariable`.
 ///
 /// In a literal, `▘` and its kin are block graphics, `Ⓐ` to `Ⓤ` user-defined graphics, `🅰` to `🆉` the
-/// ZX81's inverse letters, and U+E000 plus a code is that code.
+/// ZX81's inverse letters, and `␣` is the block with no ink. Any other code stands between `«` and `»`: `«INK 2»`,
+/// `«PRINT»`, `«6»`.
 pub trait Textual {
     /// The character codes, or the fault.
     fn codes(&self) -> Result<Cow<'_, [u8]>, Halt>;
@@ -144,7 +159,13 @@ pub trait Textual {
         Text::from_result(self.codes())
     }
 
-    /// LEN.
+    /// The string for comparing, or the fault that it holds.
+    #[inline]
+    fn ok(&self) -> Result<Text, Halt> {
+        self.codes().map(|codes| Text::of(&codes))
+    }
+
+    /// LEN. As `len`, it would take the place of `str`'s own.
     #[inline]
     fn length(&self) -> Number {
         number_or_fault(self.codes().map(|codes| codes.len() as i32))
@@ -220,9 +241,16 @@ impl Textual for str {
     }
 }
 
+impl Textual for String {
+    #[inline]
+    fn codes(&self) -> Codes<'_> {
+        self.as_str().codes()
+    }
+}
+
 #[inline(never)]
 fn encode(machine: Machine, text: &str) -> Vec<u8> {
-    charset::encode(machine, text).collect()
+    source::read_codes(machine, text)
 }
 
 impl<T: Textual + ?Sized> Textual for &T {
@@ -260,5 +288,19 @@ impl Add<Text> for &str {
 
     fn add(self, right: Text) -> Text {
         self.text() + right
+    }
+}
+
+impl<Right: Textual + ?Sized> PartialEq<Right> for Text {
+    #[inline]
+    fn eq(&self, other: &Right) -> bool {
+        matches!((self.codes(), other.codes()), (Ok(own), Ok(other)) if own.iter().eq(other.iter()))
+    }
+}
+
+impl<Right: Textual + ?Sized> PartialOrd<Right> for Text {
+    #[inline]
+    fn partial_cmp(&self, other: &Right) -> Option<Ordering> {
+        Some(self.codes().ok()?.iter().cmp(other.codes().ok()?.iter()))
     }
 }

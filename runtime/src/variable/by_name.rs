@@ -1,6 +1,7 @@
 //! Reaching a program's variables by name, for the interpreter, PEEK, SAVE and LOAD.
 
 use super::{ArrayVariable, Table, TextVariable, Variable};
+use crate::value::Textual;
 use crate::zx::{MadeAt, Zx};
 use std::mem;
 use zx2rs_language::tape::{StoredValue, StoredVariable};
@@ -23,12 +24,12 @@ pub trait Variables {
 
 /// Declares the struct that holds a program's variables.
 ///
-/// A field's BASIC name is its own up to any underscore, so `a`, `a_array` and `a_str` are `a`,
-/// `a()` and `a$`. Its type is [`Variable`], [`FloatVariable`](crate::FloatVariable),
+/// Each field is followed by its name in BASIC, as in `score: Variable = "s"`. With none, that is the
+/// field's own up to any underscore. Its type is [`Variable`], [`FloatVariable`](crate::FloatVariable),
 /// [`ArrayVariable`] or [`TextVariable`].
 #[macro_export]
 macro_rules! variables {
-    ($(#[$attribute:meta])* $visibility:vis struct $name:ident { $($field:ident: $kind:ty),* $(,)? }) => {
+    ($(#[$attribute:meta])* $visibility:vis struct $name:ident { $($field:ident: $kind:ty $(= $basic:literal)?),* $(,)? }) => {
         $(#[$attribute])*
         #[derive(Default)]
         $visibility struct $name {
@@ -38,11 +39,11 @@ macro_rules! variables {
 
         impl $crate::Variables for $name {
             fn visit<'a>(&'a self, _visitor: &mut dyn FnMut(&'static str, $crate::Slot<'a>)) {
-                $(_visitor(stringify!($field), (&self.$field).into());)*
+                $(_visitor([$($basic,)? stringify!($field)][0], (&self.$field).into());)*
             }
 
             fn visit_mut<'a>(&'a mut self, _visitor: &mut dyn FnMut(&'static str, $crate::SlotMut<'a>)) {
-                $(_visitor(stringify!($field), (&mut self.$field).into());)*
+                $(_visitor([$($basic,)? stringify!($field)][0], (&mut self.$field).into());)*
             }
 
             fn others(&self) -> &$crate::Table {
@@ -122,7 +123,7 @@ impl Slot<'_> {
 }
 
 fn basic_name(field: &str) -> &str {
-    field.split('_').next().unwrap_or(field)
+    field.split(['_', '$', '(']).next().unwrap_or(field)
 }
 
 #[inline]
@@ -156,6 +157,18 @@ fn find_or_add<'a>(
         }
     });
     found
+}
+
+/// Whether a number, or with `$` a string, can be read.
+pub(crate) fn is_set(variables: &dyn Variables, name: &str) -> bool {
+    match find(
+        variables,
+        basic_name(name),
+        if name.ends_with('$') { Kind::Text } else { Kind::Number },
+    ) {
+        Some(Slot::Text(variable)) => variable.codes().is_ok(),
+        slot => slot.is_some_and(|slot| slot.made_at() != MadeAt::NEVER),
+    }
 }
 
 /// Swaps each field with its namesake in a table. Once lends them to the interpreter, and a second

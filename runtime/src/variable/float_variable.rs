@@ -19,6 +19,12 @@ impl FloatVariable {
         self.0.set(zx, value)
     }
 
+    /// LET of a variable that is already set, with a value that cannot fail.
+    #[inline(always)]
+    pub fn put(&mut self, value: impl Into<Number>) {
+        self.0.put(value);
+    }
+
     /// Like [`set`](Self::set), in the middle of a READ or an INPUT that has more to do.
     #[inline(always)]
     pub fn store(&mut self, zx: &Zx, value: impl Into<Number>) -> Result<(), Halt> {

@@ -152,6 +152,36 @@ impl Variable {
         Count::new(self, zx, first.into(), limit.into(), step.into())
     }
 
+    /// Like [`count`](Self::count), for a loop whose values are all small integers. It pays for its
+    /// NEXT, which needs no marker.
+    #[inline(always)]
+    pub fn range<'a, F: Into<Number>, L: Into<Number>>(
+        &'a mut self,
+        zx: &'a Zx,
+        first: F,
+        limit: L,
+    ) -> Result<impl Iterator<Item = i32> + use<'a, F, L>, Halt> {
+        self.range_by(zx, first.into(), limit.into(), 1)
+    }
+
+    /// Like [`range`](Self::range), with STEP.
+    #[inline(always)]
+    pub fn range_by<'a, F: Into<Number>, L: Into<Number>, S: Into<Number>>(
+        &'a mut self,
+        zx: &'a Zx,
+        first: F,
+        limit: L,
+        step: S,
+    ) -> Result<impl Iterator<Item = i32> + use<'a, F, L, S>, Halt> {
+        let (mut turns, next_cycles) =
+            (self.count_by(zx, first, limit, step)?, zx.marker_prices.of_ending(zx.position()));
+        let mut unpaid = 0;
+        Ok(std::iter::from_fn(move || {
+            zx.spend(std::mem::replace(&mut unpaid, next_cycles));
+            turns.next().map(|turn| turn.assume_small() as i32)
+        }))
+    }
+
     /// Goes to the statement after this variable's latest FOR, wherever that was.
     pub fn repeat<V>(&self) -> Flow<V> {
         Ok(Next::After(self.for_loop.origin().ok_or(Report::NextWithoutFor)?))

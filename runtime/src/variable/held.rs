@@ -72,7 +72,7 @@ macro_rules! waiting {
 
 waiting!(HeldNumber: i32 => Number::from, Number => Number::from, Variable => Number::from);
 waiting!(HeldNumber: Float => Number::from, FloatVariable => Number::from);
-waiting!(HeldText: &str => Textual::text, &TextVariable => Textual::text, Text => Text::from);
+waiting!(HeldText: &str => Textual::text, &TextVariable => Textual::text, Text => Text::from, &Text => Text::clone);
 
 macro_rules! forward {
     ($held:ident, $right:path, $result:ty: $($method:ident)*) => {

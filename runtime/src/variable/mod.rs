@@ -19,4 +19,4 @@ pub use number_variable::Variable;
 pub use table::Table;
 pub use text_variable::TextVariable;
 
-pub(crate) use by_name::{Kind, exchange, find, restore, stored};
+pub(crate) use by_name::{Kind, exchange, find, is_set, restore, stored};

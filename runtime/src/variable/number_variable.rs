@@ -26,6 +26,12 @@ impl Variable {
         zx.finish(self.store(zx, value))
     }
 
+    /// LET of a variable that is already set, with a value that cannot fail.
+    #[inline(always)]
+    pub fn put(&mut self, value: impl Into<Number>) {
+        self.value = value.into();
+    }
+
     /// Like [`set`](Self::set), in the middle of a READ or an INPUT that has more to do.
     #[inline(always)]
     pub fn store(&mut self, zx: &Zx, value: impl Into<Number>) -> Result<(), Halt> {

@@ -1,13 +1,17 @@
 //! Lets a variable stand wherever its number could.
 
 use super::{FloatVariable, Variable};
-use crate::value::Subscripts;
-use std::ops::{Add, Div, Mul, Neg, Not, Sub};
+use crate::value::{Subscripts, Value};
+use std::cmp::Ordering;
+use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Not, Sub, SubAssign};
 use zx2rs_language::number::{Float, Number};
 
 macro_rules! operators {
     ($variable:ty => $value:ty) => {
         operators!($variable => $value: Add add Sub sub Mul mul Div div);
+
+        operators!($variable: AddAssign add_assign add SubAssign sub_assign sub MulAssign mul_assign mul);
+        zx2rs_language::comparisons!(<Right> $variable, Right, |variable| <$value>::from(variable));
 
         impl Subscripts for $variable {
             type List = [Number; 1];
@@ -15,6 +19,12 @@ macro_rules! operators {
             #[inline(always)]
             fn list(self) -> [Number; 1] {
                 [self.into()]
+            }
+        }
+
+        impl From<$variable> for Value {
+            fn from(variable: $variable) -> Self {
+                Self::Number(*variable)
             }
         }
 
@@ -36,6 +46,14 @@ macro_rules! operators {
             }
         }
     };
+    ($variable:ty: $($operator:ident $method:ident $plain:ident)*) => {$(
+        impl<Right: Into<Number>> $operator<Right> for $variable {
+            #[inline(always)]
+            fn $method(&mut self, right: Right) {
+                self.put((*self).$plain(right));
+            }
+        }
+    )*};
     ($variable:ty => $value:ty: $($operator:ident $method:ident)*) => {$(
         impl<Right: Into<Number>> $operator<Right> for $variable {
             type Output = $value;

@@ -1,9 +1,11 @@
 //! A string variable or a string array. The two share a name, and DIM turns one into the other.
 
 use crate::value::subscripts::{Subscripts, header_size, measure};
-use crate::value::{Codes, NOT_FOUND, Part, SUBSCRIPT_WRONG, Text, Textual};
+use crate::value::{Codes, NOT_FOUND, Part, SUBSCRIPT_WRONG, Text, Textual, Value};
 use crate::zx::{MadeAt, Zx};
 use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::fmt;
 use std::mem;
 use std::ops::Add;
 use zx2rs_language::cost::Work;
@@ -24,6 +26,12 @@ pub struct TextVariable {
 const SIMPLE_HEADER_SIZE: usize = 3;
 
 impl TextVariable {
+    /// LEN.
+    #[inline]
+    pub fn len(&self) -> Number {
+        self.length()
+    }
+
     /// DIM.
     pub fn dim(&mut self, zx: &Zx, sizes: impl Subscripts) -> Result<(), Halt> {
         zx.finish(self.create(zx, sizes.list().as_ref()))
@@ -210,5 +218,31 @@ impl Add<&TextVariable> for &str {
 
     fn add(self, right: &TextVariable) -> Text {
         self.text() + right
+    }
+}
+
+impl fmt::Display for TextVariable {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text().fmt(formatter)
+    }
+}
+
+impl<Right: Textual + ?Sized> PartialEq<Right> for TextVariable {
+    #[inline]
+    fn eq(&self, other: &Right) -> bool {
+        matches!((self.codes(), other.codes()), (Ok(own), Ok(other)) if own.iter().eq(other.iter()))
+    }
+}
+
+impl<Right: Textual + ?Sized> PartialOrd<Right> for TextVariable {
+    #[inline]
+    fn partial_cmp(&self, other: &Right) -> Option<Ordering> {
+        Some(self.codes().ok()?.iter().cmp(other.codes().ok()?.iter()))
+    }
+}
+
+impl From<&TextVariable> for Value {
+    fn from(variable: &TextVariable) -> Self {
+        variable.text().into()
     }
 }

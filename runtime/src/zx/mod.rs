@@ -12,7 +12,7 @@ pub(crate) use deck::{Deck, Recording};
 pub(crate) use flow::{End, Launch, Transfer};
 pub(crate) use memory_use::MadeAt;
 
-use crate::listing::{Lines, Listing};
+use crate::listing::{Lines, Listing, MarkerPrices};
 use crate::machine::Computer;
 use crate::machine::dialect::Dialect;
 use crate::machine::model::Model;
@@ -39,6 +39,7 @@ pub struct Zx {
     /// A packed [`Position`].
     position: Cell<u32>,
     pub(crate) clock: Clock,
+    pub(crate) marker_prices: MarkerPrices,
     pub(crate) control: Control,
     pub(crate) gosubs: GoSubStack,
     pub(crate) memory_use: MemoryUse,
@@ -106,7 +107,12 @@ pub(crate) struct Usr {
 const ONE_STATEMENT: u32 = 1 << 16;
 
 impl Zx {
-    pub(crate) fn new(inherited: Inheritance, listing: Listing, call: Option<MachineCode>) -> Self {
+    pub(crate) fn new(
+        inherited: Inheritance,
+        listing: Listing,
+        marker_prices: MarkerPrices,
+        call: Option<MachineCode>,
+    ) -> Self {
         let Inheritance { computer, deck, callers } = inherited;
         let &Model { machine, dialect, .. } = computer.board.hardware.model;
         let zx = Self {
@@ -114,6 +120,7 @@ impl Zx {
             dialect,
             position: Cell::new(0),
             clock: Clock::default(),
+            marker_prices,
             control: Control::default(),
             gosubs: GoSubStack::new(callers),
             memory_use: MemoryUse::default(),

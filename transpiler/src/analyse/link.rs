@@ -133,8 +133,9 @@ impl Builder<'_> {
                 Action::Run { next: only.node }
             }
             _ => {
-                // A subroutine that was not foreseen comes back by way of the stack.
+                // With no good guess, most subroutines will come back by way of the stack.
                 if certainty == Certainty::Guessed
+                    && cases.len() < 2
                     && matches!(self.program.command(id), Command::GoSub(_))
                 {
                     self.add_root_at(id + 1);

@@ -5,7 +5,6 @@
 //! calls, [`entries`] says where the runtime comes in, [`partition`] divides the graph into functions, and [`structure`] nests each one.
 
 mod calls;
-mod counted;
 mod entries;
 pub(crate) mod functions;
 pub(crate) mod graph;
@@ -17,11 +16,9 @@ pub(crate) mod structure;
 mod targets;
 mod tidy;
 
-pub(crate) use calls::CallKind;
-
 use entries::Entries;
 use graph::{Graph, NodeId};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use structure::Item;
 use zx2rs_language::program::{Program, StatementId};
 
@@ -34,9 +31,6 @@ pub(crate) struct Plan {
     pub entries: Entries,
     /// The tests that must check which FOR has their variable, each with the FOR that it expects.
     pub checked_tests: HashMap<NodeId, StatementId>,
-    pub calls: HashMap<NodeId, CallKind>,
-    /// The headers of the loops that can be Rust `for` loops.
-    pub counted: HashSet<NodeId>,
     /// For each node, whether a RETURN can follow. Code that cannot return never runs inside a call.
     pub returns: Vec<bool>,
 }
@@ -63,17 +57,6 @@ pub(crate) fn plan(program: &Program, is_merged: bool) -> Plan {
         head: region.head,
         body: tidy::tidy(&graph, structure::nest(&graph, &calls, region)),
     });
-    let (functions, mut counted) = (Vec::from_iter(functions), HashSet::new());
-    functions
-        .iter()
-        .for_each(|function| counted::find(program, &graph, &function.body, &mut counted));
-    Plan {
-        functions,
-        counted,
-        checked_tests: pairs,
-        entries,
-        calls: calls.kinds,
-        returns: calls.returns,
-        graph,
-    }
+    let functions = functions.collect();
+    Plan { functions, checked_tests: pairs, entries, returns: calls.returns, graph }
 }

@@ -1,20 +1,19 @@
 //! The structured functions of a program.
 
-use super::block::Block;
 use super::format::COMMENT;
 use super::statement::counter;
 use super::streams::in_braces;
 use super::{Context, names};
 use crate::analyse::graph::{Action, Case, Certainty, Exit, NodeId, Test};
 use crate::analyse::structure::{Item, Jump};
-use crate::analyse::{CallKind, Function, Plan};
+use crate::analyse::{Function, Plan};
+use crate::form::Step;
 use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::quote;
 use std::collections::HashMap;
 use syn::Lifetime;
 use zx2rs_language::Machine;
 use zx2rs_language::program::Position;
-use zx2rs_language::program::constants::constant_word;
 use zx2rs_language::syntax::{Command, Type, TypedLetter};
 
 struct Writer<'a> {
@@ -46,24 +45,16 @@ pub(super) fn function<'a>(
     names: &'a HashMap<NodeId, Ident>,
     function: &'a Function,
 ) -> TokenStream {
-    let body = Writer { context, plan, names, function, scopes: Vec::new() }.sequence(
-        &function.body,
-        None,
-        Place::Tail,
-    );
+    let body = Writer { context, plan, names, function, scopes: Vec::new() }
+        .sequence(&function.body, Place::Tail);
     let [zx, v] = ["zx", "v"].map(|name| names::parameter(name, &body));
     let (name, body) = (&names[&function.head], in_braces(body));
-    quote!(fn #name(#zx: &Zx, #v: &mut Vars) -> Flow<Vars> #body)
+    quote!(fn #name(#zx: &Zx, #v: &mut Vars) -> Flow #body)
 }
 
 impl Writer<'_> {
-    fn sequence(
-        &mut self,
-        items: &[Item],
-        position: Option<Position>,
-        place: Place,
-    ) -> TokenStream {
-        let mut block = Block::starting_at(position);
+    fn sequence(&mut self, items: &[Item], place: Place) -> TokenStream {
+        let mut block = TokenStream::new();
         for (index, item) in items.iter().enumerate() {
             self.item(
                 &mut block,
@@ -71,34 +62,33 @@ impl Writer<'_> {
                 if index + 1 == items.len() { place } else { Place::Inner },
             );
         }
-        block.finish()
+        block
     }
 
-    fn item(&mut self, block: &mut Block, item: &Item, place: Place) {
+    fn item(&mut self, block: &mut TokenStream, item: &Item, place: Place) {
         let code = match item {
             Item::Do(node) => return self.work(block, *node),
             Item::Exit(node) => self.exit(block, *node, place),
             Item::If { node, is_negated, then, otherwise } => {
-                let (not, condition) =
-                    (is_negated.then(|| quote!(!)), self.condition(block, *node));
-                let (then, otherwise) = (
-                    self.sequence(then, None, Place::Inner),
-                    self.sequence(otherwise, None, Place::Inner),
-                );
+                let condition = self.condition(block, *node, *is_negated);
+                let (then, otherwise) =
+                    (self.sequence(then, Place::Inner), self.sequence(otherwise, Place::Inner));
                 let otherwise = (!otherwise.is_empty()).then(|| quote!(else { #otherwise }));
-                quote!(if #not #condition { #then } #otherwise)
+                quote!(if #condition { #then } #otherwise)
             }
             Item::Match { node, arms } => self.switch(block, *node, arms, place),
             Item::Loop { header, body } => {
                 let (label, body) = self.scoped(Jump::Break(*header), body);
                 quote!(#label loop { #body })
             }
-            Item::While { header, body } if self.plan.counted.contains(header) => {
+            Item::While { header, body } if self.context.form.counted.contains(header) => {
                 self.counted_loop(*header, body)
             }
             Item::While { header, body } => {
-                let (condition, (label, body)) =
-                    (self.condition(block, *header), self.scoped(Jump::Break(*header), body));
+                let (condition, (label, body)) = (
+                    self.condition(block, *header, false),
+                    self.scoped(Jump::Break(*header), body),
+                );
                 quote!(#label while #condition { #body })
             }
             Item::Block { follower, body } => {
@@ -107,83 +97,58 @@ impl Writer<'_> {
             }
             Item::Jump(jump) => self.jump(*jump, place),
         };
-        block.close();
-        block.push(code);
+        block.extend(code);
     }
 
-    /// Shows a statement's line if it is the first, and gives its position and its cost.
-    fn arrive(&self, block: &mut Block, node: NodeId) -> (Position, u32) {
-        let (context, id) = (self.context, self.plan.graph.nodes[node].statement);
-        let position = context.program.position(id);
-        if id != node {
-            return (position, 0);
+    /// Writes what stands before a statement: its line as a comment, and its marker.
+    fn arrive(&self, block: &mut TokenStream, node: NodeId) {
+        let context = self.context;
+        let Some(placed) = context.program.statements.get(node) else { return };
+        if placed.position.statement == 1 {
+            block.extend(context.comments.add(context.show_line(placed.line_index)));
         }
-        if position.statement == 1 {
-            block.push(
-                context.comments.add(context.show_line(context.program.statements[id].line_index)),
-            );
-        }
-        // The runtime charges the search for a RETURN's line only if it goes through the stack.
-        let is_native = |next| {
-            self.plan.calls.get(&next) == Some(&CallKind::Native)
-                && self.plan.graph.nodes[next].statement == id
-        };
-        let way_back = if self.plan.graph.successors(node).any(is_native) {
-            context.searches.statement(position.line, position.statement).resume
-        } else {
-            0
-        };
-        let fixed_line = match context.program.command(id) {
-            Command::GoTo(line) | Command::GoSub(line) => constant_word(context.program, line),
-            _ => None,
-        };
-        let searches =
-            way_back.saturating_add(fixed_line.map_or(0, |line| context.searches.line(line)));
-        (position, context.prices.statement(context.program, id).saturating_add(searches))
+        let (line, position) =
+            (Literal::u16_unsuffixed(placed.position.line), numbers(placed.position));
+        // Such a loop's iterator pays for its NEXT.
+        let is_marked =
+            context.is_marked[node] && !context.form.is_whole_next(&self.plan.graph, node);
+        block.extend(is_marked.then(|| {
+            if placed.position.statement == 1 {
+                quote!(zx.at(#line)?;)
+            } else {
+                quote!(zx.then(#position)?;)
+            }
+        }));
     }
 
-    fn work(&mut self, block: &mut Block, node: NodeId) {
-        let ((position, cycles), vertex) = (self.arrive(block, node), &self.plan.graph.nodes[node]);
+    fn work(&mut self, block: &mut TokenStream, node: NodeId) {
+        self.arrive(block, node);
+        let vertex = &self.plan.graph.nodes[node];
         match (&vertex.action, self.context.program.command(vertex.statement)) {
             (Action::Call { callee, .. }, _) => {
                 let callee = &self.names[callee];
-                block.begin(position, cycles);
-                block.close();
-                block.push(quote!(zx.gosub(v, #callee)?;));
+                block.extend(quote!(zx.gosub(v, #callee)?;));
             }
             (Action::Enter { variable, .. }, _) => {
                 let counter = counter(*variable);
-                block.push(quote!(#counter.next(zx)?;));
+                block.extend(quote!(#counter.next(zx)?;));
             }
-            (Action::Run { next }, Command::For(_)) if self.plan.counted.contains(next) => {
-                block.begin(position, cycles)
+            (Action::Run { next }, Command::For(_)) if self.context.form.counted.contains(next) => {
             }
-            (_, Command::GoTo(_)) => block.charge(position, cycles),
-            (_, Command::GoSub(_) | Command::Next(_)) => block.begin(position, cycles),
-            (_, command) => match self.context.work(node) {
-                Some(work) => {
-                    block.begin(position, cycles);
-                    block.push(work.statements());
-                    block.position = Some(if matches!(command, Command::For(_)) {
-                        position
-                    } else {
-                        position.following()
-                    });
-                }
-                None => block.pass(position, cycles),
-            },
+            _ => block.extend(self.context.work(vertex.statement)),
         }
     }
 
     fn counted_loop(&mut self, header: NodeId, body: &[Item]) -> TokenStream {
         let context = self.context;
-        let Command::For(start) = context.program.command(self.plan.graph.nodes[header].statement)
+        let [Step::For { counter, operands, turns }] =
+            context.form.steps(self.plan.graph.nodes[header].statement)
         else {
             return TokenStream::new();
         };
-        let (counter, turns) =
-            (TypedLetter { letter: start.variable, kind: Type::Number }, context.count(start));
-        context.counters.borrow_mut().push(counter);
+        let (turns, shape) = context.turns(*counter, operands, turns.is_whole);
+        let counter = TypedLetter { letter: *counter, kind: Type::Number };
+        context.counters.borrow_mut().push((counter, shape));
         let (label, body) = self.scoped(Jump::Break(header), body);
         context.counters.borrow_mut().pop();
         let local = names::local(counter);
@@ -191,30 +156,31 @@ impl Writer<'_> {
         quote!(#label for #local in #turns? { #body })
     }
 
-    fn condition(&mut self, block: &mut Block, node: NodeId) -> TokenStream {
-        let ((position, cycles), vertex) = (self.arrive(block, node), &self.plan.graph.nodes[node]);
-        if vertex.statement == node {
-            block.begin(position, cycles);
-        }
-        match (&vertex.action, self.context.program.command(vertex.statement)) {
+    fn condition(
+        &mut self,
+        block: &mut TokenStream,
+        node: NodeId,
+        is_negated: bool,
+    ) -> TokenStream {
+        self.arrive(block, node);
+        let not = is_negated.then(|| quote!(!));
+        match (&self.plan.graph.nodes[node].action, self.context.form.steps(node)) {
             (Action::Branch { test: Test::Turn(variable), .. }, _) => {
                 let counter = counter(*variable);
                 let Some(&origin) = self.plan.checked_tests.get(&node) else {
-                    return quote!(#counter.next(zx)?);
+                    return quote!(#not #counter.next(zx)?);
                 };
                 let origin = numbers(self.context.program.position(origin));
-                quote!(#counter.next_from(zx, #origin)?)
+                quote!(#not #counter.next_from(zx, #origin)?)
             }
-            (_, Command::If(condition)) => {
-                let condition = self.context.decision(vertex.statement, condition);
-                quote!(zx.test(#condition)?)
-            }
-            _ => quote!(zx.is_trapping_errors()),
+            (_, [Step::If(condition)]) => self.context.test(condition, is_negated),
+            _ => quote!(#not zx.is_trapping_errors()),
         }
     }
 
-    fn exit(&mut self, block: &mut Block, node: NodeId, place: Place) -> TokenStream {
-        let ((position, cycles), vertex) = (self.arrive(block, node), &self.plan.graph.nodes[node]);
+    fn exit(&mut self, block: &mut TokenStream, node: NodeId, place: Place) -> TokenStream {
+        self.arrive(block, node);
+        let vertex = &self.plan.graph.nodes[node];
         let flow = match &vertex.action {
             Action::Exit(Exit::End)
                 if self.context.program.machine() == Machine::Zx81
@@ -222,7 +188,9 @@ impl Writer<'_> {
             {
                 return leave(quote!(zx.end_here()), place);
             }
-            Action::Exit(Exit::End) => return leave(end(position), place),
+            Action::Exit(Exit::End) => {
+                return leave(end(self.context.program.position(vertex.statement)), place);
+            }
             Action::Repeat { variable, .. } => {
                 let counter = counter(*variable);
                 return leave(quote!(#counter.repeat()), place);
@@ -234,35 +202,30 @@ impl Writer<'_> {
             Action::Call { callee, .. } => self.go_to(*callee),
             _ => self.context.own_exit(vertex.statement),
         };
-        block.begin(position, cycles);
         if matches!(vertex.action, Action::Call { .. }) {
-            block.push(quote!(zx.push_caller()?;));
+            block.extend(quote!(zx.push_caller()?;));
         }
         leave(flow, place)
     }
 
     fn switch(
         &mut self,
-        block: &mut Block,
+        block: &mut TokenStream,
         node: NodeId,
         arms: &[Vec<Item>],
         place: Place,
     ) -> TokenStream {
-        let (position, cycles) = self.arrive(block, node);
-        block.begin(position, cycles);
+        self.arrive(block, node);
         let command = self.context.program.command(node);
-        let (
-            Action::Switch { cases, certainty },
-            Command::GoTo(line) | Command::GoSub(line),
-            [_, ..],
-        ) = (&self.plan.graph.nodes[node].action, command, arms)
+        let (Action::Switch { cases, certainty }, [Step::Jump(line)], [_, ..]) =
+            (&self.plan.graph.nodes[node].action, self.context.form.steps(node), arms)
         else {
             return leave(self.context.own_exit(node), place);
         };
-        let line = self.context.decision(node, line);
+        let line = self.context.line(line);
         let target =
             if matches!(command, Command::GoSub(_)) { quote!(subroutine) } else { quote!(target) };
-        let bodies = arms.iter().map(|arm| self.sequence(arm, Some(position), place));
+        let bodies = arms.iter().map(|arm| self.sequence(arm, place));
         let mut arms: Vec<_> = cases.iter().map(pattern).zip(bodies).collect();
         if *certainty != Certainty::Certain {
             let caller = matches!(command, Command::GoSub(_)).then(|| quote!(zx.push_caller()?;));
@@ -281,7 +244,7 @@ impl Writer<'_> {
     /// Writes the inside of a loop or a block, and gives its label if it needs one.
     fn scoped(&mut self, exit: Jump, body: &[Item]) -> (Option<TokenStream>, TokenStream) {
         self.scopes.push(Scope { exit, label: self.label(exit), is_label_used: false });
-        let body = self.sequence(body, None, Place::Inner);
+        let body = self.sequence(body, Place::Inner);
         let label = self
             .scopes
             .pop()
@@ -329,7 +292,7 @@ impl Writer<'_> {
         if self.plan.returns[self.function.head] && !self.plan.returns[head] {
             quote!(zx.leave(#name))
         } else {
-            quote!(Ok(Next::GoTo(#name)))
+            quote!(Ok(GoTo(#name)))
         }
     }
 }

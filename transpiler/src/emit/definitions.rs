@@ -1,65 +1,67 @@
 //! DEF FN as Rust functions.
 
-use super::expression::Expressions;
+use super::expression::{Expressions, rust_type, stored_argument};
 use super::layout::comment;
 use super::{Context, names};
-use proc_macro2::TokenStream;
+use crate::form::{Function, Op, Question};
 use quote::quote;
 use std::collections::BTreeMap;
-use zx2rs_language::program::StatementId;
-use zx2rs_language::syntax::{Definition, Type};
+use zx2rs_language::syntax::TypedLetter;
 
-/// Clippy's limit, less `zx` and `v`.
-const MOST_PARAMETERS: usize = 5;
+/// Clippy's limit.
+const MOST_PARAMETERS: usize = 7;
 
 /// The functions that the code so far calls, and those that they call, in the order of the listing.
 pub(super) fn definitions<'a>(context: &'a Context<'a>) -> Vec<String> {
     let mut written = BTreeMap::new();
     loop {
         let called = context.called.borrow().clone();
-        let definitions = called.into_iter().filter_map(|name| context.program.definition(name));
-        let Some((id, definition)) =
-            definitions.into_iter().find(|(id, _)| !written.contains_key(id))
+        let mut functions = called.into_iter().map(|name| (name, &context.form.functions[&name]));
+        let Some((name, definition)) =
+            functions.find(|(_, function)| !written.contains_key(&function.statement))
         else {
             return written.into_values().collect();
         };
-        written.insert(id, function(context, id, definition));
+        written.insert(definition.statement, function(context, name, definition));
     }
 }
 
-fn function<'a>(context: &'a Context<'a>, id: StatementId, definition: &'a Definition) -> String {
-    let Definition { name, parameters, body } = definition;
-    let is_stored = context.stored_arguments.contains(name);
-    let (code, mut allowances) =
-        (Expressions { context, parameters, is_stored }.owned(body).tokens, TokenStream::new());
-    let parameters = if is_stored { &[][..] } else { parameters };
-    let declarations = parameters.iter().enumerate().map(|(index, &parameter)| {
-        // The ROM finds the first of two parameters with one name.
-        let is_hidden = parameters[..index].contains(&parameter);
-        let local = if is_hidden {
-            quote!(_)
-        } else {
-            quote::ToTokens::into_token_stream(names::parameter(
-                &names::local(parameter).to_string(),
-                &code,
-            ))
-        };
-        let kind = rust_type(parameter.kind);
-        quote!(#local: #kind)
+fn function<'a>(context: &'a Context<'a>, name: TypedLetter, definition: &Function) -> String {
+    let &Function { statement, ref parameters, ref body, is_stored } = definition;
+    // Stored arguments can be read once, unless a call in the body may overwrite them.
+    let may_overwrite =
+        body.descendants().any(|part| matches!(part.op, Op::Call(_) | Op::Ask(Question::Val)));
+    let value = Expressions { context, is_stored: is_stored && may_overwrite }.owned(body).tokens;
+    let is_read = |(index, parameter): &(usize, &TypedLetter)| {
+        is_stored
+            && !parameters[..*index].contains(parameter)
+            && names::uses(&value, &names::local(**parameter).to_string())
+    };
+    let locals = parameters.iter().enumerate().filter(is_read).map(|(_, &parameter)| {
+        let (local, argument) = (names::local(parameter), stored_argument(parameter));
+        quote!(let #local = #argument;)
     });
-    if parameters.len() > MOST_PARAMETERS {
-        allowances.extend(quote!(#[allow(clippy::too_many_arguments)]));
-    }
-    let (function, result) = (names::function(*name), rust_type(name.kind));
+    let code = quote!(#(#locals)* #value);
     let (zx, v) = (names::parameter("zx", &code), names::parameter("v", &code));
-    let item = quote!(#allowances fn #function(#zx: &Zx, #v: &Vars #(, #declarations)*) -> #result { #code });
-    comment(0, &context.show_line(context.program.statements[id].line_index))
-        + &context.comments.format(item)
-}
-
-fn rust_type(kind: Type) -> TokenStream {
-    match kind {
-        Type::Number => quote!(Number),
-        Type::Text => quote!(Text),
+    let mut declarations =
+        Vec::from_iter((is_stored || body.effects.uses_machine).then(|| quote!(#zx: &Zx)));
+    declarations.extend((is_stored || body.effects.reads_variables).then(|| quote!(#v: &Vars)));
+    for (index, &parameter) in parameters.iter().enumerate().filter(|_| !is_stored) {
+        let (local, kind) = (
+            names::parameter(&names::local(parameter).to_string(), &code),
+            rust_type(parameter.kind),
+        );
+        // The ROM finds the first of two parameters with one name.
+        declarations.push(if parameters[..index].contains(&parameter) {
+            quote!(_: #kind)
+        } else {
+            quote!(#local: #kind)
+        });
     }
+    let allowance = (declarations.len() > MOST_PARAMETERS)
+        .then(|| quote!(#[allow(clippy::too_many_arguments)]));
+    let (function, result) = (names::function(name), rust_type(name.kind));
+    let item = quote!(#allowance fn #function(#(#declarations),*) -> #result { #code });
+    comment(0, &context.show_line(context.program.statements[statement].line_index))
+        + &context.comments.format(item)
 }

@@ -2,13 +2,12 @@
 
 use super::format::Comments;
 use super::layout::{byte_string, comment};
-use super::{Context, body, definitions, names, tables};
+use super::{Context, body, definitions, markers, names, tables};
 use crate::analyse::{self, Plan};
 use crate::bundle::{Bundle, Unit};
-use zx2rs_language::cost::Searches;
-use zx2rs_language::image::join_lines;
-use zx2rs_language::program::Prices;
+use crate::form::passes::{self, Subject};
 use zx2rs_language::program::Program;
+use zx2rs_language::source::write_line;
 use zx2rs_language::syntax::Command;
 
 /// What stands at the top of a file with a `main`.
@@ -24,8 +23,8 @@ pub(crate) fn header(program: &Program) -> String {
 //   1. run `zx2rs vendor vendor`;
 //   2. add `zx2rs-runtime = { path = "vendor/runtime" }` to [dependencies] in Cargo.toml.
 //
-// `zx` is the machine and `v` holds the variables. `zx.line(number, cycles)` says where the program
-// is, for reports, and how long the machine would take from there, for the pace.
+// `zx` is the machine and `v` holds the variables. `zx.at(line)` says where the program is, for
+// reports, and takes as long as the machine would for that line of the listing.
 
 "#
 }
@@ -36,9 +35,9 @@ pub(crate) fn module(bundle: &Bundle, runtime: &str, main: &str) -> String {
     let sequels: Vec<_> =
         (2..=bundle.units.len()).map(|number| format!("program_{number}")).collect();
     let mut parts = vec![import.clone(), main.to_owned()];
-    parts.extend(bundle.units.first().map(|first| unit(first, &bundle.tape, &sequels)));
+    parts.extend(bundle.units.first().map(|first| unit(first, runtime, &bundle.tape, &sequels)));
     for (sequel, name) in bundle.units.iter().skip(1).zip(&sequels) {
-        let items = [import.clone(), unit(sequel, &[], &[])].join("\n");
+        let items = [import.clone(), unit(sequel, runtime, &[], &[])].join("\n");
         let indented: String = items
             .lines()
             .flat_map(|line| [if line.is_empty() { "" } else { "    " }, line, "\n"])
@@ -53,17 +52,18 @@ pub(crate) fn module(bundle: &Bundle, runtime: &str, main: &str) -> String {
     rust
 }
 
-fn unit(unit: &Unit, tape: &[u8], sequels: &[String]) -> String {
+fn unit(unit: &Unit, runtime: &str, tape: &[u8], sequels: &[String]) -> String {
     let program = &unit.program;
     let plan = analyse::plan(program, unit.is_merged);
-    let prices = Prices::new(program);
+    let (prices, is_marked) = markers(program);
+    let form = passes::form(Subject { program, plan: &plan, is_marked: &is_marked });
     let floats = prices.float_variables(program);
     let context = Context {
         program,
         floats: &floats,
         prices,
-        searches: Searches::new(program.machine(), &program.image.lines),
-        stored_arguments: analyse::functions::with_stored_arguments(program),
+        is_marked: &is_marked,
+        form: &form,
         comments: Comments::default(),
         counters: Default::default(),
         called: Default::default(),
@@ -80,11 +80,12 @@ fn unit(unit: &Unit, tape: &[u8], sequels: &[String]) -> String {
         .zip(functions)
         .map(|(function, text)| remarks_above(&context, &plan, function.head) + &text)
         .collect();
-    let mut tables = vec![tables::entries(&plan, &names)];
+    let mut tables = vec![tables::entries(&plan, &form, &names)];
     tables.extend(tables::data(&context));
 
     let (description, data) = describe(unit, tape, sequels);
     let mut parts = vec![description, tables::variables(&unit.variables, &floats)];
+    parts.extend((!functions.is_empty()).then(|| format!("type Flow = {runtime}::Flow<Vars>;\n")));
     parts.extend(functions);
     parts.extend(definitions::definitions(&context));
     parts.extend(lines_not_shown(&context));
@@ -126,15 +127,10 @@ fn lines_not_shown(context: &Context<'_>) -> Option<String> {
 /// The `PROGRAM` static, and the byte strings that it names.
 fn describe(unit: &Unit, tape: &[u8], sequels: &[String]) -> (String, Vec<String>) {
     let program = &unit.program;
-    let (image, mut calls, mut data) = (&program.image, Vec::new(), Vec::new());
+    let (image, mut calls, mut data) = (&program.image, Vec::new(), vec![listing(program)]);
     let mut define = |name: &str, purpose: &str, bytes: &[u8]| {
         data.push(format!("// {purpose}.\nconst {name}: &[u8] = {};\n", byte_string(bytes)));
     };
-    define(
-        "LINES",
-        "The listing as the machine holds it, for LIST, PEEK and SAVE",
-        &join_lines(&image.lines),
-    );
     calls.extend(image.autostart.map(|line| format!("with_autostart({line})")));
     if image.autostart.is_some() && !image.variables.is_empty() {
         define("VARIABLES", "The variables that were saved with the program", &image.variables);
@@ -159,9 +155,24 @@ fn describe(unit: &Unit, tape: &[u8], sequels: &[String]) -> (String, Vec<String
     calls.extend(unit.may_call_machine_code.then(|| "with_machine_code()".to_owned()));
     let calls: String = calls.iter().map(|call| format!("\n    .{call}")).collect();
     let description = format!(
-        "const MACHINE: Machine = Machine::{:?};\n\npub static PROGRAM: Program = Program::new::<Vars>({:?}, MACHINE, LINES){calls};\n",
+        "const MACHINE: Machine = Machine::{:?};\n\npub static PROGRAM: Program = Program::compiled::<Vars>({:?}, MACHINE, LISTING){calls};\n",
         program.machine(),
         program.name,
     );
     (description, data)
+}
+
+fn listing(program: &Program) -> String {
+    let rows: String =
+        program.image.lines.iter().map(|line| write_line(program.machine(), line) + "\n").collect();
+    let longest_run =
+        rows.split('"').skip(1).map(|rest| rest.len() - rest.trim_start_matches('#').len()).max();
+    // Rust allows a raw string 255 of them.
+    let literal = match "#".repeat(longest_run.map_or(0, |run| run + 1)) {
+        fence if fence.len() < 256 => format!("r{fence}\"\n{rows}\"{fence}"),
+        _ => format!("{rows:?}"),
+    };
+    format!(
+        "// What LIST, PEEK, SAVE and the interpreter see, and what sets the pace.\nconst LISTING: &str = {literal};\n"
+    )
 }

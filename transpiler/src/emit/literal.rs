@@ -3,7 +3,7 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use zx2rs_language::number::{Number, parse_on};
-use zx2rs_language::{Machine, charset};
+use zx2rs_language::{Machine, source};
 
 /// The `i32` that converts to exactly this number, if there is one.
 pub(super) fn as_integer(value: Number) -> Option<i32> {
@@ -58,5 +58,8 @@ fn rust_digits(digits: &str) -> Option<String> {
 }
 
 pub(super) fn string(machine: Machine, codes: &[u8]) -> Literal {
-    Literal::string(&charset::decode(machine, codes))
+    let rows = codes
+        .split(|&code| code == b'\r' && machine != Machine::Zx81)
+        .map(|row| source::write_codes(machine, row));
+    Literal::string(&Vec::from_iter(rows).join("\r"))
 }

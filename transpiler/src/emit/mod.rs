@@ -1,8 +1,7 @@
 //! From a plan to the text of a Rust file.
 
-mod assign;
-mod block;
 mod body;
+mod condition;
 mod definitions;
 mod expression;
 mod file;
@@ -10,34 +9,36 @@ mod format;
 mod layout;
 mod literal;
 mod names;
-mod print;
+mod rust;
 mod statement;
 mod streams;
 mod tables;
-mod text;
 
 pub(crate) use file::{header, module};
 
+use crate::form::Form;
 use format::Comments;
+use rust::Shape;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashSet};
 use zx2rs_language::cost::Searches;
 use zx2rs_language::program::Prices;
 use zx2rs_language::program::Program;
+use zx2rs_language::program::runs;
 use zx2rs_language::syntax::TypedLetter;
 
 /// What every part of the emitter needs to know about one program.
 struct Context<'a> {
     program: &'a Program,
+    form: &'a Form,
     prices: Prices,
-    searches: Searches,
-    /// The DEF FNs that keep their arguments in the runtime.
-    stored_arguments: BTreeSet<TypedLetter>,
+    /// For each statement, whether a marker stands before it.
+    is_marked: &'a [bool],
     comments: Comments,
     /// The numeric variables that are a `FloatVariable`.
     floats: &'a HashSet<String>,
     /// The variables of the `for` loops around the code being written, which it reads as locals.
-    counters: RefCell<Vec<TypedLetter>>,
+    counters: RefCell<Vec<(TypedLetter, Shape)>>,
     /// The DEF FNs that emitted code calls.
     called: RefCell<BTreeSet<TypedLetter>>,
     /// The lines that have been shown above their Rust.
@@ -50,4 +51,11 @@ impl Context<'_> {
         self.shown.borrow_mut().insert(line_index);
         crate::read::list_line(self.program.machine(), &self.program.image.lines[line_index])
     }
+}
+
+/// A program's prices, and for each statement whether a marker stands before it.
+pub(crate) fn markers(program: &Program) -> (Prices, Vec<bool>) {
+    let prices = Prices::new(program);
+    let runs = runs(program, &prices, &Searches::new(program.machine(), &program.image.lines));
+    (prices, runs.iter().map(Option::is_some).collect())
 }

@@ -7,8 +7,11 @@ use std::collections::{HashMap, HashSet};
 use zx2rs_language::charset;
 use zx2rs_language::program::variables::Variable;
 use zx2rs_language::program::{Position, Program, StatementId};
-use zx2rs_language::syntax::{Command, Type, TypedLetter};
+use zx2rs_language::syntax::{Command, Node, TextExpr, Type, TypedLetter};
 
+/// What a subroutine prints later than this says little about it.
+const OPENING_STATEMENTS: usize = 5;
+const TITLE_WORDS: usize = 4;
 const LONGEST_TITLE: usize = 32;
 /// The names that a generated file uses for things of its own.
 const RESERVED: [&str; 6] = ["main", "zx", "v", "line", "num", "variables"];
@@ -68,11 +71,12 @@ fn is_keyword(name: &str) -> bool {
     name.len() > 1 && (name == "gen" || syn::parse_str::<Ident>(name).is_err())
 }
 
-/// A function is named after the remark above it if it has one, and otherwise after its line.
+/// A function is named after the remark above it, or else a phrase that it prints, or else its line.
 pub(super) fn routines(program: &Program, plan: &Plan) -> HashMap<NodeId, Ident> {
     let mut taken: HashSet<String> = RESERVED.map(String::from).into();
-    let mut remarks_at_calls = HashMap::new();
+    let (mut remarks_at_calls, mut callees) = (HashMap::new(), HashSet::new());
     for id in plan.graph.reachable() {
+        callees.extend(plan.graph.callee(id));
         if let Some((callee, title)) =
             plan.graph.callee(id).zip(title(program, plan.graph.nodes[id].statement + 1))
             && program.position(plan.graph.nodes[id].statement + 1).statement > 1
@@ -87,7 +91,11 @@ pub(super) fn routines(program: &Program, plan: &Plan) -> HashMap<NodeId, Ident>
             0 => (Some("start".to_owned()), place(position)),
             _ if head != statement => (None, place(position.following())),
             _ => (
-                heading(program, statement).or_else(|| remarks_at_calls.get(&head).cloned()),
+                heading(program, statement)
+                    .or_else(|| remarks_at_calls.get(&head).cloned())
+                    .or_else(|| {
+                        printed_title(program, statement).filter(|_| callees.contains(&head))
+                    }),
                 place(position),
             ),
         };
@@ -125,13 +133,40 @@ fn title(program: &Program, id: StatementId) -> Option<String> {
     let placed =
         program.statements.get(id).filter(|placed| placed.statement.command == Command::Rem)?;
     let bytes = &program.image.lines[placed.line_index].bytes[placed.statement.span.clone()];
+    first_words(program, bytes)
+}
+
+/// The first short phrase that a subroutine is sure to print or ask, as a name.
+fn printed_title(program: &Program, id: StatementId) -> Option<String> {
+    let commands =
+        (id..program.statements.len()).map(|id| program.command(id)).take(OPENING_STATEMENTS);
+    let straight = commands.take_while(|command| {
+        !matches!(command, Command::If(_) | Command::GoTo(_) | Command::Return)
+    });
+    let mut operands = straight
+        .filter(|command| matches!(command, Command::Print(..) | Command::Input(_)))
+        .flat_map(Command::operands);
+    operands.find_map(|operand| match operand {
+        Node::Text(TextExpr::Literal(codes)) => {
+            first_words(program, codes).filter(|_| word_count(program, codes) <= TITLE_WORDS)
+        }
+        _ => None,
+    })
+}
+
+fn word_count(program: &Program, codes: &[u8]) -> usize {
+    charset::decode(program.machine(), codes).split_whitespace().count()
+}
+
+fn first_words(program: &Program, bytes: &[u8]) -> Option<String> {
     let text = charset::decode(program.machine(), bytes).to_ascii_lowercase().replace('\'', "");
     let words = text
         .split(|character: char| !character.is_ascii_alphanumeric())
         .filter(|word| !word.is_empty());
     let mut name = String::new();
-    for word in
-        words.skip_while(|word| word.starts_with(|first: char| first.is_ascii_digit())).take(4)
+    for word in words
+        .skip_while(|word| word.starts_with(|first: char| first.is_ascii_digit()))
+        .take(TITLE_WORDS)
     {
         if name.len() + word.len() >= LONGEST_TITLE {
             break;

@@ -1,106 +1,85 @@
 //! Statements as Rust, apart from where they send control.
 
-use super::assign::Turn;
-use super::expression::{Expressions, Rust};
+use super::expression::Expressions;
+use super::rust::Shape;
 use super::streams::joined;
 use super::{Context, names};
+use crate::form::{Expr, Manner, Op, Selector, Step};
 use proc_macro2::TokenStream;
 use quote::quote;
 use zx2rs_language::program::StatementId;
 use zx2rs_language::program::variables::Variable;
-use zx2rs_language::syntax::*;
-
-/// The Rust for a statement that goes on to the next.
-pub(super) struct Work {
-    /// Whole Rust statements.
-    pub before: TokenStream,
-    /// The call that ends the BASIC statement. It gives a `Result`.
-    pub call: TokenStream,
-    /// Whole Rust statements.
-    pub after: TokenStream,
-}
-
-impl Work {
-    pub fn of(call: TokenStream) -> Self {
-        Self { before: TokenStream::new(), call, after: TokenStream::new() }
-    }
-
-    /// Calls in a row, of which the last ends the statement.
-    fn of_all(mut calls: Vec<TokenStream>) -> Option<Self> {
-        let last = calls.pop()?;
-        Some(Self { before: quote!(#(#calls?;)*), ..Self::of(last) })
-    }
-
-    pub fn statements(self) -> TokenStream {
-        let Self { before, call, after } = self;
-        joined([before, call, quote!(?;), after])
-    }
-}
+use zx2rs_language::syntax::{Binary, Command, Letter, Type};
 
 impl<'a> Context<'a> {
     pub(super) fn expressions(&'a self) -> Expressions<'a> {
-        Expressions { context: self, parameters: &[], is_stored: false }
+        Expressions { context: self, is_stored: false }
     }
 
-    /// `None` for a statement that does nothing, or nothing but jump.
-    pub(super) fn work(&'a self, id: StatementId) -> Option<Work> {
-        let mut work = self.expressions().work(self.program.command(id))?;
-        if self.program.calls_machine_code(id) {
+    /// The Rust statements for what a statement does on its way to the next.
+    pub(super) fn work(&'a self, id: StatementId) -> TokenStream {
+        let steps = self.form.steps(id);
+        let after = match steps {
+            [Step::Jump(_) | Step::Leave(_)] => TokenStream::new(),
+            _ if !self.form.effects(id).runs_machine_code => TokenStream::new(),
             // A FOR is not over until its first turn has been asked for.
-            work.after = match self.program.command(id) {
-                Command::For(_) => quote!(zx.write_back(v);),
-                _ => quote!(zx.after_machine_code(v)?;),
-            };
-        }
-        Some(work)
+            [Step::For { .. }] => quote!(zx.write_back(v);),
+            _ => quote!(zx.after_machine_code(v)?;),
+        };
+        joined(steps.iter().map(|step| self.expressions().step(step)).chain([after]))
     }
 
-    /// The number that decides where an IF, a GO TO or a GO SUB leads.
-    pub(super) fn decision(&'a self, id: StatementId, number: &NumberExpr) -> TokenStream {
-        let number = self.expressions().number(number).tokens;
-        if self.program.calls_machine_code(id) {
+    /// Whether an IF holds, or with `is_negated` whether it does not.
+    pub(super) fn test(&'a self, condition: &Expr, is_negated: bool) -> TokenStream {
+        if !condition.effects.runs_machine_code {
+            return self.expressions().condition(condition, is_negated).tokens;
+        }
+        let (not, value) = (is_negated.then(|| quote!(!)), self.expressions().owned(condition));
+        quote!(#not zx.written_back(#value, v).is_true()?)
+    }
+
+    /// The line that a GO TO or a GO SUB asks for.
+    pub(super) fn line(&'a self, line: &Expr) -> TokenStream {
+        let number = self.expressions().argument(line);
+        if line.effects.runs_machine_code {
             quote!(zx.written_back(#number, v))
         } else {
-            number
+            number.tokens
         }
     }
 
-    /// The iterator for a FOR that is a Rust `for`.
-    pub(super) fn count(&'a self, header: &ForHeader) -> TokenStream {
-        self.expressions()
-            .start_loop(header, if header.step.is_some() { "count_by" } else { "count" })
+    /// The iterator for a FOR that is a Rust `for`, and what it gives.
+    pub(super) fn turns(
+        &'a self,
+        counter_name: Letter,
+        operands: &[Expr],
+        is_whole: bool,
+    ) -> (TokenStream, Shape) {
+        let method = match (is_whole, operands.len()) {
+            (true, 2) => "range",
+            (true, _) => "range_by",
+            (false, 2) => "count",
+            (false, _) => "count_by",
+        };
+        (
+            self.expressions().start_loop(counter_name, method, operands),
+            if is_whole { Shape::Native } else { Shape::Value },
+        )
     }
 
     /// The `Flow` of a statement that leaves it to the runtime to find where it goes.
     pub(super) fn own_exit(&'a self, id: StatementId) -> TokenStream {
-        let emit = self.expressions();
-        let or = |line: &Option<NumberExpr>, default| {
-            line.as_ref().map_or(default, |line| emit.number(line).tokens)
-        };
-        match self.program.command(id) {
-            Command::GoTo(line) => {
-                let line = self.decision(id, line);
-                quote!(zx.jump(#line))
+        match (self.form.steps(id), self.program.command(id)) {
+            ([Step::Jump(line)], command) => {
+                let line = self.line(line);
+                if matches!(command, Command::GoSub(_)) {
+                    quote!(zx.call(#line))
+                } else {
+                    quote!(zx.jump(#line))
+                }
             }
-            Command::GoSub(line) => {
-                let line = self.decision(id, line);
-                quote!(zx.call(#line))
-            }
-            Command::Run(line) => {
-                let line = or(line, quote!(0));
-                quote!(zx.run(#line))
-            }
-            Command::Delete(first, last) => {
-                let (first, last) = (or(first, quote!(0)), or(last, quote!(9999)));
-                quote!(zx.delete(#first, #last))
-            }
-            Command::Tape(tape) => emit.tape(tape),
-            Command::Return => quote!(Ok(Next::Return)),
-            Command::New => quote!(zx.new_program()),
-            Command::Continue => quote!(zx.continue_program()),
-            Command::OnErr(_) => quote!(zx.on_error_continue()),
-            Command::Microdrive => quote!(zx.microdrive()),
-            _ => quote!(zx.fail(Report::Nonsense)),
+            ([Step::Leave(chain)], _) => self.expressions().any(chain).tokens,
+            _ => quote!(Ok(Return)),
         }
     }
 }
@@ -111,179 +90,105 @@ pub(super) fn counter(variable: Letter) -> TokenStream {
 }
 
 impl Expressions<'_> {
-    fn work(self, command: &Command) -> Option<Work> {
-        Some(Work::of(match command {
-            Command::LetNumber(target, value) => {
-                self.assign_number(target, self.number(value).tokens, Turn::Last)
+    fn step(self, step: &Step) -> TokenStream {
+        let call = match step {
+            Step::Assign { place, value, manner: Manner::Plain } => {
+                return self.plain_let(place, value);
             }
-            Command::LetText(target, value) => self.let_text(target, value),
-            Command::Dim(name, sizes) => return Some(self.dim(*name, sizes)),
-            Command::Read(targets) => return Work::of_all(self.read(targets)),
-            Command::Input(items) => return Work::of_all(self.input(items)),
-            Command::Restore(None) => quote!(zx.restore(0)),
-            Command::Restore(Some(line)) => self.method("restore", [line]),
-            Command::For(header) => self.start_loop(
-                header,
-                if header.step.is_some() { "start_for_step" } else { "start_for" },
+            Step::Assign { place, value, manner } => {
+                self.assign(place, value, *manner == Manner::Last)
+            }
+            Step::Dim { array, sizes } => self.dim(array, sizes),
+            Step::For { counter, operands, .. } => self.start_loop(
+                *counter,
+                if operands.len() > 2 { "start_for_step" } else { "start_for" },
+                operands,
             ),
-            Command::Stop => quote!(zx.stop()),
-            Command::Clear(None) => quote!(zx.clear(v)),
-            Command::Clear(Some(ramtop)) => {
-                let ramtop = self.number(ramtop);
-                quote!(zx.clear_to(v, #ramtop))
+            Step::Operate(chain) => self.any(chain).tokens,
+            Step::Next(_) | Step::If(_) | Step::Jump(_) | Step::Leave(_) => {
+                return TokenStream::new();
             }
-            Command::OnErr(OnErr::GoTo(line)) => self.method("on_error_go_to", [line]),
-            Command::OnErr(OnErr::Reset) => quote!(zx.on_error_reset()),
-            Command::Print(device, items) => self.print(*device, items),
-            Command::List { device, stream, from } => {
-                let from = from.as_ref().map_or(quote!(0), |from| self.number(from).tokens);
-                match (stream.as_ref().map(|stream| self.number(stream)), device) {
-                    (Some(stream), _) => quote!(zx.list_to(#stream, #from)),
-                    (None, Device::Screen) => quote!(zx.list(#from)),
-                    (None, Device::Printer) => quote!(zx.llist(#from)),
-                }
-            }
-            Command::Draw(shape, colours, operands) => self.drawing(*shape, colours, operands),
-            Command::Simple(simple, operands) => self.simple(*simple, operands)?,
-            Command::Open(stream, channel) => {
-                let (stream, channel) = (self.number(stream), self.text_argument(channel));
-                quote!(zx.open(#stream, #channel))
-            }
-            Command::Play(channels) => {
-                let channels = channels.iter().map(|channel| self.owned_text(channel));
-                quote!(zx.play(&[#(#channels),*]))
-            }
-            Command::Tape(tape) if tape.action != TapeAction::Merge => self.tape(tape),
-            Command::ListRamDisk => quote!(zx.list_ram_disk()),
-            Command::EraseFromRamDisk(name) => {
-                let name = self.text_argument(name);
-                quote!(zx.erase_from_ram_disk(#name))
-            }
-            _ => return None,
-        }))
+        };
+        joined([call, quote!(?;)])
     }
 
-    fn start_loop(
-        self,
-        ForHeader { variable, first, limit, step }: &ForHeader,
-        method: &str,
-    ) -> TokenStream {
-        let (counter, method) = (counter(*variable), names::ident(method));
-        let operands = [first, limit].into_iter().chain(step).map(|operand| self.number(operand));
+    fn plain_let(self, place: &Expr, value: &Expr) -> TokenStream {
+        let variable = self.any(place);
+        let sign = match value.op {
+            Op::Binary(Binary::Add) => Some(quote!(+=)),
+            Op::Binary(Binary::Subtract) => Some(quote!(-=)),
+            Op::Binary(Binary::Multiply) => Some(quote!(*=)),
+            _ => None,
+        };
+        match sign.filter(|_| value.operands[0].is_like(place)) {
+            Some(sign) => {
+                let change = self.argument(&value.operands[1]);
+                quote!(#variable #sign #change;)
+            }
+            None => {
+                let value = self.any(value);
+                quote!(#variable.put(#value);)
+            }
+        }
+    }
+
+    fn assign(self, place: &Expr, value: &Expr, is_last: bool) -> TokenStream {
+        let method =
+            |suffix| names::ident(&format!("{}{suffix}", if is_last { "set" } else { "store" }));
+        let whole = if place.op == Op::Select { &place.operands[0] } else { place };
+        // A string cannot be lent while it is being set.
+        let argument = |value: &Expr| match value.kind {
+            Type::Text if value.is_like(whole) => self.owned(value),
+            _ => self.argument(value),
+        };
+        let (variable, given) = match whole.op {
+            Op::Element(letter) => {
+                let array = names::field(&Variable::Array(letter));
+                (quote!(v.#array), value)
+            }
+            _ if value.op == Op::Join
+                && value.operands[0].is_like(place)
+                && place.op != Op::Select
+                && !value.is_displaced() =>
+            {
+                let (variable, addition) = (self.any(place), argument(&value.operands[1]));
+                return quote!(#variable.append(zx, #addition));
+            }
+            _ => (self.any(whole).tokens, value),
+        };
+        let (method, before) = match (&place.op, &place.operands[..]) {
+            (Op::Element(_), subscripts) => {
+                (method(""), [is_last.then(|| quote!(zx)), Some(self.subscripts(subscripts))])
+            }
+            (Op::Select, [_, only]) if is_last && only.op == Op::Selector(Selector::At) => {
+                (method("_at"), [Some(quote!(zx)), Some(self.subscripts(&only.operands))])
+            }
+            (Op::Select, [_, selectors @ ..]) => {
+                (method("_part"), [Some(quote!(zx)), Some(self.part(selectors))])
+            }
+            _ => (method(""), [Some(quote!(zx)), None]),
+        };
+        let (before, given) = (before.into_iter().flatten(), argument(given));
+        quote!(#variable.#method(#(#before,)* #given))
+    }
+
+    /// The old array has gone by the time that the sizes are worked out.
+    fn dim(self, array: &Variable, sizes: &[Expr]) -> TokenStream {
+        let reads_array = |part: &Expr| {
+            part.variable() == Some(array)
+                || matches!((&part.op, array), (Op::Element(own), Variable::Array(letter)) if own == letter)
+        };
+        let is_circular = sizes
+            .iter()
+            .any(|size| size.effects.sees_all_variables || size.descendants().any(reads_array));
+        let (field, sizes) = (names::field(array), self.subscripts(sizes));
+        let forget = is_circular.then(|| quote!(v.#field.forget(zx);));
+        quote!(#forget v.#field.dim(zx, #sizes))
+    }
+
+    fn start_loop(self, counter_name: Letter, method: &str, operands: &[Expr]) -> TokenStream {
+        let (counter, method) = (counter(counter_name), names::ident(method));
+        let operands = operands.iter().map(|operand| self.argument(operand));
         quote!(#counter.#method(zx #(, #operands)*))
-    }
-
-    fn method<'e>(
-        self,
-        name: &str,
-        operands: impl IntoIterator<Item = &'e NumberExpr>,
-    ) -> TokenStream {
-        let call = self.link(name, operands);
-        quote!(zx #call)
-    }
-
-    /// One call in a chain of them.
-    pub(super) fn link<'e>(
-        self,
-        name: &str,
-        operands: impl IntoIterator<Item = &'e NumberExpr>,
-    ) -> TokenStream {
-        let (name, operands) =
-            (names::ident(name), operands.into_iter().map(|operand| self.number(operand)));
-        quote!(.#name(#(#operands),*))
-    }
-
-    fn simple(self, simple: Simple, operands: &[NumberExpr]) -> Option<TokenStream> {
-        let numbers = || operands.iter().map(|operand| self.number(operand));
-        let name = match simple {
-            Simple::Reset | Simple::Spectrum => return None,
-            Simple::Randomize if operands.is_empty() => return Some(quote!(zx.randomize(0))),
-            Simple::Poke => {
-                let operands = numbers();
-                return Some(quote!(zx.poke(v #(, #operands)*)));
-            }
-            Simple::Sound => {
-                let numbers: Vec<_> = numbers().map(Rust::into_number).collect();
-                let settings = numbers.chunks(2).map(|pair| quote!((#(#pair),*)));
-                return Some(quote!(zx.sound(&[#(#settings),*])));
-            }
-            Simple::Colour(colour) => colour_name(colour),
-            Simple::Beep => "beep",
-            Simple::Border => "border",
-            Simple::Close => "close",
-            Simple::Cls => "cls",
-            Simple::Copy => "copy",
-            Simple::Fast => "fast",
-            Simple::Out => "out",
-            Simple::Pause => "pause",
-            Simple::Randomize => "randomize",
-            Simple::Scroll => "scroll",
-            Simple::Slow => "slow",
-        };
-        Some(self.method(name, operands))
-    }
-
-    fn drawing(
-        self,
-        shape: Shape,
-        colours: &[(Colour, NumberExpr)],
-        operands: &[NumberExpr],
-    ) -> TokenStream {
-        let name = match shape {
-            Shape::Plot => "plot",
-            Shape::Unplot => "unplot",
-            Shape::Line => "draw",
-            Shape::Arc => "draw_arc",
-            Shape::Circle => "circle",
-        };
-        let pen = (!colours.is_empty()).then(|| quote!(.pen()));
-        let (colours, shape) = (
-            colours.iter().map(|(colour, value)| self.link(colour_name(*colour), [value])),
-            self.link(name, operands),
-        );
-        quote!(zx #pen #(#colours)* #shape)
-    }
-
-    fn tape(self, tape: &TapeCommand) -> TokenStream {
-        let (name, medium) = (
-            self.text_argument(&tape.name),
-            (tape.medium == Medium::RamDisk).then(|| quote!(.in_ram())),
-        );
-        let content = match &tape.content {
-            TapeContent::Program { autostart } => {
-                autostart.as_ref().map(|line| self.link("line", [line]))
-            }
-            TapeContent::Code { start, length } => {
-                let [start, length] = [start, length].map(|operand| {
-                    operand.as_ref().map_or(quote!(0), |operand| self.number(operand).tokens)
-                });
-                Some(quote!(.code(#start, #length)))
-            }
-            TapeContent::Screen => Some(quote!(.screen())),
-            TapeContent::Array(TypedLetter { letter: Letter(letter), kind: Type::Number }) => {
-                Some(quote!(.array(#letter)))
-            }
-            TapeContent::Array(TypedLetter { letter: Letter(letter), kind: Type::Text }) => {
-                Some(quote!(.text_array(#letter)))
-            }
-        };
-        let action = match tape.action {
-            TapeAction::Save => quote!(save),
-            TapeAction::Load => quote!(load),
-            TapeAction::Verify => quote!(verify),
-            TapeAction::Merge => quote!(merge),
-        };
-        quote!(zx.file(#name) #medium #content .#action(v))
-    }
-}
-
-pub(super) fn colour_name(colour: Colour) -> &'static str {
-    match colour {
-        Colour::Ink => "ink",
-        Colour::Paper => "paper",
-        Colour::Flash => "flash",
-        Colour::Bright => "bright",
-        Colour::Inverse => "inverse",
-        Colour::Over => "over",
     }
 }

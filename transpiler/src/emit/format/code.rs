@@ -2,8 +2,17 @@
 
 use super::token::Token;
 
-/// The operators with two operands, from the loosest. `|` stands only in patterns.
-const OPERATORS: [&[char]; 3] = [&['|'], &['+', '-'], &['*', '/']];
+/// The operators with two operands, from the loosest.
+const OPERATORS: [&[&str]; 8] = [
+    &["=", "+=", "-=", "*="],
+    &["||"],
+    &["&&"],
+    &["==", "!=", "<", "<=", ">", ">="],
+    &["|"],
+    &["&"],
+    &["+", "-"],
+    &["*", "/"],
+];
 
 /// An expression, as pieces between which a line may break.
 pub(super) struct Code<'t> {
@@ -95,7 +104,7 @@ fn add_expression<'t>(pieces: &mut Vec<Piece<'t>>, tokens: &'t [Token]) {
         pieces.extend([
             left,
             Piece::Gap(" ", Preference::IfFull),
-            Piece::Mark(sign),
+            Piece::Word(sign),
             Piece::Mark(' '),
         ]);
         start = index + 1;
@@ -110,12 +119,20 @@ fn closure_start(tokens: &[Token]) -> usize {
 }
 
 /// Where these signs stand between two operands.
-fn operators<'a>(tokens: &'a [Token], signs: &'a [char]) -> impl Iterator<Item = (usize, char)> {
-    tokens.windows(2).zip(1..).filter_map(|(pair, index)| match pair {
-        [left, Token::Mark(sign)] if signs.contains(sign) && left.ends_operand() => {
-            Some((index, *sign))
-        }
-        _ => None,
+fn operators(
+    tokens: &[Token],
+    signs: &'static [&'static str],
+) -> impl Iterator<Item = (usize, &'static str)> {
+    let is = |token: &Token, sign: &str| match token {
+        Token::Mark(mark) => sign.chars().eq([*mark]),
+        Token::Operator(operator) => *operator == sign,
+        _ => false,
+    };
+    let candidates = tokens.windows(2).zip(1..).filter(|(pair, _)| {
+        matches!(pair[1], Token::Mark(_) | Token::Operator(_)) && pair[0].ends_operand()
+    });
+    candidates.filter_map(move |(pair, index)| {
+        Some((index, *signs.iter().find(|sign| is(&pair[1], sign))?))
     })
 }
 
@@ -131,11 +148,13 @@ fn add_operand<'t>(pieces: &mut Vec<Piece<'t>>, tokens: &'t [Token]) {
         let follows_operand = before.last().is_some_and(Token::ends_operand);
         match token {
             Token::Word(word) => pieces.push(Piece::Word(word)),
-            Token::Keyword(word) | Token::Arrow(word) => pieces.push(Piece::Word(word)),
+            Token::Keyword(word) | Token::Arrow(word) | Token::Operator(word) => {
+                pieces.push(Piece::Word(word))
+            }
             Token::Mark(mark) => pieces.push(Piece::Mark(*mark)),
             Token::Member(name) => {
                 if let [.., Token::Member(previous), Token::Parentheses(_)] = before {
-                    let moves = matches!((&**previous, &**name), ("item", "at" | "newline"));
+                    let moves = matches!((&**previous, &**name), ("item", "at"));
                     pieces.push(Piece::Gap(
                         "",
                         if moves { Preference::Always } else { Preference::IfFull },

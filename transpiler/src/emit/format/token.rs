@@ -3,8 +3,11 @@
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
 /// The keywords that the emitter starts statements and clauses with.
-const KEYWORDS: [&str; 11] =
-    ["break", "continue", "else", "fn", "for", "if", "in", "loop", "match", "return", "while"];
+const KEYWORDS: [&str; 12] = [
+    "break", "continue", "else", "fn", "for", "if", "in", "let", "loop", "match", "return", "while",
+];
+
+const OPERATORS: [&str; 9] = ["==", "!=", "<=", ">=", "&&", "||", "+=", "-=", "*="];
 
 #[derive(PartialEq)]
 pub(super) enum Token {
@@ -14,6 +17,8 @@ pub(super) enum Token {
     /// A field or a method, without its dot.
     Member(String),
     Mark(char),
+    /// An operator of two characters.
+    Operator(&'static str),
     /// `=>` or `->`.
     Arrow(&'static str),
     Parentheses(Vec<Token>),
@@ -49,6 +54,13 @@ impl Token {
             (TokenTree::Punct(mark), before) => match (before, mark.as_char(), mark.spacing()) {
                 ([.., Self::Mark('=')], '>', Spacing::Alone) => (1, Self::Arrow("=>")),
                 ([.., Self::Mark('-')], '>', Spacing::Alone) => (1, Self::Arrow("->")),
+                ([.., Self::Mark(first)], second, _)
+                    if let Some(operator) = OPERATORS
+                        .into_iter()
+                        .find(|operator| operator.chars().eq([*first, second])) =>
+                {
+                    (1, Self::Operator(operator))
+                }
                 (_, mark, _) => (0, Self::Mark(mark)),
             },
             (TokenTree::Group(group), [.., Self::Word(name), Self::Mark('!')]) => {
@@ -72,7 +84,7 @@ impl Token {
 
     /// Whether a sign after this is an operator with two operands, and a bracket a call or an index.
     pub fn ends_operand(&self) -> bool {
-        !matches!(self, Self::Keyword(_) | Self::Arrow(_) | Self::Mark(_))
+        !matches!(self, Self::Keyword(_) | Self::Arrow(_) | Self::Mark(_) | Self::Operator(_))
             || *self == Self::Mark('?')
     }
 }

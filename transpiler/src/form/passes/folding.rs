@@ -1,0 +1,55 @@
+//! Works out the whole numbers that use no variable and cannot fail, such as `VAL "100"` and `NOT PI`,
+//! and joins the conditions on a string.
+
+use super::Subject;
+use crate::form::{Expr, Form, Op};
+use zx2rs_language::number::Number;
+use zx2rs_language::syntax::{Binary, Literal};
+
+pub(super) fn run(_: Subject<'_>, form: &mut Form) {
+    // Fractions stay as they are written, so their values wait here until an operator takes them.
+    let mut values: Vec<Option<Number>> = Vec::new();
+    form.rewrite(|expression| {
+        let operands = values.split_off(values.len() - expression.operands.len());
+        let value = value(expression, &operands).filter(|value| !value.is_fault());
+        let whole = value
+            .map(|value| value.to_f64() as i32)
+            .filter(|&whole| Some(Number::whole(whole)) == value && whole != i32::MIN);
+        if let Some(whole) = whole.filter(|_| !operands.is_empty()) {
+            expression.op =
+                Op::Number(Literal { value: Number::whole(whole), digits: whole.to_string() });
+            expression.operands.clear();
+        }
+        values.push(value);
+    });
+    form.rewrite(join_conditions);
+}
+
+/// `a$ AND b AND c` becomes `a$ AND (b AND c)`, which reads as one condition.
+fn join_conditions(expression: &mut Expr) {
+    let is_simple = |condition: &Expr| {
+        !condition.descendants().any(|part| matches!(part.op, Op::Ask(_) | Op::Call(_)))
+    };
+    if let (Op::KeepIf, [inner, later]) = (&expression.op, &mut expression.operands[..])
+        && inner.op == Op::KeepIf
+        && is_simple(later)
+    {
+        let earlier = inner.operands.remove(1);
+        let (span, operands) = (earlier.span.start..later.span.end, vec![earlier, later.clone()]);
+        *later = Expr { op: Op::Binary(Binary::And), operands, span, ..later.clone() };
+        *inner = inner.operands.remove(0);
+    }
+}
+
+fn value(expression: &Expr, operands: &[Option<Number>]) -> Option<Number> {
+    let text = || if let Op::Text(codes) = &expression.operands[0].op { Some(codes) } else { None };
+    match expression.op {
+        Op::Number(Literal { value, .. }) => Some(value),
+        Op::Pi => Some(Number::PI),
+        Op::Unary(function) => function.apply(operands[0]?),
+        Op::Binary(operator) => Some(operator.apply(operands[0]?, operands[1]?)),
+        Op::Code => Some(Number::whole(text()?.first().copied().unwrap_or(0).into())),
+        Op::Len => Some(Number::whole(text()?.len().try_into().ok()?)),
+        _ => None,
+    }
+}

@@ -1,0 +1,33 @@
+//! Finds the LETs that can be plain Rust, with no part for the machine.
+//!
+//! The runtime counts statements from each marker, to number a report. A plain LET is not counted, so
+//! nothing between it and the next marker may need its number.
+
+use super::Subject;
+use crate::analyse::graph::Action;
+use crate::form::{Form, Manner, Step};
+use zx2rs_language::syntax::{Command, Type};
+
+pub(super) fn run(Subject { program, plan, is_marked }: Subject<'_>, form: &mut Form) {
+    let mut is_count_needed = false;
+    for id in (0..form.statements.len()).rev() {
+        let action = &plan.graph.nodes[id].action;
+        let is_safe_next = form.is_whole_next(&plan.graph, id);
+        is_count_needed |= match (&mut form.statements[id][..], program.command(id)) {
+            ([Step::Assign { place, value, manner }], _)
+                if !is_count_needed
+                    && !place.can_fail
+                    && !value.can_fail
+                    && place.kind == Type::Number =>
+            {
+                *manner = Manner::Plain;
+                false
+            }
+            ([Step::If(condition)], _) => condition.can_fail,
+            ([Step::Next(_)], _) => !is_safe_next,
+            (_, Command::GoTo(_)) => !matches!(action, Action::Run { .. }),
+            (_, command) => !command.does_nothing(),
+        };
+        is_count_needed &= !is_marked[id];
+    }
+}
