@@ -1,6 +1,6 @@
 //! Programs, compiled and interpreted, must leave the screen and the variables that the real 48K ROM leaves.
 
-use zx2rs::{Outcome, Program};
+use zx2rs::{Outcome, Program, Report};
 use zx2rs_language::number::Number;
 use zx2rs_language::tape::{StoredValue, StoredVariable};
 use zx2rs_language::{Machine, charset};
@@ -10,6 +10,9 @@ include!(concat!(env!("OUT_DIR"), "/against_rom.rs"));
 
 /// Some random programs never end.
 const MAX_SECONDS: f64 = 60.0;
+/// Our time as a share of that of the ROM, which here runs with no interrupts or contention.
+const PACE: std::ops::Range<f64> = 0.85..1.35;
+const SHORTEST_TIMED: f64 = 1.0;
 /// Compiled code pays for a whole line at once, even if a report cuts it short.
 const SLACK_SECONDS: f64 = 0.25;
 
@@ -22,7 +25,7 @@ fn corners_of_the_language() {
 fn random_programs() {
     let compared = compare(RANDOM);
     println!("{compared} of {} programs ended, and were compared", RANDOM.len());
-    assert!(2 * compared > RANDOM.len());
+    assert!(10 * compared >= 9 * RANDOM.len(), "more than a tenth were skipped");
 }
 
 /// Gives the number of programs that ended on the ROM, all of which must have matched.
@@ -35,6 +38,13 @@ fn compare(programs: &[(&str, &str, &Program)]) -> usize {
         for (way, ours) in [("compiled", &compiled), ("interpreted", &interpreted)] {
             let failure = |what| format!("{title}, {way}: {what}\n{listing}\n{}", ours.text());
             failures.extend(difference(&rom, ours).map(failure));
+        }
+        let share = compiled.seconds() / rom.seconds;
+        // Recursion without end runs out of memory at a depth of its own.
+        let is_timed =
+            rom.seconds > SHORTEST_TIMED && compiled.report() != Some(Report::OutOfMemory);
+        if is_timed && !PACE.contains(&share) {
+            failures.push(format!("{title}: it takes {share:.2} of the ROM's time\n{listing}"));
         }
         let times = [compiled.seconds(), interpreted.seconds()];
         if (times[0] - times[1]).abs() > times[0] / 50.0 + SLACK_SECONDS {

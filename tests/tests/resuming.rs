@@ -62,6 +62,12 @@ fn lines_that_are_left_after_delete_stay_compiled() {
     ));
 }
 
+#[test]
+fn a_jump_with_too_many_places_for_a_match_stays_compiled() {
+    let outcome = run(&spectrum_basic!(file = "suites/many-places.bas"));
+    assert_eq!(outcome.interpreted_seconds(), 0.0);
+}
+
 fn run(program: &Program) -> Outcome {
     let outcome = program.headless().run();
     assert_eq!((outcome.report(), outcome.number("s")), (Some(Report::Stop), Some(2000.0)));

@@ -76,15 +76,21 @@ pub(super) fn classify(program: &Program, graph: &mut Graph) -> Calls {
     for (number, members) in kosaraju_scc(&nesting).into_iter().enumerate() {
         members.into_iter().for_each(|member| component[member.index()] = number);
     }
-    // The Spectrum's CLEAR empties the stack, so no Rust call may be waiting on it.
+    // The Spectrum's CLEAR empties the stack, so no Rust call may be waiting on it. Nor on a jump by
+    // the table, which leaves every function.
     let clears = program.commands().filter(|(_, command)| {
         matches!(command, Command::Clear(_)) && program.machine() != Machine::Zx81
     });
-    let clears_later = graph.flood(clears.map(|(id, _)| id), nested_before);
+    let unwinds_later = graph.flood(
+        clears
+            .map(|(id, _)| id)
+            .chain((0..graph.nodes.len()).filter(|&id| graph.jumps_by_table(id))),
+        nested_before,
+    );
 
     let kind = |site: NodeId, callee: NodeId| {
         let is_bounded =
-            returns[callee] && component[site] != component[callee] && !clears_later[callee];
+            returns[callee] && component[site] != component[callee] && !unwinds_later[callee];
         if is_bounded { CallKind::Native } else { CallKind::Stacked }
     };
     let kinds = sites.iter().map(|&(site, callee)| (site, kind(site, callee))).collect();
@@ -93,8 +99,7 @@ pub(super) fn classify(program: &Program, graph: &mut Graph) -> Calls {
 
 fn returning(graph: &Graph, predecessors: &[Vec<NodeId>], continues_after_stop: bool) -> Vec<bool> {
     let mut returns = vec![false; graph.nodes.len()];
-    let mut pending: Vec<_> =
-        (0..returns.len()).filter(|&id| graph.nodes[id].action == Action::Return).collect();
+    let mut pending: Vec<_> = (0..returns.len()).filter(|&id| graph.may_return_at(id)).collect();
     while let Some(id) = pending.pop() {
         let does_return = match graph.nodes[id].action {
             Action::Call { callee, next } => returns[callee] && returns[next],

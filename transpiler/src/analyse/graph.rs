@@ -134,6 +134,16 @@ impl Graph {
         self.successors(id).chain(self.callee(id))
     }
 
+    /// Whether a node is a computed jump that only the runtime can follow.
+    pub fn jumps_by_table(&self, id: NodeId) -> bool {
+        matches!(&self.nodes[id].action, Action::Switch { cases, .. } if cases.is_empty())
+    }
+
+    /// Whether a RETURN can come next, with no edge to it.
+    pub fn may_return_at(&self, id: NodeId) -> bool {
+        self.nodes[id].action == Action::Return || self.jumps_by_table(id)
+    }
+
     pub fn callee(&self, id: NodeId) -> Option<NodeId> {
         match self.nodes[id].action {
             Action::Call { callee, .. } => Some(callee),

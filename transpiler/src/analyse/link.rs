@@ -3,6 +3,7 @@
 use super::graph::{Action, Case, Certainty, Exit, Graph, NodeId, Openness, Test, Vertex};
 use super::targets::{Solver, Targets};
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use zx2rs_language::program::constants::{constant, constant_word, looks_at_itself, mentions};
 use zx2rs_language::program::{Line, Program, StatementId};
 use zx2rs_language::syntax::*;
@@ -10,6 +11,8 @@ use zx2rs_language::{Machine, Report};
 
 /// NEWPPC and NSPPC on the Spectrum, and NXTLIN on the ZX81: a POKE there is a jump.
 const JUMP_ADDRESSES: [i32; 3] = [23_618, 23_620, 16_425];
+/// A jump with more places to go than this finds them in the table of entries, and is no `match`.
+const MOST_CASES: usize = 24;
 const RAM_START: u16 = 0x4000;
 
 impl Graph {
@@ -29,8 +32,13 @@ impl Graph {
             unreached_roots: BTreeSet::new(),
             openness,
         };
-        let mut builder =
-            Builder { program, graph, solver: Solver::new(program), skips: program.skip_targets() };
+        let mut builder = Builder {
+            program,
+            graph,
+            solver: Solver::new(program),
+            skips: program.skip_targets(),
+            rooted: Vec::new(),
+        };
         for (id, command) in program.commands() {
             builder.graph.nodes[id].action = builder.action(id, command);
         }
@@ -38,6 +46,8 @@ impl Graph {
         if builder.graph.openness == Openness::JumpsAnywhere {
             builder.add_unreached_roots();
         }
+        builder.graph.roots.sort_unstable();
+        builder.graph.roots.dedup();
         builder.graph
     }
 }
@@ -53,6 +63,8 @@ struct Builder<'a> {
     graph: Graph,
     solver: Solver<'a>,
     skips: BTreeMap<StatementId, StatementId>,
+    /// The long lists of lines that are all roots already.
+    rooted: Vec<Rc<BTreeSet<u16>>>,
 }
 
 impl Builder<'_> {
@@ -115,13 +127,17 @@ impl Builder<'_> {
         line: &NumberExpr,
         arrive: impl Fn(&mut Graph, NodeId) -> NodeId,
     ) -> Action {
-        let Targets { lines, certainty } = self.targets(line);
+        let Targets { lines, mut certainty } = self.targets(line);
         let mut landings: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for line in lines {
+        for &line in lines.iter().take(4 * MOST_CASES) {
             landings
                 .entry(self.program.landing(line).unwrap_or(self.program.statements.len()))
                 .or_default()
                 .push(line);
+        }
+        if landings.len() > MOST_CASES || lines.len() > 4 * MOST_CASES {
+            self.add_roots_for(&lines);
+            (landings, certainty) = (BTreeMap::new(), Certainty::Guessed);
         }
         let mut cases = Vec::new();
         for (landing, lines) in landings {
@@ -228,7 +244,16 @@ impl Builder<'_> {
     }
 
     fn add_computed_roots(&mut self, line: &NumberExpr) {
-        self.targets(line).lines.into_iter().for_each(|line| self.add_root(line));
+        let lines = self.targets(line).lines;
+        self.add_roots_for(&lines);
+    }
+
+    fn add_roots_for(&mut self, lines: &Rc<BTreeSet<u16>>) {
+        // Many jumps in a row can share one long guess.
+        if !self.rooted.iter().rev().take(MOST_CASES).any(|earlier| Rc::ptr_eq(earlier, lines)) {
+            lines.iter().for_each(|&line| self.add_root(line));
+            self.rooted.extend((lines.len() > MOST_CASES).then(|| Rc::clone(lines)));
+        }
     }
 
     fn add_root(&mut self, line: u16) {

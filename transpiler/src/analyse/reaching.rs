@@ -59,6 +59,12 @@ impl Analysis<'_> {
                     self.put_before(&mut after, &before);
                     pass(next, &after);
                 }
+                // A GO SUB by the table comes back to a root.
+                _ if self.graph.jumps_by_table(id)
+                    && self.graph.roots.binary_search(&(id + 1)).is_ok() =>
+                {
+                    pass(id + 1, &before)
+                }
                 Action::Repeat { bodies, .. } => {
                     for &(origin, body) in bodies {
                         pass(body, self.past(origin, &before, &mut after));
@@ -76,12 +82,12 @@ impl Analysis<'_> {
     /// For each node, the FORs that can run last between there and a RETURN. Empty if it cannot return.
     fn summaries(&self) -> Vec<FixedBitSet> {
         let (mut sets, mut set) = (self.empty_sets(), self.empty());
-        let pending = self.graph.nodes.iter().map(|node| node.action == Action::Return).collect();
+        let pending = (0..sets.len()).map(|id| self.graph.may_return_at(id)).collect();
         sweep(self.routes.order.iter().rev(), pending, |id, pending| {
             set.clear();
             self.graph.successors(id).for_each(|next| set.union_with(&sets[next]));
             match (&self.graph.nodes[id].action, self.fors.binary_search(&id)) {
-                (Action::Return, _) => set.insert(self.none()),
+                _ if self.graph.may_return_at(id) => set.insert(self.none()),
                 (&Action::Call { callee, .. }, _) if sets[callee].is_clear() => set.clear(),
                 (&Action::Call { callee, .. }, _) => self.put_before(&mut set, &sets[callee]),
                 (_, Ok(own)) if set.contains(self.none()) => {

@@ -6,6 +6,7 @@
 use super::graph::Certainty;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 use zx2rs_language::number::Number;
 use zx2rs_language::program::constants::{constant, mentions};
 use zx2rs_language::program::variables::{Variable, written_by};
@@ -15,7 +16,7 @@ use zx2rs_language::tape::{StoredValue, decode_variables};
 
 /// The line numbers that an expression can ask for.
 pub(super) struct Targets {
-    pub lines: BTreeSet<u16>,
+    pub lines: Rc<BTreeSet<u16>>,
     pub certainty: Certainty,
 }
 
@@ -35,6 +36,8 @@ pub(super) struct Solver<'a> {
     writers: HashMap<Variable, Vec<StatementId>>,
     /// `None` also while a variable is being solved, which cuts cycles.
     solved: RefCell<HashMap<String, Values>>,
+    /// The guesses for a jump to a variable alone.
+    guessed: RefCell<HashMap<String, Rc<BTreeSet<u16>>>>,
     pokes_variables: bool,
 }
 
@@ -52,6 +55,7 @@ impl<'a> Solver<'a> {
             program,
             writers,
             solved: RefCell::default(),
+            guessed: RefCell::default(),
             pokes_variables: mentions(program, &VARS_POINTERS),
         }
     }
@@ -73,7 +77,7 @@ impl<'a> Solver<'a> {
         } else {
             Certainty::Certain
         };
-        Targets { lines, certainty }
+        Targets { lines: lines.into(), certainty }
     }
 
     /// Whether a variable counts for more than being true or false.
@@ -95,18 +99,23 @@ impl<'a> Solver<'a> {
     }
 
     /// The first run of lines that the expression hits as its unknown part counts up.
-    fn guess(&self, expression: &NumberExpr) -> BTreeSet<u16> {
+    fn guess(&self, expression: &NumberExpr) -> Rc<BTreeSet<u16>> {
         let exists = |line: u16, slack: u16| {
             self.program
                 .landing(line)
                 .is_some_and(|id| self.program.position(id).line - line <= slack)
         };
         if let NumberExpr::Place(NumberTarget::Variable(name)) = expression {
-            let known = self.writers_of(name).filter_map(|id| self.written(id)).flatten();
-            return known
-                .filter_map(|value| value.to_u16().ok())
-                .filter(|&line| exists(line, 0))
-                .collect();
+            let guess = || {
+                let known = self.writers_of(name).filter_map(|id| self.written(id)).flatten();
+                Rc::new(
+                    known
+                        .filter_map(|value| value.to_u16().ok())
+                        .filter(|&line| exists(line, 0))
+                        .collect(),
+                )
+            };
+            return Rc::clone(self.guessed.borrow_mut().entry(name.clone()).or_insert_with(guess));
         }
         let ask = |guess| {
             let values = self.values(expression, Some(Number::whole(guess))).unwrap_or_default();
@@ -127,7 +136,7 @@ impl<'a> Solver<'a> {
                 break;
             }
         }
-        lines
+        lines.into()
     }
 
     /// Every value that an expression can have. With a `guess`, each unknown part is taken to be that.

@@ -2,7 +2,7 @@
 
 use super::Subject;
 use super::flow::{Numbering, backward};
-use crate::analyse::graph::{Action, Graph, NodeId};
+use crate::analyse::graph::{Graph, NodeId};
 use crate::form::{Expr, Form, Op, Step};
 use fixedbitset::FixedBitSet;
 use std::collections::BTreeSet;
@@ -92,11 +92,7 @@ impl<'a> Analysis<'a> {
         };
         let made: Vec<_> = ids.map(made_at).collect();
         let made_by_return = backward(graph, numbering.all(), |id, later| {
-            let mut set = if graph.nodes[id].action == Action::Return {
-                numbering.none()
-            } else {
-                numbering.all()
-            };
+            let mut set = if graph.may_return_at(id) { numbering.none() } else { numbering.all() };
             graph.successors(id).for_each(|next| set.intersect_with(&later[next]));
             graph.callee(id).into_iter().for_each(|callee| set.union_with(&later[callee]));
             set.union_with(&made[id]);
