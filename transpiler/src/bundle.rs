@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use zx2rs_language::Keyword;
 use zx2rs_language::image::{Image, merge_lines};
-use zx2rs_language::program::Program;
 use zx2rs_language::program::variables::{self, Variable};
+use zx2rs_language::program::{Program, is_usr};
 use zx2rs_language::syntax::*;
 use zx2rs_language::tape::{Block, Kind, program_image, write_tap};
 
@@ -140,13 +140,12 @@ pub(crate) fn may_call_machine_code(program: &Program) -> bool {
     let has_val = program.nodes().any(is_val);
     let usr = Keyword::Usr.code(program.machine());
     program.nodes().any(|node| match node {
-        Node::Number(NumberExpr::Unary(Unary::Usr, _)) => true,
         Node::Text(TextExpr::Literal(codes)) => {
             has_val
                 && tokenise_spelled_keywords(program.machine(), codes)
                     .iter()
                     .any(|&code| Some(code) == usr)
         }
-        _ => false,
+        _ => is_usr(node),
     })
 }

@@ -116,6 +116,11 @@ impl Program {
         &self.statements[id].statement.command
     }
 
+    /// Whether every statement of the line does nothing.
+    pub fn is_idle(&self, line: &Line) -> bool {
+        line.statements.clone().all(|id| self.command(id).does_nothing())
+    }
+
     pub fn commands(&self) -> impl Iterator<Item = (StatementId, &Command)> {
         self.statements.iter().map(|placed| &placed.statement.command).enumerate()
     }

@@ -7,6 +7,7 @@ mod listing;
 
 pub use listing::{read_listing, write_line};
 
+use crate::scanner::operand_count;
 use crate::{Keyword, Machine, charset};
 use std::fmt::Write;
 
@@ -30,12 +31,12 @@ pub fn write_codes(machine: Machine, mut codes: &[u8]) -> String {
                 machine == Machine::Zx81 && *code > INVERSE && likeness(machine, *code).is_none()
             })
         };
-        let odd = codes.iter().take_while(|&&code| likeness(machine, code).is_none()).count();
+        let odd = codes.iter().take_while(|&&code| likeness(machine, code).is_none());
         let control = code
             .checked_sub(FIRST_CONTROL)
             .and_then(|index| CONTROLS.get(usize::from(index)))
             .filter(|_| machine != Machine::Zx81);
-        let operands = rest.get(..if *code < FIRST_CONTROL + 6 { 1 } else { 2 });
+        let operands = rest.get(..operand_count(machine, *code));
         let taken = if let Some(character) = likeness(machine, *code) {
             text.push(character);
             1
@@ -49,13 +50,14 @@ pub fn write_codes(machine: Machine, mut codes: &[u8]) -> String {
             _ = write!(text, "«%{symbols}»");
             symbols.chars().count()
         } else if let Some(keyword) =
-            Keyword::from_code(machine, *code).filter(|_| odd < BINARY_RUN)
+            Keyword::from_code(machine, *code).filter(|_| odd.clone().nth(BINARY_RUN - 1).is_none())
         {
             _ = write!(text, "«{}»", keyword.spelling(machine));
             1
         } else {
-            _ = write!(text, "«{}»", numbers(&codes[..odd]));
-            odd
+            let count = odd.count();
+            _ = write!(text, "«{}»", numbers(&codes[..count]));
+            count
         };
         codes = &codes[taken..];
     }

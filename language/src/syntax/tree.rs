@@ -5,6 +5,9 @@ use crate::number::Number;
 use std::fmt;
 use std::ops::Range;
 
+/// The highest number that a line can be typed with, and so where an open DELETE ends.
+pub const LAST_LINE: i32 = 9999;
+
 /// The name of an array, a string, a FOR variable or a function: `a` to `z`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Letter(pub char);

@@ -8,8 +8,6 @@ use zx2rs_language::program::StatementId;
 use zx2rs_language::syntax::*;
 use zx2rs_language::{Halt, Report};
 
-const LAST_LINE: i32 = 9999;
-
 impl Interpreter<'_> {
     pub(super) fn obey(&mut self, id: StatementId) -> Result<Onward, Halt> {
         let (zx, work_out) = (self.zx, self.evaluator());

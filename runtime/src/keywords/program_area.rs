@@ -40,9 +40,9 @@ impl Zx {
         if area == listing.lines.area() {
             return;
         }
-        let drift = listing.drift.clone();
+        let stale = listing.drift.stale.clone();
         let Some(earlier) = listing.follow(area) else { return };
-        if listing.drift.stale != drift.stale {
+        if listing.drift.stale != stale {
             self.control.must_leave.set(true);
             self.control.has_strayed.set(true);
         }

@@ -49,9 +49,7 @@ impl Drift {
                 changed.map(|placed| &placed.statement.command)
             });
         let is_intact = |old: usize, new: usize| {
-            !gone[old]
-                || does_nothing(compiled, &compiled.lines[old])
-                    && does_nothing(now, &now.lines[new])
+            !gone[old] || compiled.is_idle(&compiled.lines[old]) && now.is_idle(&now.lines[new])
         };
         let trusted =
             namesakes.iter().enumerate().map(|(old, new)| new.filter(|&new| is_intact(old, new)));
@@ -157,10 +155,6 @@ fn namesakes(compiled: &Program, now: &Program) -> Vec<Option<usize>> {
         places.entry(line.number).or_default().push(index);
     }
     compiled.lines.iter().map(|line| places.get_mut(&line.number)?.pop()).collect()
-}
-
-fn does_nothing(program: &Program, line: &Line) -> bool {
-    line.statements.clone().all(|id| program.command(id).does_nothing())
 }
 
 fn falls_through(program: &Program, line: &Line) -> bool {

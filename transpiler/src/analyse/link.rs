@@ -5,7 +5,7 @@ use super::targets::{Solver, Targets};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use zx2rs_language::program::constants::{constant, constant_word, looks_at_itself, mentions};
-use zx2rs_language::program::{Line, Program, StatementId};
+use zx2rs_language::program::{Program, StatementId};
 use zx2rs_language::syntax::*;
 use zx2rs_language::{Machine, Report};
 
@@ -233,9 +233,7 @@ impl Builder<'_> {
         for &root in &self.graph.roots {
             reach(&self.graph, root);
         }
-        let has_work =
-            |line: &&Line| line.statements.clone().any(|id| !program.command(id).does_nothing());
-        for line in program.lines.iter().filter(has_work) {
+        for line in program.lines.iter().filter(|line| !program.is_idle(line)) {
             if reach(&self.graph, line.statements.start) {
                 self.add_root_at(line.statements.start);
                 self.graph.unreached_roots.insert(line.statements.start);

@@ -3,7 +3,8 @@
 //! A NEXT that only one FOR reaches becomes a plain jump.
 
 use super::graph::{Action, Graph, NodeId, Test};
-use super::reaching::{Routes, last_to_run};
+use super::reaching::last_to_run;
+use super::sweep::Routes;
 use std::collections::{BTreeMap, HashMap};
 use zx2rs_language::number::{Number, passes_limit};
 use zx2rs_language::program::constants::constant;

@@ -13,6 +13,7 @@ mod loops;
 mod partition;
 mod reaching;
 pub(crate) mod structure;
+pub(crate) mod sweep;
 mod targets;
 mod tidy;
 

@@ -3,24 +3,9 @@
 //! Each subroutine has a summary, so that its callers do not see each other's loops.
 
 use super::graph::{Action, Graph, NodeId};
+use super::sweep::{Routes, sweep};
 use fixedbitset::FixedBitSet;
-use std::mem;
 use zx2rs_language::program::StatementId;
-
-/// What the analyses of all variables share.
-pub(super) struct Routes {
-    /// The nodes as the listing has them. Control mostly runs that way, so few sweeps are needed.
-    order: Vec<NodeId>,
-    predecessors: Vec<Vec<NodeId>>,
-}
-
-impl Routes {
-    pub fn of(graph: &Graph) -> Self {
-        let mut order = Vec::from_iter(0..graph.nodes.len());
-        order.sort_by_key(|&id| graph.order(id));
-        Self { order, predecessors: graph.predecessors() }
-    }
-}
 
 /// For each node, a bit for each of the sorted `fors`. The bit after the last means that none has run.
 pub(super) fn last_to_run(
@@ -41,7 +26,7 @@ struct Analysis<'a> {
 impl Analysis<'_> {
     fn arrivals(&self, summaries: &[FixedBitSet]) -> Vec<FixedBitSet> {
         let (mut sets, mut before, mut after) = (self.empty_sets(), self.empty(), self.empty());
-        // A loop may be under way at a root, but the runtime checks that before it enters.
+        // A loop may be under way at a root, but the runtime checks that at the NEXT.
         self.graph.roots.iter().for_each(|&root| sets[root].insert(self.none()));
         let pending = sets.iter().map(|set| !set.is_clear()).collect();
         sweep(self.routes.order.iter(), pending, |id, pending| {
@@ -135,20 +120,5 @@ impl Analysis<'_> {
 
     fn empty_sets(&self) -> Vec<FixedBitSet> {
         vec![self.empty(); self.graph.nodes.len()]
-    }
-}
-
-/// Visits the pending nodes in order, again and again, until the visits leave none pending.
-fn sweep<'a>(
-    order: impl Iterator<Item = &'a NodeId> + Clone,
-    mut pending: Vec<bool>,
-    mut visit: impl FnMut(NodeId, &mut [bool]),
-) {
-    while pending.contains(&true) {
-        for &id in order.clone() {
-            if mem::take(&mut pending[id]) {
-                visit(id, &mut pending);
-            }
-        }
     }
 }

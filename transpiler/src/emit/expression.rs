@@ -3,7 +3,7 @@
 use super::rust::{Binding, Rust, Shape};
 use super::streams::{in_parentheses, joined};
 use super::{Context, literal, names};
-use crate::form::{Expr, Op, Question, Selector};
+use crate::form::{self, Expr, Op, Question, Selector};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use zx2rs_language::program::variables::Variable;
@@ -330,7 +330,7 @@ fn number(context: &Context<'_>, Literal { value, digits }: &Literal) -> Rust {
     let bits = digits.strip_prefix('b').filter(|bits| {
         i32::from_str_radix(bits, 2).ok().is_some_and(|bits| Some(bits) == value.as_whole())
     });
-    match (bits, literal::as_integer(*value)) {
+    match (bits, form::as_integer(*value)) {
         (Some(bits), _) => {
             Rust { tokens: literal::tokens(&format!("0b{bits}")), ..Rust::integer(0) }
         }

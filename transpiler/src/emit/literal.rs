@@ -5,12 +5,6 @@ use quote::quote;
 use zx2rs_language::number::{Number, parse_on};
 use zx2rs_language::{Machine, source};
 
-/// The `i32` that converts to exactly this number, if there is one.
-pub(super) fn as_integer(value: Number) -> Option<i32> {
-    let integer = value.to_f64() as i32;
-    (Number::whole(integer) == value && integer != i32::MIN).then_some(integer)
-}
-
 pub(super) fn integer(value: i32) -> TokenStream {
     let magnitude = Literal::u32_unsuffixed(value.unsigned_abs());
     if value < 0 { quote!(-#magnitude) } else { quote!(#magnitude) }

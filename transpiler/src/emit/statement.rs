@@ -141,10 +141,10 @@ impl Expressions<'_> {
             Type::Text if value.is_like(whole) => self.owned(value),
             _ => self.argument(value),
         };
-        let (variable, given) = match whole.op {
+        let variable = match whole.op {
             Op::Element(letter) => {
                 let array = names::field(&Variable::Array(letter));
-                (quote!(v.#array), value)
+                quote!(v.#array)
             }
             _ if value.op == Op::Join
                 && value.operands[0].is_like(place)
@@ -154,7 +154,7 @@ impl Expressions<'_> {
                 let (variable, addition) = (self.any(place), argument(&value.operands[1]));
                 return quote!(#variable.append(zx, #addition));
             }
-            _ => (self.any(whole).tokens, value),
+            _ => self.any(whole).tokens,
         };
         let (method, before) = match (&place.op, &place.operands[..]) {
             (Op::Element(_), subscripts) => {
@@ -168,7 +168,7 @@ impl Expressions<'_> {
             }
             _ => (method(""), [Some(quote!(zx)), None]),
         };
-        let (before, given) = (before.into_iter().flatten(), argument(given));
+        let (before, given) = (before.into_iter().flatten(), argument(value));
         quote!(#variable.#method(#(#before,)* #given))
     }
 

@@ -5,7 +5,7 @@ use super::rust::Binding;
 use super::{Context, format, literal, names};
 use crate::analyse::Plan;
 use crate::analyse::graph::NodeId;
-use crate::form::{Expr, Form, Op};
+use crate::form::{self, Expr, Form, Op};
 use proc_macro2::Ident;
 use quote::quote;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -75,7 +75,7 @@ fn datum<'a>(context: &'a Context<'a>, item: &Expression, lowered: &Expr) -> Str
             return format!("Str({})", literal::string(program.machine(), codes));
         }
         (Expression::Number(number), Op::Number(folded))
-            if literal::as_integer(folded.value).is_some() =>
+            if form::as_integer(folded.value).is_some() =>
         {
             let value = emit.any(lowered).tokens.to_string().replace(' ', "");
             return if is_signed_literal(number) {

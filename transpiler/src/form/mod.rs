@@ -15,6 +15,7 @@ use crate::analyse::graph::{Action, Graph, NodeId};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 use zx2rs_language::Report;
+use zx2rs_language::number::Number;
 use zx2rs_language::program::StatementId;
 use zx2rs_language::program::variables::Variable;
 use zx2rs_language::syntax::{Binary, Comparison, Letter, Literal, Type, TypedLetter, Unary};
@@ -194,6 +195,11 @@ impl Expr {
         if let Op::Variable(variable) = &self.op { Some(variable) } else { None }
     }
 
+    /// Whether any part of it asks the machine or calls an FN.
+    pub fn asks_or_calls(&self) -> bool {
+        self.descendants().any(|part| matches!(part.op, Op::Ask(_) | Op::Call(_)))
+    }
+
     /// Whether the two are written alike.
     pub fn is_like(&self, other: &Self) -> bool {
         self.op == other.op
@@ -206,6 +212,12 @@ impl Expr {
         matches!(self.op, Op::Binary(_) | Op::CompareText(_) | Op::Join | Op::KeepIf)
             && self.operands[1].effects.displaces
     }
+}
+
+/// The `i32` that converts to exactly this number, if there is one.
+pub(crate) fn as_integer(value: Number) -> Option<i32> {
+    let integer = value.to_f64() as i32;
+    (Number::whole(integer) == value && integer != i32::MIN).then_some(integer)
 }
 
 macro_rules! expressions {

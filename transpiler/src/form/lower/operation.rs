@@ -5,8 +5,6 @@ use crate::form::{Expr, Op, Step};
 use zx2rs_language::number::Number;
 use zx2rs_language::syntax::*;
 
-const LAST_LINE: i32 = 9999;
-
 impl Lowering<'_> {
     /// `None` for a statement that does nothing, or that the graph alone stands for.
     pub fn operation(&mut self, command: &Command) -> Option<Step> {
@@ -129,18 +127,15 @@ impl Lowering<'_> {
         items.iter().for_each(|item| self.add_print_item(&mut links, item));
         let ends_line = !items.last().is_some_and(PrintItem::is_separator);
         // A single call works its item out before it prints anything, so the item may not look.
-        let is_blind = |link: &Expr| {
-            !link.descendants().any(|part| matches!(part.op, Op::Ask(_) | Op::Call(_)))
-        };
         let short_name = match &links[1..] {
             _ if device != Device::Screen => None,
-            [item] if item.op == Op::Link("item") && is_blind(item) => {
+            [item] if item.op == Op::Link("item") && !item.asks_or_calls() => {
                 Some(if ends_line { "print_line" } else { "print_item" })
             }
             [at, item]
                 if (&at.op, &item.op) == (&Op::Link("at"), &Op::Link("item"))
-                    && is_blind(at)
-                    && is_blind(item) =>
+                    && !at.asks_or_calls()
+                    && !item.asks_or_calls() =>
             {
                 Some(if ends_line { "print_line_at" } else { "print_at" })
             }

@@ -2,7 +2,7 @@
 //! and joins the conditions on a string.
 
 use super::Subject;
-use crate::form::{Expr, Form, Op};
+use crate::form::{Expr, Form, Op, as_integer};
 use zx2rs_language::number::Number;
 use zx2rs_language::syntax::{Binary, Literal};
 
@@ -12,10 +12,7 @@ pub(super) fn run(_: Subject<'_>, form: &mut Form) {
     form.rewrite(|expression| {
         let operands = values.split_off(values.len() - expression.operands.len());
         let value = value(expression, &operands).filter(|value| !value.is_fault());
-        let whole = value
-            .map(|value| value.to_f64() as i32)
-            .filter(|&whole| Some(Number::whole(whole)) == value && whole != i32::MIN);
-        if let Some(whole) = whole.filter(|_| !operands.is_empty()) {
+        if let Some(whole) = value.and_then(as_integer).filter(|_| !operands.is_empty()) {
             expression.op =
                 Op::Number(Literal { value: Number::whole(whole), digits: whole.to_string() });
             expression.operands.clear();
@@ -27,12 +24,9 @@ pub(super) fn run(_: Subject<'_>, form: &mut Form) {
 
 /// `a$ AND b AND c` becomes `a$ AND (b AND c)`, which reads as one condition.
 fn join_conditions(expression: &mut Expr) {
-    let is_simple = |condition: &Expr| {
-        !condition.descendants().any(|part| matches!(part.op, Op::Ask(_) | Op::Call(_)))
-    };
     if let (Op::KeepIf, [inner, later]) = (&expression.op, &mut expression.operands[..])
         && inner.op == Op::KeepIf
-        && is_simple(later)
+        && !later.asks_or_calls()
     {
         let earlier = inner.operands.remove(1);
         let (span, operands) = (earlier.span.start..later.span.end, vec![earlier, later.clone()]);

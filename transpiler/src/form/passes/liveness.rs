@@ -1,7 +1,8 @@
 //! Finds the variables that each function counts on being set when it starts.
 
 use super::Subject;
-use super::flow::{Numbering, backward};
+use super::numbering::Numbering;
+use crate::analyse::sweep::backward;
 use crate::form::{Expr, Form, Manner, Op, Step};
 use fixedbitset::FixedBitSet;
 use zx2rs_language::syntax::{Binary, Unary};

@@ -3,9 +3,9 @@
 mod counted;
 mod effects;
 mod failure;
-mod flow;
 mod folding;
 mod liveness;
+mod numbering;
 mod plain;
 mod ranges;
 mod set;

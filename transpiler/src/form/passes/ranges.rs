@@ -4,9 +4,10 @@
 //! outlasts what could change a variable behind the program's back: POKE, USR, VAL, INPUT or LOAD.
 
 use super::Subject;
-use super::flow::{Numbering, backward};
+use super::numbering::Numbering;
 use super::sight::changes_variables;
 use crate::analyse::graph::{Action, NodeId, Test};
+use crate::analyse::sweep::backward;
 use crate::form::{Expr, Form, Function, Interval, Op, Question, Step};
 use fixedbitset::FixedBitSet;
 use std::collections::{BTreeMap, BTreeSet, HashSet};

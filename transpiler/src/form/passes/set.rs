@@ -1,8 +1,9 @@
 //! Finds the reads of a variable that is certainly set, which therefore cannot fail.
 
 use super::Subject;
-use super::flow::{Numbering, backward};
+use super::numbering::Numbering;
 use crate::analyse::graph::{Graph, NodeId};
+use crate::analyse::sweep::backward;
 use crate::form::{Expr, Form, Op, Step};
 use fixedbitset::FixedBitSet;
 use std::collections::BTreeSet;

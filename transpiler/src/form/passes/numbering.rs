@@ -1,6 +1,5 @@
-//! What the passes share for following sets of variables through the graph.
+//! Sets of variables, as bits.
 
-use crate::analyse::graph::{Graph, NodeId};
 use crate::form::{Form, Step};
 use fixedbitset::FixedBitSet;
 use std::collections::{BTreeSet, HashMap};
@@ -48,28 +47,4 @@ impl Numbering {
     pub fn members<'a>(&'a self, set: &'a FixedBitSet) -> impl Iterator<Item = &'a Variable> {
         set.ones().map(|bit| &self.variables[bit])
     }
-}
-
-/// Works out a value for each node from those of the nodes after it, until none changes.
-pub(super) fn backward<T: Clone + PartialEq>(
-    graph: &Graph,
-    start: T,
-    value: impl Fn(NodeId, &[T]) -> T,
-) -> Vec<T> {
-    let (mut values, predecessors) = (vec![start; graph.nodes.len()], graph.predecessors());
-    let mut is_pending = vec![true; graph.nodes.len()];
-    let mut order = Vec::from_iter(0..graph.nodes.len());
-    order.sort_by_key(|&id| graph.order(id));
-    while is_pending.contains(&true) {
-        for &id in order.iter().rev() {
-            if std::mem::take(&mut is_pending[id]) {
-                let found = value(id, &values);
-                if found != values[id] {
-                    values[id] = found;
-                    predecessors[id].iter().for_each(|&before| is_pending[before] = true);
-                }
-            }
-        }
-    }
-    values
 }
