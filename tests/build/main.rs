@@ -22,13 +22,19 @@ struct Case {
 fn main() {
     println!("cargo::rerun-if-changed=suites");
     println!("cargo::rerun-if-env-changed=ZX2RS_SEEDS");
+    println!("cargo::rerun-if-env-changed=ZX2RS_ROMS");
     let seeds = env::var("ZX2RS_SEEDS").unwrap_or_else(|_| DEFAULT_SEEDS.to_owned());
     let [first, end] = <[_; 2]>::from(seeds.split_once("..").expect("ZX2RS_SEEDS is a range"))
         .map(|end| end.parse().expect("a seed"));
-    let random = (first..end).map(|seed| Case {
-        title: format!("seed {seed}"),
-        text: random::program(seed),
-        machine: Machine::Spectrum48,
+    // The other ROMs are not in the project.
+    let others = env::var_os("ZX2RS_ROMS").map(|_| [Machine::Ts2068, Machine::Zx81]);
+    let machines = [Machine::Spectrum48].into_iter().chain(others.into_iter().flatten());
+    let random = machines.flat_map(|machine| {
+        (first..end).map(move |seed| Case {
+            title: format!("seed {seed} on the {machine}"),
+            text: random::program(machine, seed),
+            machine,
+        })
     });
     write("against_rom.rs", table("WRITTEN", suites("against_rom")) + &table("RANDOM", random));
     write("expected.rs", table("CASES", suites("expected")));

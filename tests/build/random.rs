@@ -2,44 +2,73 @@
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
+use zx2rs_transpiler::Machine;
 
 const MAIN_START: u16 = 100;
 const SUBROUTINES: [u16; 4] = [1000, 1100, 1200, 1300];
-/// In the printer buffer, which no string can grow into.
-const SPARE_MEMORY: u16 = 23_300;
 const COUNTERS: [char; 3] = ['i', 'j', 'k'];
 
-const PROLOGUE: &str = r#"10 LET f=0: LET a=1: LET b=2: LET c=-3: LET x=.5: LET total=0: LET i=1: LET j=2: LET k=3
-20 DIM m(8): DIM g(3,3): DIM n$(3,4): LET s$="sinclair": LET t$="zx"
-30 DEF FN d(x,a)=x*2-a+b: DEF FN e$(s$,i)=s$+t$( TO i>0)
+/// `p`, a line to jump to, is made first so that a POKE can find it.
+const VARIABLES: &str = r#"LET p=1400: LET f=0: LET a=1: LET b=2: LET c=-3: LET x=.5: LET total=0: LET i=1: LET j=2: LET k=3"#;
+const ARRAYS: &str = r#"DIM m(8): DIM g(3,3): DIM n$(3,4): LET s$="sinclair": LET t$="zx""#;
+const DEFINITIONS: &str = r#"30 DEF FN d(x,a)=x*2-a+b: DEF FN e$(s$,i)=s$+(t$ AND i>0): DEF FN q(b,c)=FN d(c,b)/c
 40 DATA 3,1.5,a+1,-7,65535,FN d(1,2),0,12
-50 DATA 4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20
+50 DATA 4,5,6,"7",8,9,10,11,12,13,14,15,16,17,18,19,20
 "#;
-const EPILOGUE: &str =
-    "900 PRINT 'a;\" \";b;\" \";c;\" \";x;\" \";total;\" \";s$;t$;n$(1);m(2);g(2,2): STOP\n";
+const RESULTS: &str = r#"PRINT a;" ";b;" ";c;" ";x;" ";total;" ";s$;t$;n$(1);m(2);g(2,2)"#;
+/// Shows each of the first few errors, and goes on at the next line.
+const HANDLER: &str = r#"3000 POKE 23311,PEEK 23311+1: PRINT "!";PEEK 23739;"/";PEEK 23738;
+3010 IF PEEK 23311<7 THEN GO TO PEEK 23736+256*PEEK 23737+1
+3020 ON ERR RESET: STOP
+"#;
 
-pub fn program(seed: u64) -> String {
-    let mut writer = Writer {
-        random: StdRng::seed_from_u64(seed),
-        text: PROLOGUE.to_owned(),
-        start: 0,
-        lines: 0,
-        open: Vec::new(),
-    };
+pub fn program(machine: Machine, seed: u64) -> String {
+    let random = StdRng::seed_from_u64(seed);
+    let mut writer =
+        Writer { machine, random, text: String::new(), start: 0, lines: 0, open: Vec::new() };
+    let traps_errors = machine == Machine::Ts2068 && writer.chance(60);
+    if traps_errors {
+        writer.line(5, "ON ERR GO TO 3000");
+    }
+    writer.line(10, VARIABLES);
+    writer.line(20, ARRAYS);
+    if !writer.is_zx81() {
+        writer.text += DEFINITIONS;
+    }
     let length = writer.random.random_range(8..24);
     writer.section(MAIN_START, length);
-    writer.text += EPILOGUE;
+    let ending = writer.pick(&["STOP", "STOP", "GO TO 4000", "GO TO 9999"]);
+    let reset = if traps_errors { "ON ERR RESET: " } else { "" };
+    writer.line(900, &format!("{reset}{RESULTS}: {ending}"));
     for start in SUBROUTINES {
         let length = writer.random.random_range(1..6);
         writer.section(start, length);
         if writer.chance(85) {
-            writer.text += &format!("{} RETURN\n", start + 90);
+            writer.line(start + 90, "RETURN");
         }
     }
-    writer.text + "1400 RETURN\n"
+    writer.line(1400, "RETURN");
+    writer.line(1410, "LET total=total+1: RETURN");
+    if traps_errors {
+        writer.text += HANDLER;
+    }
+    let last = writer.pick(&LAST_LINES);
+    writer.line(4000, last);
+    writer.text
 }
 
+/// The ways of running off the end, whose reports name different lines.
+const LAST_LINES: [&str; 6] = [
+    "GO SUB 1400",
+    "FOR i=2 TO 1: PRINT i: NEXT i",
+    "FOR i=1 TO 2: PRINT i;: NEXT i",
+    "FOR j=b TO 0",
+    "IF a>b THEN PRINT a",
+    "LET a=0: REM",
+];
+
 struct Writer {
+    machine: Machine,
     random: StdRng,
     text: String,
     /// The first line and the number of lines of the section being written.
@@ -58,6 +87,25 @@ impl Writer {
         choices[self.random.random_range(0..choices.len())]
     }
 
+    fn is_zx81(&self) -> bool {
+        self.machine == Machine::Zx81
+    }
+
+    /// In the printer buffer, which no string can grow into.
+    fn spare_memory(&self) -> u16 {
+        if self.is_zx81() { 16_450 } else { 23_300 }
+    }
+
+    /// A ZX81 has a line for each statement.
+    fn line(&mut self, number: u16, statements: &str) {
+        if !self.is_zx81() {
+            return self.text += &format!("{number} {statements}\n");
+        }
+        for (number, statement) in (number..).zip(statements.split(": ")) {
+            self.text += &format!("{number} {}\n", statement.replace("GO ", "GO").to_uppercase());
+        }
+    }
+
     fn section(&mut self, start: u16, lines: u16) {
         (self.start, self.lines) = (start, lines);
         for number in (0..lines).map(|index| start + 10 * index) {
@@ -66,12 +114,12 @@ impl Writer {
             if self.chance(40) {
                 statements.push(self.conditional(number));
             }
-            self.text += &format!("{number} {}\n", statements.join(": "));
+            self.line(number, &statements.join(": "));
         }
         let nexts: Vec<_> =
             self.open.drain(..).rev().map(|counter| format!("NEXT {counter}")).collect();
         if !nexts.is_empty() {
-            self.text += &format!("{} {}\n", start + 10 * lines, nexts.join(": "));
+            self.line(start + 10 * lines, &nexts.join(": "));
         }
     }
 
@@ -113,6 +161,7 @@ impl Writer {
             0 => format!("GO SUB {start}+100*({} AND {start}<1400)", self.condition()),
             1 => format!("GO SUB {start}+10*LEN t$( TO t$>\"\")"),
             2 => format!("GO SUB {}", (start + 10).min(1400)),
+            3 => "GO SUB p".to_owned(),
             _ => format!("GO SUB {start}"),
         }
     }
@@ -122,7 +171,7 @@ impl Writer {
             (line + 10 * self.random.random_range(1..5)).min(self.start + 10 * self.lines);
         let anywhere = self.start + 10 * self.random.random_range(0..self.lines);
         // Whatever can go backwards burns fuel.
-        let fuelled = |jump: String| format!("LET f=f+1: IF f<12 THEN {jump}");
+        let fuelled = |jump: String| format!("IF f<12 THEN {jump}");
         let consequence = match self.random.random_range(0..100) {
             0..20 => format!("GO TO {forward}"),
             20..25 => format!("GO TO {forward}+10*({})", self.condition()),
@@ -137,14 +186,29 @@ impl Writer {
             58..66 if self.start != MAIN_START => "RETURN".to_owned(),
             66..68 => fuelled(format!("LET {}=2", self.pick(&COUNTERS))),
             68..74 => self.call(),
+            74..76 if !self.is_zx81() => {
+                "IF NOT PEEK 23310 THEN POKE 23310,1: CLEAR: GO TO 10".to_owned()
+            }
+            76..78 if self.machine == Machine::Ts2068 => {
+                format!("LET f=f+.1: IF f<12 THEN GO SUB {line}")
+            }
             _ => format!("{}: {}", self.action(), self.action()),
         };
-        format!("IF {} THEN {consequence}", self.condition())
+        let burn = if consequence.starts_with("IF f<") { "LET f=f+1: " } else { "" };
+        format!("{burn}IF {} THEN {consequence}", self.condition())
     }
 
     fn action(&mut self) -> String {
         match self.random.random_range(0..100) {
-            0..25 => format!("LET {}={}", self.pick(&["a", "b", "c", "x"]), self.number(2)),
+            0..2 => self.poke_of_p(),
+            85..89 if self.is_zx81() => {
+                format!("PRINT AT {},{};{};", self.index(15), self.index(20), self.string(0))
+            }
+            89..97 if self.is_zx81() => {
+                format!("{} {},{}", self.pick(&["PLOT", "UNPLOT"]), self.index(60), self.index(40))
+            }
+            99 if self.is_zx81() => self.pick(&["DIM m(8)", "CLS", "RAND 9", "SCROLL"]).to_owned(),
+            2..25 => format!("LET {}={}", self.pick(&["a", "b", "c", "x"]), self.number(2)),
             25..35 => format!("LET total=total+{}", self.number(1)),
             35..42 => format!("LET m({})={}", self.index(8), self.number(2)),
             42..46 => format!("LET g({},{})={}", self.index(3), self.index(3), self.number(1)),
@@ -169,8 +233,16 @@ impl Writer {
             ),
             92..95 => format!("READ {}", self.pick(&["a", "x", "m(3)", "b,c"])),
             95..97 => format!("RESTORE {}", self.pick(&["", "40", "45", "50"])),
-            97..99 => format!("POKE {SPARE_MEMORY}+{},{}", self.index(4), self.index(250)),
+            97..99 => format!("POKE {}+{},{}", self.spare_memory(), self.index(4), self.index(250)),
             _ => self.pick(&["DIM m(8)", "CLS", "RANDOMIZE 9", "PRINT"]).to_owned(),
+        }
+    }
+
+    /// Changes `p` to lead to line 1410, behind the program's back.
+    fn poke_of_p(&self) -> String {
+        match self.machine {
+            Machine::Zx81 => "POKE PEEK 16400+256*PEEK 16401+2,48".to_owned(),
+            _ => "POKE PEEK 23627+256*PEEK 23628+3,130".to_owned(),
         }
     }
 
@@ -216,9 +288,11 @@ impl Writer {
             68..76 => format!("m({})", self.index(8)),
             76..80 => format!("g({},{})", self.index(3), self.index(3)),
             80..88 => format!("{} ({})", self.pick(&["LEN", "CODE"]), self.string(depth)),
-            88..92 => format!("FN d({operand},{})", self.number(0)),
+            88..92 if !self.is_zx81() => {
+                format!("FN {}({operand},{})", self.pick(&["d", "d", "q"]), self.number(depth))
+            }
             92..95 => self.pick(&["VAL \"a+2\"", "VAL (\"b*\"+\"2\")", "VAL STR$ c"]).to_owned(),
-            95..97 => format!("PEEK ({SPARE_MEMORY}+{})", self.index(4)),
+            95..97 => format!("PEEK ({}+{})", self.spare_memory(), self.index(4)),
             _ => operand,
         }
     }
@@ -236,7 +310,7 @@ impl Writer {
             55..68 => format!("STR$ {}", self.number(0)),
             68..78 => format!("CHR$ (64+{})", self.index(26)),
             78..88 => format!("({} AND {})", self.string(depth), self.number(0)),
-            88..92 => format!("FN e$({},LEN t$)", self.string(depth)),
+            88..92 if !self.is_zx81() => format!("FN e$({},LEN t$)", self.string(depth)),
             _ => self.string(depth),
         }
     }

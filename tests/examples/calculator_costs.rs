@@ -3,8 +3,8 @@
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use zx2rs_language::number::Number;
-use zx2rs_tests::calculator::Operation::{self, *};
-use zx2rs_tests::calculator::{Bytes, Calculator};
+use zx2rs_reference::calculator::Operation::{self, *};
+use zx2rs_reference::calculator::{Bytes, Calculator};
 
 const SAMPLES: u64 = 300;
 

@@ -1,50 +1,67 @@
-//! Programs, compiled and interpreted, must leave the screen and the variables that the real 48K ROM leaves.
+//! Programs, compiled and interpreted, must leave the screen and the variables that the real ROM leaves.
 
+use std::ops::Range;
 use zx2rs::{Outcome, Program, Report};
 use zx2rs_language::number::Number;
 use zx2rs_language::tape::{StoredValue, StoredVariable};
 use zx2rs_language::{Machine, charset};
-use zx2rs_tests::spectrum::{Run, Spectrum};
+use zx2rs_reference::rom::{Rom, Run};
 
 include!(concat!(env!("OUT_DIR"), "/against_rom.rs"));
 
 /// Some random programs never end.
 const MAX_SECONDS: f64 = 60.0;
 /// Our time as a share of that of the ROM, which here runs with no interrupts or contention.
-const PACE: std::ops::Range<f64> = 0.85..1.35;
+const PACE: Range<f64> = 0.85..1.35;
+/// A price is a mean, and a few programs dwell on cheap or dear operands. One in this many may.
+const PROGRAMS_PER_OUTLIER: usize = 50;
+const WIDEST_PACE: Range<f64> = 0.5..2.0;
 const SHORTEST_TIMED: f64 = 1.0;
 /// Compiled code pays for a whole line at once, even if a report cuts it short.
 const SLACK_SECONDS: f64 = 0.25;
 
 #[test]
 fn corners_of_the_language() {
-    assert_eq!(compare(WRITTEN), WRITTEN.len(), "every written program should end");
+    let (compared, failures) = compare(&Rom::spectrum(), WRITTEN);
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert_eq!(compared, WRITTEN.len(), "every written program should end");
 }
 
 #[test]
 fn random_programs() {
-    let compared = compare(RANDOM);
-    println!("{compared} of {} programs ended, and were compared", RANDOM.len());
-    assert!(10 * compared >= 9 * RANDOM.len(), "more than a tenth were skipped");
+    let mut failures = Vec::new();
+    for rom in Rom::available() {
+        let machine = rom.machine;
+        let mut programs = RANDOM.to_vec();
+        programs.retain(|(.., program)| program.machine() == machine);
+        let (compared, differences) = compare(&rom, &programs);
+        println!("{machine}: {compared} of {} programs ended, and were compared", programs.len());
+        failures.extend(differences);
+        if compared == 0 || 10 * compared < 9 * programs.len() {
+            failures.push(format!("over a tenth of the programs for the {machine} were skipped"));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
-/// Gives the number of programs that ended on the ROM, all of which must have matched.
-fn compare(programs: &[(&str, &str, &Program)]) -> usize {
-    let (spectrum, mut compared, mut failures) = (Spectrum::boot(), 0, Vec::new());
+/// Gives the number of programs that ended on the ROM, and how ours differed.
+fn compare(computer: &Rom, programs: &[(&str, &str, &Program)]) -> (usize, Vec<String>) {
+    let (mut compared, mut failures, mut outliers) = (0, Vec::new(), Vec::new());
     for (title, listing, program) in programs {
-        let Some(rom) = spectrum.run(listing, MAX_SECONDS) else { continue };
+        let Some(rom) = computer.run(listing, MAX_SECONDS) else { continue };
         let [compiled, interpreted] = [**program, program.interpreted()]
             .map(|program| program.headless().max_seconds(10.0 * MAX_SECONDS).run());
         for (way, ours) in [("compiled", &compiled), ("interpreted", &interpreted)] {
             let failure = |what| format!("{title}, {way}: {what}\n{listing}\n{}", ours.text());
-            failures.extend(difference(&rom, ours).map(failure));
+            failures.extend(difference(computer.machine, &rom, ours).map(failure));
         }
         let share = compiled.seconds() / rom.seconds;
         // Recursion without end runs out of memory at a depth of its own.
         let is_timed =
             rom.seconds > SHORTEST_TIMED && compiled.report() != Some(Report::OutOfMemory);
         if is_timed && !PACE.contains(&share) {
-            failures.push(format!("{title}: it takes {share:.2} of the ROM's time\n{listing}"));
+            let list = if WIDEST_PACE.contains(&share) { &mut outliers } else { &mut failures };
+            list.push(format!("{title}: it takes {share:.2} of the ROM's time\n{listing}"));
         }
         let times = [compiled.seconds(), interpreted.seconds()];
         if (times[0] - times[1]).abs() > times[0] / 50.0 + SLACK_SECONDS {
@@ -54,20 +71,27 @@ fn compare(programs: &[(&str, &str, &Program)]) -> usize {
         }
         compared += 1;
     }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
-    compared
+    println!("{} of {compared} are off the pace", outliers.len());
+    if outliers.len() * PROGRAMS_PER_OUTLIER > compared {
+        failures.extend(outliers);
+    }
+    (compared, failures)
 }
 
-fn difference(rom: &Run, ours: &Outcome) -> Option<String> {
+fn difference(machine: Machine, rom: &Run, ours: &Outcome) -> Option<String> {
     let pixel = rom.screen.iter().zip(ours.screen()).position(|(theirs, ours)| theirs != ours);
-    let variable = rom.variables.iter().find(|variable| !has_value(ours, variable));
+    let variable = rom.variables.iter().find(|variable| !has_value(machine, ours, variable));
     let on_screen = pixel.map(|offset| format!("the screens differ at byte {offset}"));
     on_screen.or(variable.map(|variable| format!("the ROM has {variable:?}")))
 }
 
-fn has_value(ours: &Outcome, StoredVariable { name, value }: &StoredVariable) -> bool {
+fn has_value(
+    machine: Machine,
+    ours: &Outcome,
+    StoredVariable { name, value }: &StoredVariable,
+) -> bool {
     let number = |bytes: &[u8; 5]| Number::from_bytes(*bytes).to_f64();
-    let text = |codes: &[u8]| charset::decode(Machine::Spectrum48, codes);
+    let text = |codes: &[u8]| charset::decode(machine, codes);
     match value {
         StoredValue::Number(value) | StoredValue::Loop { value, .. } => {
             ours.number(name) == Some(number(value))

@@ -6,8 +6,8 @@ use std::env;
 
 use zx2rs_language::number::{self, Float, Number};
 use zx2rs_language::{Halt, Machine, Report};
-use zx2rs_tests::calculator::operands::Operands;
-use zx2rs_tests::calculator::{Bytes, Calculator, Operation, Outcome};
+use zx2rs_reference::calculator::operands::Operands;
+use zx2rs_reference::calculator::{Bytes, Calculator, Operation, Outcome};
 
 fn many() -> usize {
     env::var("ZX2RS_OPERANDS").map_or(2_000, |count| count.parse().expect("ZX2RS_OPERANDS"))

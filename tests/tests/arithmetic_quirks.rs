@@ -5,7 +5,7 @@
 use zx2rs_language::Machine::{self, Spectrum48, Spectrum128, Ts2068, Zx81};
 use zx2rs_language::number::{self, Number};
 use zx2rs_language::{Halt, Report};
-use zx2rs_tests::calculator::{Bytes, Calculator, Operation};
+use zx2rs_reference::calculator::{Bytes, Calculator, Operation};
 
 const MINUS_65536: Bytes = [0, 0xFF, 0, 0, 0];
 

@@ -1,7 +1,7 @@
 //! The routines that the runtime supplies, against the same calls into the real ROMs.
 
 use zx2rs::{Machine, Outcome, Program, spectrum_basic};
-use zx2rs_tests::calculator::image;
+use zx2rs_reference::calculator::image;
 
 /// Fills the screen, reads code as pairs of letters, calls it, and copies the registers to `r()`.
 macro_rules! caller {

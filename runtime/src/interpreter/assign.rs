@@ -29,6 +29,11 @@ impl Interpreter<'_> {
         match target {
             NumberTarget::Variable(name) => {
                 let value = value(self);
+                if let &[letter] = name.as_bytes()
+                    && let Some(mut hiding) = self.zx.argument_slot(letter.into(), Type::Number)
+                {
+                    return value.checked().map(|value| *hiding = value.into());
+                }
                 self.variables.numbers.entry(name).store(self.zx, value)
             }
             NumberTarget::Element(letter, subscripts) => {

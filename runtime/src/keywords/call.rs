@@ -1,12 +1,12 @@
 //! FN, as the ROM does it. A function has one place for its arguments, which a call within a call overwrites.
 
-use crate::value::{NOT_FOUND, OUT_OF_MEMORY, Text, Textual, Value};
+use crate::value::{NOT_FOUND, OUT_OF_MEMORY, Text, Value};
 use crate::zx::{Nesting, Zx};
+use std::cell::RefMut;
 use std::rc::Rc;
 use zx2rs_language::Halt;
 use zx2rs_language::number::Number;
 use zx2rs_language::syntax::{Letter, Type, TypedLetter};
-use zx2rs_language::tape::{StoredValue, StoredVariable};
 
 /// An FN whose arguments are being worked out.
 #[must_use]
@@ -47,12 +47,27 @@ impl Zx {
 
     #[inline]
     pub(crate) fn find_argument(&self, letter: char, kind: Type) -> Option<Value> {
+        self.argument_slot(letter, kind).map(|argument| argument.clone())
+    }
+
+    #[inline]
+    pub(crate) fn argument_slot(&self, letter: char, kind: Type) -> Option<RefMut<'_, Value>> {
         let name = self.functions.current.get()?;
         let listing = self.listing.borrow();
         let (_, definition) = listing.parsed().program.definition(name)?;
         let wanted = TypedLetter { letter: Letter(letter), kind };
         let index = definition.parameters.iter().position(|&parameter| parameter == wanted)?;
-        self.functions.arguments.borrow().get(&name)?.get(index).cloned()
+        let all = self.functions.arguments.borrow_mut();
+        RefMut::filter_map(all, |all| all.get_mut(&name)?.get_mut(index)).ok()
+    }
+
+    /// ON ERR never leaves the innermost FN that failed, so its parameters go on standing for the
+    /// variables with their names.
+    pub(super) fn stay_in_failed_function(&self) {
+        if let Some(name) = self.functions.failed.take() {
+            self.functions.current.set(Some(name));
+            self.listing.borrow_mut().hide_variables_by(name);
+        }
     }
 
     /// Something that may lead back to itself. Recursion without end gives report 4.
@@ -104,11 +119,8 @@ impl Call<'_> {
             _ => body(zx, v),
         });
         zx.functions.current.set(outer);
-        if let Some((_, definition)) = definition
-            && zx.is_trapping_errors()
-            && result.clone().into().halt().is_some()
-        {
-            self.hide_variables(&definition.parameters);
+        if zx.is_trapping_errors() && result.clone().into().halt().is_some() {
+            zx.functions.failed.update(|inner| inner.or(Some(name)));
         }
         result
     }
@@ -120,26 +132,5 @@ impl Call<'_> {
                 .and_then(|arguments| arguments.get(..self.passed))
                 .unwrap_or_default(),
         )
-    }
-
-    /// ON ERR never leaves the innermost FN that fails, so its parameters go on standing for the
-    /// variables with their names.
-    fn hide_variables(&self, parameters: &[TypedLetter]) {
-        let stored = |(parameter, value): (&TypedLetter, &Value)| {
-            let value = match value {
-                Value::Number(number) => StoredValue::Number(number.to_bytes()),
-                Value::Text(text) => {
-                    StoredValue::Text(text.codes().unwrap_or_default().into_owned())
-                }
-            };
-            StoredVariable { name: parameter.letter.to_string(), value }
-        };
-        let mut changes = self.zx.usr.changed_variables.take();
-        if changes.is_empty() {
-            changes = self.arguments(|arguments| {
-                parameters.iter().zip(arguments).rev().map(stored).collect()
-            });
-        }
-        self.zx.usr.changed_variables.set(changes);
     }
 }

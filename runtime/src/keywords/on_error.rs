@@ -61,6 +61,7 @@ impl Zx {
         {
             self.data_pointer.set(self.previous_data_pointer.get());
         }
+        self.stay_in_failed_function();
         self.write_word(ERRLN, handler | HANDLING);
         self.write_word(ERRC, failed.line);
         // The ROM waits for the next frame before it looks at an error.

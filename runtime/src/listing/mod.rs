@@ -14,8 +14,9 @@ pub(crate) use parsed::Parsed;
 use std::cell::OnceCell;
 use std::rc::Rc;
 use zx2rs_language::image::{Image, join_lines, split_lines};
+use zx2rs_language::program::variables::{Variable, read_by, written_by};
 use zx2rs_language::program::{Position, Program};
-use zx2rs_language::syntax::Command;
+use zx2rs_language::syntax::{Command, TypedLetter};
 
 pub(crate) struct Listing {
     pub lines: Lines,
@@ -62,6 +63,19 @@ impl Listing {
             self.compiled.get_or_init(|| now.with_lines(split_lines(&self.compiled_area)));
         self.drift = Drift::between(compiled, now);
         Some(earlier)
+    }
+
+    /// Leaves to the interpreter every line that names a variable which an FN's parameters hide.
+    pub fn hide_variables_by(&mut self, function: TypedLetter) {
+        let program = &Rc::clone(self.parsed()).program;
+        let Some((_, definition)) = program.definition(function) else { return };
+        let hidden = Vec::from_iter(definition.parameters.iter().copied().map(Variable::parameter));
+        for (id, command) in program.commands() {
+            if read_by(program, id).chain(written_by(command)).any(|name| hidden.contains(&name)) {
+                self.drift.stale.insert(program.position(id).line);
+                self.drift.has_other_data |= matches!(command, Command::Data(_));
+            }
+        }
     }
 
     pub fn marker_prices(&self) -> MarkerPrices {

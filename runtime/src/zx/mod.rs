@@ -78,6 +78,8 @@ pub(crate) struct Functions {
     pub arguments: RefCell<BTreeMap<TypedLetter, Vec<Value>>>,
     /// The one whose body is being worked out.
     pub current: Cell<Option<TypedLetter>>,
+    /// The innermost one that has failed under ON ERR, until the error is trapped.
+    pub failed: Cell<Option<TypedLetter>>,
     /// How deeply VAL and FN are nested.
     pub nesting: Cell<Option<Nesting>>,
 }

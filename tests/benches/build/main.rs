@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
-use zx2rs_tests::measure::{best_of, optimised_command, succeed};
+use zx2rs_reference::measure::{best_of, optimised_command, succeed};
 
 mod tenfold;
 

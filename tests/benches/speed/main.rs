@@ -1,111 +1,120 @@
-//! Times eight programs four ways: as `zx2rs build` makes them, interpreted, on the emulated ROM, and ported by hand.
+//! Times each program as `zx2rs build` makes it, interpreted, on the emulated ROM, and ported by hand.
 //!
 //! `cargo bench -p zx2rs-tests --bench speed [NAME...]`
+//!
+//! `ZX2RS_BASELINE` can name another release's command, to be timed in the same run.
 
 mod plain;
 
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
-use zx2rs_tests::measure::{best_of, optimised_command, succeed};
-use zx2rs_tests::spectrum::Spectrum;
+use zx2rs_language::Machine;
+use zx2rs_reference::measure::{best_of, optimised_command, succeed};
+use zx2rs_reference::rom::Rom;
 
-const PROGRAMS: [&str; 8] =
-    ["loop", "sieve", "queens", "sort", "mandelbrot", "functions", "strings", "screen"];
+/// The kinds of work that BASIC is usually timed on, and those that public programs mostly do.
+const GROUPS: [(&str, &[&str]); 2] = [
+    (
+        "classic",
+        &["loop", "sieve", "queens", "sort", "mandelbrot", "functions", "strings", "screen"],
+    ),
+    ("typical", &["ledger", "words", "orbit", "curves", "sprites", "zx81"]),
+];
 /// The ways take turns, so that a busy spell on the machine slows each of them.
-const TURNS: usize = 12;
+const TURNS: usize = 8;
 const ROUNDS_IN_A_TURN: usize = 5;
 /// Long enough to dwarf the start of a process.
 const ROUND_SECONDS: f64 = 0.04;
 
-/// The seconds that one repetition takes each way.
-struct Times {
-    ours: f64,
-    interpreted: f64,
-    rom: f64,
-    plain: Option<f64>,
-}
+const WAYS: [&str; 5] = ["zx2rs", "Baseline", "Plain Rust", "Interpreted", "Emulated ROM"];
+
+/// The seconds that one repetition takes in each of the `WAYS` that there is for it.
+type Times = [Option<f64>; WAYS.len()];
 
 fn main() {
-    let wanted: Vec<_> = env::args().filter(|name| PROGRAMS.contains(&name.as_str())).collect();
-    let is_wanted = |name: &&str| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name);
-    let (zx2rs, spectrum) = (optimised_command(), Spectrum::boot());
-    println!(
-        "| Program | zx2rs | Emulated ROM | Times as fast | Plain Rust | Times as slow | Interpreted | Times as fast |"
-    );
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
-    let mut gains = Vec::new();
-    for name in PROGRAMS.into_iter().filter(is_wanted) {
-        let Times { ours, interpreted, rom, plain } = measure(&zx2rs, &spectrum, name);
-        let against_plain = plain.map_or(" | ".to_owned(), |plain| {
-            format!("{:.2} µs | {:.1}", plain * 1e6, ours / plain)
-        });
-        println!(
-            "| {name} | {:.2} µs | {:.0} ms | {:.0} | {against_plain} | {:.0} µs | {:.0} |",
-            ours * 1e6,
-            rom * 1e3,
-            rom / ours,
-            interpreted * 1e6,
-            rom / interpreted
-        );
-        gains.push([rom / ours, rom / interpreted]);
+    let wanted: Vec<_> = env::args().skip(1).filter(|name| !name.starts_with('-')).collect();
+    let is_wanted = |name: &&&str| wanted.is_empty() || wanted.iter().any(|wanted| wanted == *name);
+    let (zx2rs, roms) = (optimised_command(), Rom::available());
+    println!("The first column is a time, and the others are multiples of it.\n");
+    println!("| Program | {} |\n|---|{}", WAYS.join(" | "), "--:|".repeat(WAYS.len()));
+    for (group, names) in GROUPS {
+        let mut rows = Vec::new();
+        for name in names.iter().filter(is_wanted) {
+            let times = measure(&zx2rs, &roms, name);
+            let ours = times[0].expect("our own time");
+            rows.push(times.map(|time| Some(time? / ours)));
+            print_row(name, &format!("{:.2} µs", ours * 1e6), &rows[rows.len() - 1]);
+        }
+        let mean = |way: usize| {
+            let logs: Option<Vec<_>> = rows.iter().map(|row| Some(row[way]?.ln())).collect();
+            logs.map(|logs| (logs.iter().sum::<f64>() / logs.len() as f64).exp())
+        };
+        if !rows.is_empty() {
+            print_row(&format!("**{group}**, geometric mean"), "", &std::array::from_fn(mean));
+        }
     }
-    let [ours, interpreted] = [0, 1].map(|way| {
-        (gains.iter().map(|gain| gain[way].ln()).sum::<f64>() / gains.len() as f64).exp()
-    });
-    println!(
-        "\nGeometric mean: {ours:.0} times as fast as the emulated ROM, and {interpreted:.0} interpreted."
-    );
 }
 
-fn measure(zx2rs: &Path, spectrum: &Spectrum, name: &str) -> Times {
+fn print_row(title: &str, time: &str, ratios: &Times) {
+    let cells = ratios[1..].iter().map(|ratio| match ratio {
+        Some(ratio) if *ratio < 10.0 => format!("{ratio:.2}"),
+        Some(ratio) => format!("{ratio:.0}"),
+        None => String::new(),
+    });
+    println!("| {title} | {time} | {} |", Vec::from_iter(cells).join(" | "));
+}
+
+fn measure(zx2rs: &Path, roms: &[Rom], name: &str) -> Times {
     let scratch = tempfile::tempdir().expect("a scratch folder");
     let path =
         Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("benches/speed/programs/{name}.bas"));
-    let executable = scratch.path().join(name).with_extension(env::consts::EXE_EXTENSION);
-    succeed(Command::new(zx2rs).arg("build").arg(&path).arg("-o").arg(&executable));
-    let listing = fs::read_to_string(&path).expect("a program").replace("INPUT r", "LET r=1");
-
+    let machine = if name == "zx81" { Machine::Zx81 } else { Machine::Spectrum48 };
     let play = |command: &mut Command, repetitions: u32| {
         let script = scratch.path().join("script");
         fs::write(&script, format!("input {repetitions}\n")).expect("a writable scratch folder");
         succeed(command.arg("--headless").arg("--script").arg(script));
     };
-    let mut ours = Timer::new(|repetitions| play(&mut Command::new(&executable), repetitions));
-    let mut interpreted = Timer::new(|repetitions| {
-        play(Command::new(zx2rs).args(["run", "--interpret"]).arg(&path), repetitions)
-    });
-    let mut plain = plain::port(name)
-        .map(|port| Timer::new(move |repetitions| (0..repetitions).for_each(|_| port())));
-    let mut rom = f64::INFINITY;
+    let built = |zx2rs: &Path, file_name: &str| {
+        let executable = scratch.path().join(file_name).with_extension(env::consts::EXE_EXTENSION);
+        succeed(Command::new(zx2rs).arg("build").arg(&path).arg("-o").arg(&executable));
+        Timer::new(move |repetitions| play(&mut Command::new(&executable), repetitions))
+    };
+    let mut timers = [
+        Some(built(zx2rs, "ours")),
+        env::var_os("ZX2RS_BASELINE").map(|baseline| built(baseline.as_ref(), "baseline")),
+        plain::port(name)
+            .map(|port| Timer::new(move |repetitions| (0..repetitions).for_each(|_| port()))),
+        Some(Timer::new(|repetitions| {
+            play(Command::new(zx2rs).args(["run", "--interpret"]).arg(&path), repetitions)
+        })),
+    ];
     for _ in 0..TURNS {
-        ours.take_turn();
-        interpreted.take_turn();
-        plain.iter_mut().for_each(Timer::take_turn);
-        rom = rom.min(best_of(1, || assert!(spectrum.run(&listing, 600.0).is_some())));
+        timers.iter_mut().flatten().for_each(Timer::take_turn);
     }
-    Times {
-        ours: ours.per_repetition(),
-        interpreted: interpreted.per_repetition(),
-        rom,
-        plain: plain.as_ref().map(Timer::per_repetition),
-    }
+    let listing = fs::read_to_string(&path).expect("a program");
+    let once = listing.replace("INPUT r", "LET r=1").replace("INPUT R", "LET R=1");
+    let rom = roms.iter().find(|rom| rom.machine == machine);
+    let rom = rom.map(|rom| best_of(3, || assert!(rom.run(&once, 2000.0).is_some())));
+    let [ours, baseline, plain, interpreted] = timers.map(|timer| Some(timer?.per_repetition()));
+    [ours, baseline, plain, interpreted, rom]
 }
 
 /// Times work that repeats, leaving out what it takes to start.
-struct Timer<F> {
-    run: F,
+struct Timer<'a> {
+    run: Box<dyn Fn(u32) + 'a>,
     repetitions: u32,
     start: f64,
     whole: f64,
 }
 
-impl<F: Fn(u32)> Timer<F> {
-    fn new(run: F) -> Self {
-        let mut timer = Self { run, repetitions: 200, start: f64::INFINITY, whole: f64::INFINITY };
+impl<'a> Timer<'a> {
+    fn new(run: impl Fn(u32) + 'a) -> Self {
+        let run = Box::new(run);
+        let mut timer = Self { run, repetitions: 20, start: f64::INFINITY, whole: f64::INFINITY };
         timer.take_turn();
         // Beyond 65535, BASIC would count the repetitions in floating point.
-        let repetitions = ((ROUND_SECONDS / timer.per_repetition()) as u32).clamp(200, 30_000);
+        let repetitions = ((ROUND_SECONDS / timer.per_repetition()) as u32).clamp(20, 30_000);
         Self { repetitions, whole: f64::INFINITY, ..timer }
     }
 

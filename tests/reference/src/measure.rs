@@ -25,7 +25,7 @@ pub fn succeed(command: &mut Command) {
 
 /// Builds the `zx2rs` command as it is installed, and gives its path.
 pub fn optimised_command() -> PathBuf {
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let mut cargo = Command::new(env!("CARGO"));
     succeed(cargo.current_dir(&workspace).args([
         "build",

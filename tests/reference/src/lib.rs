@@ -2,4 +2,4 @@
 
 pub mod calculator;
 pub mod measure;
-pub mod spectrum;
+pub mod rom;

@@ -73,7 +73,7 @@ impl Calculator {
         let calculator = |(machine, rom): (Machine, Vec<u8>)| Self {
             machine,
             layout: Layout::of(machine),
-            board: Board::new(&rom),
+            board: Board::new(machine, &rom),
             cpu: Z80::default(),
             printed: Vec::new(),
         };

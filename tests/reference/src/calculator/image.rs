@@ -15,11 +15,12 @@ use zx2rs_language::Machine;
 pub fn available() -> Vec<(Machine, Vec<u8>)> {
     let mut roms = vec![(Machine::Spectrum48, spectrum())];
     if let Some(folder) = env::var_os("ZX2RS_ROMS") {
-        for (machine, name) in [(Machine::Ts2068, "ts2068-0.rom"), (Machine::Zx81, "zx81.rom")] {
+        let read = |name| {
             let path = Path::new(&folder).join(name);
-            let rom = fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-            roms.push((machine, rom));
-        }
+            fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+        };
+        roms.push((Machine::Ts2068, [read("ts2068-0.rom"), read("ts2068-1.rom")].concat()));
+        roms.push((Machine::Zx81, read("zx81.rom")));
     }
     roms
 }

@@ -1,0 +1,6 @@
+10 INPUT r: FOR z=1 TO r
+20 DEF FN w(a)=60+20*SIN (5*a)
+30 CLS: FOR a=0 TO 2*PI STEP PI/60
+40 LET d=FN w(a): PLOT 128+d*COS a,88+d*SIN a
+50 NEXT a
+60 NEXT z

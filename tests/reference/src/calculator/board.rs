@@ -1,0 +1,133 @@
+//! 64K of memory and a cycle count, with no keys, interrupts or contention.
+
+use rustzx_z80::Z80Bus;
+use zx2rs_language::Machine;
+
+const RAM_START: u16 = 0x4000;
+/// The TS2068's ports: which eighths of memory are paged out, and in bit 7 what takes their place.
+const BANKS_PORT: u8 = 0xF4;
+const MODE_PORT: u8 = 0xFF;
+
+#[derive(Clone)]
+pub struct Board {
+    machine: Machine,
+    memory: Box<[u8; 0x1_0000]>,
+    /// The TS2068's second ROM.
+    extension: Vec<u8>,
+    banks: u8,
+    mode: u8,
+    pub cycles: u64,
+}
+
+impl Board {
+    pub fn new(machine: Machine, image: &[u8]) -> Self {
+        let (rom, extension) = image.split_at(image.len().min(RAM_START.into()));
+        let mut board = Self {
+            machine,
+            memory: Box::new([0; 0x1_0000]),
+            extension: extension.to_vec(),
+            banks: 0,
+            mode: 0,
+            cycles: 0,
+        };
+        board.store(0, rom);
+        board
+    }
+
+    /// Whether something else has taken the place of the memory at an address.
+    #[inline(always)]
+    pub fn is_in_extension(&self, address: u16) -> bool {
+        self.banks >> (address >> 13) & 1 != 0
+    }
+
+    /// The byte that the processor would find.
+    #[inline(always)]
+    pub fn byte(&self, address: u16) -> u8 {
+        if !self.is_in_extension(address) {
+            self.memory[address as usize]
+        } else if self.mode & 0x80 != 0 {
+            self.extension[usize::from(address) % self.extension.len()]
+        } else {
+            0xFF
+        }
+    }
+
+    pub fn bytes(&self, address: u16, length: u16) -> &[u8] {
+        &self.memory[address.into()..][..length.into()]
+    }
+
+    pub fn word(&self, address: u16) -> u16 {
+        let bytes = self.bytes(address, 2);
+        u16::from_le_bytes([bytes[0], bytes[1]])
+    }
+
+    pub fn store(&mut self, address: u16, bytes: &[u8]) {
+        self.memory[address.into()..][..bytes.len()].copy_from_slice(bytes);
+    }
+
+    pub fn store_word(&mut self, address: u16, word: u16) {
+        self.store(address, &word.to_le_bytes());
+    }
+}
+
+impl Z80Bus for Board {
+    fn read_internal(&mut self, address: u16) -> u8 {
+        self.byte(address)
+    }
+
+    fn write_internal(&mut self, address: u16, byte: u8) {
+        if address >= RAM_START && !self.is_in_extension(address) {
+            self.memory[address as usize] = byte;
+        }
+    }
+
+    fn wait_mreq(&mut self, _: u16, cycles: usize) {
+        self.cycles += cycles as u64;
+    }
+
+    fn wait_no_mreq(&mut self, _: u16, cycles: usize) {
+        self.cycles += cycles as u64;
+    }
+
+    fn wait_loop(&mut self, _: u16, cycles: usize) {
+        self.cycles += cycles as u64;
+    }
+
+    fn wait_internal(&mut self, cycles: usize) {
+        self.cycles += cycles as u64;
+    }
+
+    fn read_io(&mut self, port: u16) -> u8 {
+        match (self.machine, port as u8) {
+            (Machine::Ts2068, BANKS_PORT) => self.banks,
+            (Machine::Ts2068, MODE_PORT) => self.mode,
+            _ => 0xFF,
+        }
+    }
+
+    fn write_io(&mut self, port: u16, byte: u8) {
+        match (self.machine, port as u8) {
+            (Machine::Ts2068, BANKS_PORT) => self.banks = byte,
+            (Machine::Ts2068, MODE_PORT) => self.mode = byte,
+            _ => {}
+        }
+    }
+
+    fn read_interrupt(&mut self) -> u8 {
+        0xFF
+    }
+
+    fn reti(&mut self) {}
+
+    fn halt(&mut self, _: bool) {}
+
+    fn int_active(&self) -> bool {
+        false
+    }
+
+    fn nmi_active(&self) -> bool {
+        false
+    }
+
+    fn pc_callback(&mut self, _: u16) {}
+}
