@@ -18,6 +18,7 @@ const ZX81_SYMBOLS: &[u8; 15] = b"$:?()><=+-*/;,.";
 const PRIVATE_USE: u32 = 0xE000;
 
 /// The character that stands for `code`.
+#[inline]
 pub fn to_char(machine: Machine, code: u8) -> char {
     let offset = |first: char, by: u8| char::from_u32(u32::from(first) + u32::from(by));
     let likeness = match (machine, code) {
@@ -43,6 +44,7 @@ pub fn to_char(machine: Machine, code: u8) -> char {
 }
 
 /// The code for a character, if the machine has it. The ZX81 takes small letters as capitals.
+#[inline]
 pub fn from_char(machine: Machine, character: char) -> Option<u8> {
     let after = |first: char| (u32::from(character) - u32::from(first)) as u8;
     match (machine, character) {
@@ -50,13 +52,15 @@ pub fn from_char(machine: Machine, character: char) -> Option<u8> {
         (Machine::Zx81, '0'..='9') => Some(28 + after('0')),
         (Machine::Zx81, 'A'..='Z') => Some(38 + after('A')),
         (Machine::Zx81, 'a'..='z') => Some(38 + after('a')),
+        (Machine::Zx81, ' ') => Some(0),
         (Machine::Zx81, '`') => Some(12),
         (Machine::Zx81, _) => {
             (0..=27).chain(128..=191).find(|&code| to_char(machine, code) == character)
         }
         (_, '\0'..='\x7F') => Some(after('\0')),
         (_, '↑') => Some(b'^'),
-        _ => [96].into_iter().chain(127..=164).find(|&code| to_char(machine, code) == character),
+        (_, 'Ⓐ'..='Ⓤ') => Some(144 + after('Ⓐ')),
+        _ => [96].into_iter().chain(127..=143).find(|&code| to_char(machine, code) == character),
     }
 }
 

@@ -38,7 +38,7 @@ pub use v0_1::{Code, Stretch};
 pub use value::{Part, Subscripts, Text, Textual, Value};
 pub use variable::{
     ArrayVariable, Count, FloatVariable, HeldNumber, HeldText, Slot, SlotMut, Table, TextVariable,
-    Variable, Variables, Waiting,
+    Turns, Variable, Variables, Waiting,
 };
 pub use zx::{Flow, Next, Routine, Zx};
 pub use zx2rs_language::number::{Float, Number, Real};

@@ -16,7 +16,7 @@ macro_rules! operator {
         impl<Right: Into<Number>> $operator<Right> for Float {
             type Output = Float;
 
-            #[inline]
+            #[inline(always)]
             fn $method(self, right: Right) -> Float {
                 Float($operation(self.0, right.into()))
             }
@@ -37,6 +37,14 @@ operator!(Add, add, quick::add_in_line, quick::add);
 operator!(Sub, sub, quick::subtract_in_line, quick::subtract);
 operator!(Mul, mul, quick::multiply_in_line, quick::multiply_mixed);
 operator!(Div, div, quick::divide, quick::divide);
+
+impl Float {
+    /// This number added to itself.
+    #[inline(always)]
+    pub(super) fn doubled(self) -> Self {
+        Self(quick::doubled(self.0))
+    }
+}
 
 impl Neg for Float {
     type Output = Self;

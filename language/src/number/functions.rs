@@ -2,10 +2,9 @@
 
 use super::exact::Parts;
 use super::round::Register;
-use super::series::{self, constant};
-use super::{Number, first_fault, is_small};
+use super::series::{self, Series, constant};
+use super::{Float, Number, first_fault, is_small};
 use crate::{Halt, Report};
-use std::hint::cold_path;
 
 const FLOAT_ONE: Number = Number::float(1.0);
 const HALF_PI: Number = constant(0x81_490F_DAA2);
@@ -21,8 +20,7 @@ impl Number {
         if is_small(self.0) {
             return Self(self.0.abs());
         }
-        cold_path();
-        if self.0 < 0 { -self } else { self }
+        if self == Self::MINUS_65536 { Self::ZERO } else { Self(self.0 & i64::MAX) }
     }
 
     /// BASIC's SGN: -1, 0 or 1.
@@ -44,10 +42,9 @@ impl Number {
 
     /// BASIC's EXP.
     pub fn exp(self) -> Self {
-        let twos = self * LOG2_E;
+        let twos = Float::from(self) * LOG2_E;
         let whole = twos.int();
-        let fraction = twos - whole;
-        let power = series::sum(&series::EXP, fraction + fraction - FLOAT_ONE);
+        let power = *series::EXP.sum((twos - whole).doubled() - FLOAT_ONE);
         if power.is_fault() {
             return power;
         }
@@ -76,21 +73,21 @@ impl Number {
         // Split off a power of two, to leave a factor between 0.8 and 1.6.
         let parts = Parts::of(self);
         let exponent = 128 + i32::from(parts.mantissa <= Parts::of(FOUR_FIFTHS).mantissa);
-        let excess = Parts { exponent, ..parts }.join() - Self::HALF - Self::HALF;
-        let ratio = series::sum(&series::LN, excess * Self::float(2.5) - Self::HALF);
-        (parts.exponent - exponent) * LN_2 + excess * ratio
+        let excess = Float::from(Parts { exponent, ..parts }.join()) - Self::HALF - Self::HALF;
+        let ratio = series::LN.sum(excess * Self::float(2.5) - Self::HALF);
+        *((parts.exponent - exponent) * Float::from(LN_2) + excess * ratio)
     }
 
     /// BASIC's SIN, of radians.
     pub fn sin(self) -> Self {
-        odd_series(&series::SIN, Angle::of(self).right_angles)
+        sine(Angle::of(self).right_angles)
     }
 
     /// BASIC's COS, of radians.
     pub fn cos(self) -> Self {
         let Angle { right_angles, reflected } = Angle::of(self);
-        let complement = right_angles.abs() - FLOAT_ONE;
-        odd_series(&series::SIN, if reflected { complement } else { -complement })
+        let complement = *(Float::from(right_angles.abs()) - FLOAT_ONE);
+        sine(if reflected { complement } else { -complement })
     }
 
     /// BASIC's TAN, of radians.
@@ -104,11 +101,11 @@ impl Number {
             return self;
         }
         if Parts::of(self).exponent <= 128 {
-            return odd_series(&series::ATN, self);
+            return arctangent(self);
         }
         let inverse = -1 / self;
         let right_angle = if inverse.is_negative() { HALF_PI } else { -HALF_PI };
-        right_angle + odd_series(&series::ATN, inverse)
+        *(Float::from(right_angle) + arctangent(inverse))
     }
 
     /// BASIC's ASN, in radians.
@@ -126,7 +123,7 @@ impl Number {
     fn raised_to(self, power: Self) -> Self {
         match first_fault(self, power) {
             Some(fault) => fault,
-            None if self != Self::ZERO => (power * self.ln()).exp(),
+            None if self != Self::ZERO => (Float::from(power) * self.ln()).exp(),
             None if power == Self::ZERO => Self::ONE,
             None if power.is_negative() => Self::TOO_BIG,
             None => Self::ZERO,
@@ -149,21 +146,30 @@ struct Angle {
 
 impl Angle {
     fn of(radians: Number) -> Self {
-        let turns = radians * TURNS_PER_RADIAN;
-        let part = turns - (turns + Number::HALF).int();
-        let doubled = part + part;
-        let right_angles = doubled + doubled;
-        let excess = right_angles.abs() - FLOAT_ONE;
+        let turns = Float::from(radians) * TURNS_PER_RADIAN;
+        let right_angles = *(turns - (turns + Number::HALF).int()).doubled().doubled();
+        let excess = *(Float::from(right_angles.abs()) - FLOAT_ONE);
         if excess.0 <= 0 {
             return Self { right_angles, reflected: false };
         }
-        let mirrored = excess - FLOAT_ONE;
+        let mirrored = *(Float::from(excess) - FLOAT_ONE);
         let right_angles = if right_angles.is_negative() { mirrored } else { -mirrored };
         Self { right_angles, reflected: true }
     }
 }
 
-fn odd_series(coefficients: &[Number], x: Number) -> Number {
-    let square = x * x;
-    x * series::sum(coefficients, square + square - FLOAT_ONE)
+#[inline(never)]
+fn sine(right_angles: Number) -> Number {
+    odd_series(&series::SIN, right_angles.into())
+}
+
+/// Of a number between -1 and 1.
+#[inline(never)]
+fn arctangent(tangent: Number) -> Number {
+    odd_series(&series::ATN, tangent.into())
+}
+
+#[inline(always)]
+fn odd_series<const COUNT: usize>(series: &Series<COUNT>, x: Float) -> Number {
+    *(x * series.sum((x * x).doubled() - FLOAT_ONE))
 }

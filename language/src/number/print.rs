@@ -82,7 +82,8 @@ impl Digits {
     }
 
     fn extend(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.push(byte));
+        self.bytes[self.length.into()..].iter_mut().zip(bytes).for_each(|(own, &byte)| *own = byte);
+        self.length += bytes.len() as u8;
     }
 
     fn push_zeros(&mut self, count: usize) {
@@ -154,7 +155,8 @@ impl Decimal {
     fn write(self, plain: RangeInclusive<i32>, text: &mut Digits) {
         let all = Digits::of_whole(self.digits as i32);
         let power = self.exponent + all.len() as i32 - 1;
-        let digits = all.as_str().trim_end_matches('0').as_bytes();
+        let digits =
+            &all[..all.iter().rposition(|&digit| digit != b'0').map_or(0, |last| last + 1)];
         if !plain.contains(&power) {
             write_with_point(digits, 1, text);
             text.extend(if power < 0 { b"E-" } else { b"E+" });

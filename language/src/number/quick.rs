@@ -5,19 +5,37 @@
 use super::exact::{self, EXPONENT_OFFSET, SPARE_BITS};
 use super::{LARGEST_WHOLE, Number, are_small, is_small};
 use crate::Machine;
+use std::hint::cold_path;
 
 const SPARE_MASK: i64 = (1 << SPARE_BITS) - 1;
 const HALF_UNIT: i64 = 1 << (SPARE_BITS - 1);
 
 const EXPONENT_MASK: i64 = 0x7FF << 52;
 
-// `Number` calls these when it leaves the small integers. `Float` has the same in line.
+// `Number` calls these when it leaves the small integers, and `Float` when it leaves the floats.
+#[inline(never)]
 pub(super) fn add(left: Number, right: Number) -> Number {
-    add_in_line(left, right)
+    match rounded_sum(bits(left.widened()), bits(right.widened())) {
+        Some(sum) if !are_small(left, right) => sum,
+        _ => add_exactly(left, right),
+    }
 }
 
+#[inline(never)]
 pub(super) fn subtract(left: Number, right: Number) -> Number {
-    subtract_in_line(left, right)
+    match rounded_sum(bits(left.widened()), bits(-right.widened())) {
+        Some(difference) if !are_small(left, right) => difference,
+        _ => add_exactly(left, exact::negate(right)),
+    }
+}
+
+#[inline(always)]
+pub(super) fn doubled(number: Number) -> Number {
+    if has_exponent(exponent_field(number.0), 1, 254) {
+        Number(number.0 + (1 << 52))
+    } else {
+        add_exactly(number, number)
+    }
 }
 
 pub(super) fn multiply(left: Number, right: Number) -> Number {
@@ -41,7 +59,10 @@ pub(super) fn divide(left: Number, right: Number) -> Number {
 pub(super) fn add_in_line(left: Number, right: Number) -> Number {
     match rounded_sum(left.0, right.0) {
         Some(sum) => sum,
-        None => add_mixed(left, right),
+        None => {
+            cold_path();
+            add(left, right)
+        }
     }
 }
 
@@ -49,7 +70,10 @@ pub(super) fn add_in_line(left: Number, right: Number) -> Number {
 pub(super) fn subtract_in_line(left: Number, right: Number) -> Number {
     match rounded_sum(left.0, right.0 ^ i64::MIN) {
         Some(difference) => difference,
-        None => subtract_mixed(left, right),
+        None => {
+            cold_path();
+            subtract(left, right)
+        }
     }
 }
 
@@ -68,25 +92,12 @@ pub(super) fn multiply_in_line(left: Number, right: Number) -> Number {
     }
 }
 
-#[cold]
 #[inline(never)]
-fn add_mixed(left: Number, right: Number) -> Number {
+fn add_exactly(left: Number, right: Number) -> Number {
     if left == Number::ZERO || right == Number::ZERO {
         return Number(left.0 | right.0);
     }
-    let (x, y) = (left.widened(), right.widened());
-    if !are_small(left, right)
-        && let Some(sum) = rounded_sum(bits(x), bits(y))
-    {
-        return sum;
-    }
     exact::add(Machine::current(), left, right)
-}
-
-#[cold]
-#[inline(never)]
-fn subtract_mixed(left: Number, right: Number) -> Number {
-    add_mixed(left, exact::negate(right))
 }
 
 /// Any product, but quickest with a small integer on the left and a float on the right.
@@ -125,7 +136,7 @@ fn multiply_exactly(left: Number, right: Number) -> Number {
 fn rounded_sum(left: i64, right: i64) -> Option<Number> {
     let exponents = (left & EXPONENT_MASK, right & EXPONENT_MASK);
     let larger = exponents.0.max(exponents.1);
-    if exponents.0 == 0 || exponents.1 == 0 || !has_exponent(larger as u64 >> 52, 34, 254) {
+    if exponents.0.min(exponents.1) == 0 || !has_exponent(larger as u64 >> 52, 34, 254) {
         return None;
     }
     // The host's last place in this is the ROM's in the larger operand, so adding it rounds there.

@@ -23,6 +23,14 @@ impl Number {
     }
 }
 
+impl Float {
+    /// This number for comparing, or the fault that it holds.
+    #[inline]
+    pub fn ok(self) -> Result<Self, Halt> {
+        self.checked().map(Self::from)
+    }
+}
+
 impl From<Real> for Number {
     #[inline]
     fn from(real: Real) -> Self {

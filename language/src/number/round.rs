@@ -39,7 +39,18 @@ impl Number {
         u8::try_from(self.to_u16()?).map_err(|_| OUT_OF_RANGE)
     }
 
+    #[inline]
     pub(super) fn to_register(self) -> Result<Register, Halt> {
+        // Away from zero and from halves, the ROMs all find the nearest.
+        let raised = self.widened().abs() + 0.5;
+        let magnitude = raised as u16;
+        if magnitude > 0 && (1e-4..0.9999).contains(&(raised - f64::from(magnitude))) {
+            return Ok(Register { negative: self.is_negative(), magnitude });
+        }
+        self.to_register_exactly()
+    }
+
+    fn to_register_exactly(self) -> Result<Register, Halt> {
         let (negative, magnitude) = match Machine::current() {
             Machine::Zx81 => {
                 let value = self.checked()?.to_f64();
@@ -73,14 +84,18 @@ impl Number {
         if negative { Err(OUT_OF_RANGE) } else { Ok(magnitude) }
     }
 
-    #[inline(never)]
+    #[inline]
     fn floor(self) -> Self {
         let value = f64::from_bits(self.0 as u64);
         if value.abs() <= LARGEST_WHOLE as f64 {
             let truncated = value as i64;
             return Self(truncated - i64::from(value < truncated as f64));
         }
-        // This is the ROM's method, which goes wrong when it meets `MINUS_65536`.
+        self.floor_of_large()
+    }
+
+    /// This is the ROM's method, which goes wrong when it meets `MINUS_65536`.
+    fn floor_of_large(self) -> Self {
         let truncated = self.truncated();
         if self.is_negative() && self - truncated != Self::ZERO { truncated - 1 } else { truncated }
     }

@@ -1,9 +1,15 @@
 //! The Chebyshev series behind the functions.
 
-use super::{Number, fixed_point};
+use super::fixed_point::{self, Term};
+use super::{Float, Number};
+
+pub(super) struct Series<const COUNT: usize> {
+    coefficients: [Number; COUNT],
+    terms: [Term; COUNT],
+}
 
 /// `2^w`, where `z = 2w - 1`.
-pub(super) const EXP: [Number; 8] = floats([
+pub(super) const EXP: Series<8> = Series::new([
     0x63_3600_0000,
     0x68_6566_0000,
     0x6D_7865_4000,
@@ -15,7 +21,7 @@ pub(super) const EXP: [Number; 8] = floats([
 ]);
 
 /// `ln(x) / (x - 1)`, where `z = 2.5x - 3`.
-pub(super) const LN: [Number; 12] = floats([
+pub(super) const LN: Series<12> = Series::new([
     0x61_AC00_0000,
     0x64_0900_0000,
     0x66_DAA5_0000,
@@ -31,7 +37,7 @@ pub(super) const LN: [Number; 12] = floats([
 ]);
 
 /// `sin(wπ/2) / w`, where `z = 2w² - 1`.
-pub(super) const SIN: [Number; 6] = floats([
+pub(super) const SIN: Series<6> = Series::new([
     0x64_E600_0000,
     0x6C_1F0B_0000,
     0x73_8F38_EE00,
@@ -41,7 +47,7 @@ pub(super) const SIN: [Number; 6] = floats([
 ]);
 
 /// `atn(y) / y`, where `z = 2y² - 1`.
-pub(super) const ATN: [Number; 12] = floats([
+pub(super) const ATN: Series<12> = Series::new([
     0x60_B200_0000,
     0x63_0E00_0000,
     0x65_E48D_0000,
@@ -56,12 +62,29 @@ pub(super) const ATN: [Number; 12] = floats([
     0x80_61A1_B30C,
 ]);
 
-/// Sums a series at `z`, between -1 and 1, by Clenshaw's recurrence.
-pub(super) fn sum(coefficients: &[Number], z: Number) -> Number {
-    let twice = z + z;
-    fixed_point::sum(coefficients, twice).unwrap_or_else(|| sum_exactly(coefficients, twice))
+impl<const COUNT: usize> Series<COUNT> {
+    const fn new(bytes: [u64; COUNT]) -> Self {
+        let mut series =
+            Self { coefficients: [Number::ZERO; COUNT], terms: [Term::of(Number::HALF); COUNT] };
+        let mut index = 0;
+        while index < COUNT {
+            series.coefficients[index] = constant(bytes[index]);
+            series.terms[index] = Term::of(series.coefficients[index]);
+            index += 1;
+        }
+        series
+    }
+
+    /// The sum at `z`, between -1 and 1, by Clenshaw's recurrence.
+    #[inline(always)]
+    pub fn sum(&self, z: Float) -> Float {
+        let twice = *z.doubled();
+        let quick = fixed_point::sum(&self.terms, twice);
+        quick.unwrap_or_else(|| sum_exactly(&self.coefficients, twice)).into()
+    }
 }
 
+#[cold]
 fn sum_exactly(coefficients: &[Number], twice_z: Number) -> Number {
     let [mut oldest, mut previous, mut latest] = [Number::ZERO; 3];
     for &coefficient in coefficients {
@@ -76,34 +99,30 @@ pub(super) const fn constant(bytes: u64) -> Number {
     Number::from_bytes(five)
 }
 
-const fn floats<const COUNT: usize>(bytes: [u64; COUNT]) -> [Number; COUNT] {
-    let mut numbers = [Number::ZERO; COUNT];
-    let mut index = 0;
-    while index < COUNT {
-        numbers[index] = constant(bytes[index]);
-        index += 1;
-    }
-    numbers
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn the_short_cut_gives_the_same_bits_and_is_nearly_always_taken() {
-        const STEPS: i32 = 20_000;
-        for series in [&EXP[..], &LN, &SIN, &ATN] {
+        fn check<const COUNT: usize>(Series { coefficients, terms }: Series<COUNT>) {
+            const STEPS: i32 = 20_000;
             // Fractions with few bits give ties, and the others do not.
             let steps = |divisor| (-STEPS..=STEPS).map(move |step| f64::from(step) / divisor);
             let mut declined = 0;
             for twice_z in steps(9_973.0).chain(steps(16_384.0)).map(Number::nearest) {
-                match fixed_point::sum(series, twice_z) {
-                    Some(sum) => assert_eq!(sum, sum_exactly(series, twice_z), "at {twice_z:?}"),
+                match fixed_point::sum(&terms, twice_z) {
+                    Some(sum) => {
+                        assert_eq!(sum, sum_exactly(&coefficients, twice_z), "at {twice_z:?}")
+                    }
                     None => declined += 1,
                 }
             }
             assert!(declined < 20, "{declined}");
         }
+        check(EXP);
+        check(LN);
+        check(SIN);
+        check(ATN);
     }
 }

@@ -4,9 +4,9 @@ use crate::machine::{Computer, Pointer};
 use crate::value::{Operand, Text, Textual, number_or_fault};
 use crate::variable::Waiting;
 use crate::zx::Zx;
-use zx2rs_language::Halt;
 use zx2rs_language::cost::printing_cycles;
 use zx2rs_language::number::{self, Number};
+use zx2rs_language::{Halt, Machine};
 
 impl Zx {
     /// RND.
@@ -108,7 +108,10 @@ impl Zx {
         }
         let digits = number::format(number);
         self.spend(printing_cycles(self.machine(), number));
-        digits.as_str().text()
+        match self.machine() {
+            Machine::Zx81 => digits.as_str().text(),
+            _ => Text::from_result(Ok(&*digits)),
+        }
     }
 
     /// A read that is tried again after BREAK and CONTINUE.

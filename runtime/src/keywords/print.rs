@@ -163,6 +163,7 @@ impl<'a> Print<'a> {
         self.state
     }
 
+    #[inline(always)]
     pub(crate) fn then(mut self, work: impl FnOnce(&mut Computer) -> Result<(), Halt>) -> Self {
         if self.state.is_ok() {
             self.state = self.zx.operate(work);

@@ -114,6 +114,7 @@ impl Zx {
     }
 
     /// Work on the computer during which the user may press BREAK, and then CONTINUE.
+    #[inline(always)]
     pub(crate) fn operate(
         &self,
         work: impl FnOnce(&mut Computer) -> Result<(), Halt>,

@@ -1,73 +1,75 @@
 //! The price of each marker in compiled code.
 
+use std::collections::BTreeMap;
 use zx2rs_language::cost::Searches;
 use zx2rs_language::program::{Position, Prices, Program, runs};
 
 /// One more than the highest number that the ROM takes for a line's.
 const LINES: usize = 1 << 14;
+/// Few markers stand later in their line than this.
+const EARLY_STATEMENTS: usize = 8;
+
+/// The cycles of a statement's marker, and of its ending. For a FOR that is the marker that its NEXT
+/// would have, and for a GO SUB the search which its RETURN makes.
+type Price = [u32; 2];
 
 pub(crate) struct MarkerPrices {
-    /// By line number, so that the commonest marker takes a single load.
-    first_statements: Box<[u32; LINES]>,
-    /// By line number, where the line starts in `statements`.
-    starts: Box<[u32; LINES]>,
-    statements: Vec<u32>,
-    /// For each FOR, the price of the marker that its NEXT would have. For each GO SUB, that of the
-    /// search which its RETURN makes.
-    endings: Vec<u32>,
+    /// By statement and then by line, so that a marker takes a single load. Most of it is never touched.
+    early: Box<[Price; EARLY_STATEMENTS * LINES]>,
+    late: BTreeMap<Position, Price>,
 }
 
 impl MarkerPrices {
     pub fn none() -> Self {
-        Self {
-            first_statements: Box::new([0; LINES]),
-            starts: Box::new([0; LINES]),
-            statements: Vec::new(),
-            endings: Vec::new(),
-        }
+        let zeros = vec![[0; 2]; EARLY_STATEMENTS * LINES].try_into();
+        Self { early: zeros.expect("the lengths are the same"), late: BTreeMap::new() }
     }
 
     pub fn of(program: &Program, prices: &Prices) -> Self {
         let searches = Searches::new(program.machine(), &program.image.lines);
-        let runs = runs(program, prices, &searches);
-        let mut table = Self {
-            statements: runs.into_iter().map(Option::unwrap_or_default).collect(),
-            ..Self::none()
-        };
-        table.endings = program
-            .statements
-            .iter()
-            .map(|placed| {
-                searches.statement(placed.position.line, placed.position.statement).resume
-            })
-            .collect();
-        for (start, next) in program.skip_targets() {
-            table.endings[start] = table.statements[next];
-        }
-        for line in program.lines.iter().rev() {
-            let (number, start) = (usize::from(line.number) % LINES, line.statements.start);
-            (table.starts[number], table.first_statements[number]) =
-                (start as u32, table.statements[start]);
+        let (runs, skips) = (runs(program, prices, &searches), program.skip_targets());
+        let mut table = Self::none();
+        // Of two lines with one number, the first counts.
+        for id in (0..runs.len()).rev() {
+            let position = program.position(id);
+            let ending = match skips.get(&id) {
+                Some(&next) => runs[next].unwrap_or(0),
+                None => searches.statement(position.line, position.statement).resume,
+            };
+            let price = [runs[id].unwrap_or(0), ending];
+            match table.early.get_mut(early_index(position)) {
+                Some(early) => *early = price,
+                None => drop(table.late.insert(position, price)),
+            }
         }
         table
     }
 
     #[inline(always)]
     pub fn at(&self, position: Position) -> u32 {
-        match position {
-            Position { line, statement: 1 } => self.first_statements[usize::from(line) % LINES],
-            _ => self.look_up(&self.statements, position),
-        }
+        self.price(position)[0]
     }
 
     #[inline(always)]
     pub fn of_ending(&self, start: Position) -> u32 {
-        self.look_up(&self.endings, start)
+        self.price(start)[1]
     }
 
     #[inline(always)]
-    fn look_up(&self, prices: &[u32], Position { line, statement }: Position) -> u32 {
-        let start = self.starts[usize::from(line) % LINES] as usize;
-        prices.get((start + usize::from(statement)).wrapping_sub(1)).copied().unwrap_or(0)
+    fn price(&self, position: Position) -> Price {
+        match self.early.get(early_index(position)) {
+            Some(&price) => price,
+            None => self.late_price(position),
+        }
     }
+
+    #[cold]
+    fn late_price(&self, position: Position) -> Price {
+        self.late.get(&position).copied().unwrap_or_default()
+    }
+}
+
+#[inline(always)]
+fn early_index(Position { line, statement }: Position) -> usize {
+    usize::from(statement.wrapping_sub(1)) * LINES + usize::from(line) % LINES
 }

@@ -1,8 +1,7 @@
 //! Parts of strings: rows of arrays, characters and slices.
 
 use super::subscripts::{Subscripts, locate, offset};
-use super::text::Codes;
-use super::{NONSENSE, SUBSCRIPT_WRONG, Text};
+use super::{NONSENSE, SUBSCRIPT_WRONG};
 use smallvec::SmallVec;
 use std::ops::Range;
 use zx2rs_language::Halt;
@@ -58,22 +57,13 @@ impl Part {
         self.then(Step::SliceFrom, &[first.into()])
     }
 
-    #[inline]
+    #[inline(always)]
     fn then(mut self, step: Step, operands: &[Number]) -> Self {
         self.steps.push(step);
         for &operand in operands {
             self.operands.push(operand);
         }
         self
-    }
-
-    pub(crate) fn copy_from(&self, codes: Codes<'_>, dimensions: &[u16]) -> Text {
-        match codes {
-            Ok(codes) => {
-                Text::from_result(self.range(codes.len(), dimensions).map(|range| &codes[range]))
-            }
-            Err(halt) => Text::fault(halt),
-        }
     }
 
     /// Where this part lies in a string of `length` codes. An array's last dimension is the length of its rows.

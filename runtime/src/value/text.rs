@@ -16,8 +16,9 @@ use zx2rs_language::{Halt, Machine, charset, source};
 /// Short strings, which are most, need no allocation.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Text(Result<SmallVec<[u8; 32]>, Halt>);
+pub struct Text(Result<SmallVec<[u8; SHORT]>, Halt>);
 
+const SHORT: usize = 32;
 const LONGEST: usize = u16::MAX as usize;
 
 impl Text {
@@ -27,19 +28,28 @@ impl Text {
         self.length()
     }
 
+    /// This string for comparing, or the fault that it holds.
+    #[inline(always)]
+    pub fn ok(self) -> Result<Self, Halt> {
+        self.0.map(|codes| Self(Ok(codes)))
+    }
+
     /// CHR$.
     #[inline]
     pub fn chr(code: impl Into<Number>) -> Self {
         Self::from_result(code.into().to_u8().map(|code| [code]))
     }
 
-    #[inline]
-    fn of(codes: &[u8]) -> Self {
-        // Single characters are the commonest strings, and need no call to copy them.
-        Self(Ok(match *codes {
-            [code] => SmallVec::from_buf_and_len([code; _], 1),
-            _ => SmallVec::from_slice(codes),
-        }))
+    #[inline(always)]
+    pub(crate) fn of(codes: &[u8]) -> Self {
+        if codes.len() > size_of::<u64>() {
+            return Self(Ok(copied(codes)));
+        }
+        // Gathered in a register, since reading back single stored bytes stalls.
+        let gathered = codes.iter().rfold(0, |all, &code| all << 8 | u64::from(code));
+        let mut buffer = [0; SHORT];
+        buffer[..size_of::<u64>()].copy_from_slice(&gathered.to_le_bytes());
+        Self(Ok(SmallVec::from_buf_and_len(buffer, codes.len())))
     }
 
     #[inline]
@@ -57,15 +67,20 @@ impl Text {
         Self(code.map(SmallVec::from_iter))
     }
 
-    fn append(mut self, right: Codes<'_>) -> Self {
-        let Ok(codes) = &mut self.0 else { return self };
-        match right {
-            Ok(right) if codes.len() + right.len() <= LONGEST => codes.extend_from_slice(&right),
-            Ok(_) => return Self::fault(OUT_OF_MEMORY),
-            Err(halt) => return Self::fault(halt),
+    fn append(&mut self, right: Codes<'_>) {
+        let Ok(codes) = &mut self.0 else { return };
+        match right.as_deref() {
+            Ok(right) if codes.len() + right.len() > LONGEST => self.0 = Err(OUT_OF_MEMORY),
+            Ok(&[only]) => codes.push(only),
+            Ok(right) => codes.extend_from_slice(right),
+            Err(&halt) => self.0 = Err(halt),
         }
-        self
     }
+}
+
+#[inline(never)]
+fn copied(codes: &[u8]) -> SmallVec<[u8; SHORT]> {
+    SmallVec::from_slice(codes)
 }
 
 impl From<Halt> for Text {
@@ -124,19 +139,14 @@ pub trait Textual {
 
     /// Any part of the string.
     fn part(&self, part: &Part) -> Text {
-        part.copy_from(self.codes(), &[])
+        let copy = |codes: Cow<'_, [u8]>| Ok(Text::of(&codes[part.range(codes.len(), &[])?]));
+        self.codes().and_then(copy).unwrap_or_else(Text::fault)
     }
 
     /// `a$(i)`: a character, or with an array `a$(i)` and `a$(i,j)`.
     #[inline]
     fn at(&self, subscripts: impl Subscripts) -> Text {
-        let subscripts = subscripts.list();
-        match (subscripts.as_ref(), self.plain()) {
-            (&[only], Some(codes)) if let Some(character) = quick_slice(codes, only, only) => {
-                character
-            }
-            (subscripts, _) => self.part(&Part::new().at(subscripts)),
-        }
+        self.part(&Part::new().at(subscripts))
     }
 
     /// `a$(first TO last)`.
@@ -150,7 +160,11 @@ pub trait Textual {
     /// `a$(first TO )`.
     #[inline]
     fn slice_from(&self, first: impl Into<Number>) -> Text {
-        self.part(&Part::new().slice_from(first))
+        let first = first.into();
+        let quick = self
+            .plain()
+            .and_then(|codes| quick_slice(codes, first, Number::small(codes.len() as i64)));
+        quick.unwrap_or_else(|| self.part(&Part::new().slice_from(first)))
     }
 
     /// A copy of the string.
@@ -200,7 +214,7 @@ pub trait Textual {
 }
 
 /// A slice whose ends are small integers within the string.
-#[inline]
+#[inline(always)]
 fn quick_slice(codes: &[u8], first: Number, last: Number) -> Option<Text> {
     Some(Text::of(codes.get(first.index()?.checked_sub(1)?..last.index()?)?))
 }
@@ -272,14 +286,20 @@ impl<T: Textual + ?Sized> Textual for &T {
     fn part(&self, part: &Part) -> Text {
         (**self).part(part)
     }
+
+    #[inline]
+    fn at(&self, subscripts: impl Subscripts) -> Text {
+        (**self).at(subscripts)
+    }
 }
 
 impl<Right: Textual> Add<Right> for Text {
     type Output = Self;
 
     #[inline]
-    fn add(self, right: Right) -> Self {
-        self.append(right.codes())
+    fn add(mut self, right: Right) -> Self {
+        self.append(right.codes());
+        self
     }
 }
 
@@ -291,16 +311,25 @@ impl Add<Text> for &str {
     }
 }
 
-impl<Right: Textual + ?Sized> PartialEq<Right> for Text {
-    #[inline]
-    fn eq(&self, other: &Right) -> bool {
-        matches!((self.codes(), other.codes()), (Ok(own), Ok(other)) if own.iter().eq(other.iter()))
-    }
+/// Gives a kind of string BASIC's comparisons. A fault is unequal to everything.
+macro_rules! text_comparisons {
+    ($kind:ty) => {
+        impl<Right: Textual + ?Sized> PartialEq<Right> for $kind {
+            #[inline(always)]
+            fn eq(&self, other: &Right) -> bool {
+                matches!((self.codes(), other.codes()), (Ok(own), Ok(other)) if own.len() == other.len() && own.iter().zip(other.iter()).all(|(own, other)| own == other))
+            }
+        }
+
+        impl<Right: Textual + ?Sized> PartialOrd<Right> for $kind {
+            #[inline]
+            fn partial_cmp(&self, other: &Right) -> Option<std::cmp::Ordering> {
+                Some(self.codes().ok()?.iter().cmp(other.codes().ok()?.iter()))
+            }
+        }
+    };
 }
 
-impl<Right: Textual + ?Sized> PartialOrd<Right> for Text {
-    #[inline]
-    fn partial_cmp(&self, other: &Right) -> Option<Ordering> {
-        Some(self.codes().ok()?.iter().cmp(other.codes().ok()?.iter()))
-    }
-}
+pub(crate) use text_comparisons;
+
+text_comparisons!(Text);

@@ -3,8 +3,6 @@
 use super::Variable;
 use crate::machine::dialect::Jumps;
 use crate::zx::{Flow, Next, Transfer, Zx};
-use std::hint::cold_path;
-use std::ops::RangeInclusive;
 use zx2rs_language::cost::StatementSearch;
 use zx2rs_language::number::{Number, passes_limit};
 use zx2rs_language::program::Position;
@@ -16,8 +14,8 @@ pub(super) struct ForLoop {
     limit: Number,
     step: Number,
     /// Until the first turn has been asked for, the variable is not to be stepped.
-    is_starting: bool,
-    search: StatementSearch,
+    pub is_starting: bool,
+    pub search: StatementSearch,
     /// The packed position of the FOR statement, or `NO_ORIGIN`.
     origin: u32,
 }
@@ -129,59 +127,6 @@ impl Variable {
         Err(zx.transfer(Transfer::Resume(origin.following())))
     }
 
-    /// FOR and NEXT as an iterator, for a loop whose body leaves the variable alone.
-    #[inline(always)]
-    pub fn count<'a>(
-        &'a mut self,
-        zx: &'a Zx,
-        first: impl Into<Number>,
-        limit: impl Into<Number>,
-    ) -> Result<Count<'a>, Halt> {
-        Count::new(self, zx, first.into(), limit.into(), Number::whole(1))
-    }
-
-    /// Like [`count`](Self::count), with STEP.
-    #[inline(always)]
-    pub fn count_by<'a>(
-        &'a mut self,
-        zx: &'a Zx,
-        first: impl Into<Number>,
-        limit: impl Into<Number>,
-        step: impl Into<Number>,
-    ) -> Result<Count<'a>, Halt> {
-        Count::new(self, zx, first.into(), limit.into(), step.into())
-    }
-
-    /// Like [`count`](Self::count), for a loop whose values are all small integers. It pays for its
-    /// NEXT, which needs no marker.
-    #[inline(always)]
-    pub fn range<'a, F: Into<Number>, L: Into<Number>>(
-        &'a mut self,
-        zx: &'a Zx,
-        first: F,
-        limit: L,
-    ) -> Result<impl Iterator<Item = i32> + use<'a, F, L>, Halt> {
-        self.range_by(zx, first.into(), limit.into(), 1)
-    }
-
-    /// Like [`range`](Self::range), with STEP.
-    #[inline(always)]
-    pub fn range_by<'a, F: Into<Number>, L: Into<Number>, S: Into<Number>>(
-        &'a mut self,
-        zx: &'a Zx,
-        first: F,
-        limit: L,
-        step: S,
-    ) -> Result<impl Iterator<Item = i32> + use<'a, F, L, S>, Halt> {
-        let (mut turns, next_cycles) =
-            (self.count_by(zx, first, limit, step)?, zx.marker_prices.of_ending(zx.position()));
-        let mut unpaid = 0;
-        Ok(std::iter::from_fn(move || {
-            zx.spend(std::mem::replace(&mut unpaid, next_cycles));
-            turns.next().map(|turn| turn.assume_small() as i32)
-        }))
-    }
-
     /// Goes to the statement after this variable's latest FOR, wherever that was.
     pub fn repeat<V>(&self) -> Flow<V> {
         Ok(Next::After(self.for_loop.origin().ok_or(Report::NextWithoutFor)?))
@@ -193,7 +138,13 @@ impl Variable {
     }
 
     #[inline(always)]
-    fn start(&mut self, zx: &Zx, first: Number, limit: Number, step: Number) -> Result<(), Halt> {
+    pub(super) fn start(
+        &mut self,
+        zx: &Zx,
+        first: Number,
+        limit: Number,
+        step: Number,
+    ) -> Result<(), Halt> {
         let (first, limit, step) = (first.checked()?, limit.checked()?, step.checked()?);
         if self.for_loop.origin != zx.position().packed() {
             self.move_loop(zx)?;
@@ -217,94 +168,4 @@ impl Variable {
         self.for_loop.set_origin(zx, zx.position());
         Ok(())
     }
-}
-
-/// The turns of a FOR loop. It keeps the variable up to date, and leaves it past the limit.
-///
-/// The loop's state is here, out of the variable, so that it can stay in registers.
-#[must_use]
-pub struct Count<'a> {
-    variable: &'a mut Number,
-    zx: &'a Zx,
-    limit: Number,
-    step: Number,
-    /// Whether everything about the loop is a small integer. If so, `coming` is the next value.
-    is_whole: bool,
-    coming: i64,
-    /// What the coming turn adds and costs: nothing, for the first.
-    increment: Number,
-    cycles: u32,
-    jump_cycles: u32,
-}
-
-/// Any two of these add up to a small integer.
-const SAFE: RangeInclusive<i64> = -32_767..=32_767;
-
-impl<'a> Count<'a> {
-    #[inline(always)]
-    fn new(
-        variable: &'a mut Variable,
-        zx: &'a Zx,
-        first: Number,
-        limit: Number,
-        step: Number,
-    ) -> Result<Self, Halt> {
-        variable.start(zx, first, limit, step)?;
-        variable.for_loop.is_starting = false;
-        let is_safe = |number: Number| SAFE.contains(&number.assume_small());
-        let is_whole = is_safe(first) && is_safe(limit) && is_safe(step);
-        let (increment, jump_cycles) = (Number::whole(0), variable.for_loop.search.resume);
-        Ok(Self {
-            variable: &mut variable.value,
-            zx,
-            limit,
-            step,
-            is_whole,
-            coming: first.assume_small(),
-            increment,
-            cycles: 0,
-            jump_cycles,
-        })
-    }
-}
-
-impl Iterator for Count<'_> {
-    type Item = Number;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Number> {
-        let value = if self.is_whole {
-            let (value, limit, step) =
-                (Number::small(self.coming), self.limit.assume_small(), self.step.assume_small());
-            *self.variable = value;
-            let is_over = if step < 0 { self.coming < limit } else { self.coming > limit };
-            if is_over {
-                return None;
-            }
-            self.coming += step;
-            value
-        } else {
-            cold_path();
-            let increment = std::mem::replace(&mut self.increment, self.step);
-            turn(self.variable, self.zx, increment, self.limit, self.step)?
-        };
-        self.zx.spend(std::mem::replace(&mut self.cycles, self.jump_cycles));
-        Some(value)
-    }
-}
-
-/// A turn in general. An iterator cannot fail, so an overflow is left for the next marker to raise.
-#[inline(never)]
-fn turn(
-    variable: &mut Number,
-    zx: &Zx,
-    increment: Number,
-    limit: Number,
-    step: Number,
-) -> Option<Number> {
-    let is_over = (*variable + increment).checked().and_then(|value| {
-        *variable = value;
-        passes_limit(value, limit, step)
-    });
-    (is_over.inspect_err(|&halt| zx.raise_later(halt)) == Ok(false)).then_some(*variable)
 }

@@ -9,14 +9,15 @@ mod number_variable;
 mod operators;
 mod table;
 mod text_variable;
+mod turns;
 
 pub use array::ArrayVariable;
 pub use by_name::{Slot, SlotMut, Variables};
 pub use float_variable::FloatVariable;
-pub use for_loop::Count;
 pub use held::{HeldNumber, HeldText, Waiting};
 pub use number_variable::Variable;
 pub use table::Table;
 pub use text_variable::TextVariable;
+pub use turns::{Count, Turns};
 
 pub(crate) use by_name::{Kind, exchange, find, is_set, restore, stored};

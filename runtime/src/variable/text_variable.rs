@@ -1,13 +1,14 @@
 //! A string variable or a string array. The two share a name, and DIM turns one into the other.
 
-use crate::value::subscripts::{Subscripts, header_size, measure};
-use crate::value::{Codes, NOT_FOUND, Part, SUBSCRIPT_WRONG, Text, Textual, Value};
+use crate::value::subscripts::{Subscripts, header_size, measure, offset};
+use crate::value::{
+    Codes, NOT_FOUND, Part, SUBSCRIPT_WRONG, Text, Textual, Value, text_comparisons,
+};
 use crate::zx::{MadeAt, Zx};
 use std::borrow::Cow;
-use std::cmp::Ordering;
 use std::fmt;
 use std::mem;
-use std::ops::Add;
+use std::ops::{Add, Range};
 use zx2rs_language::cost::Work;
 use zx2rs_language::number::Number;
 use zx2rs_language::tape::StoredValue;
@@ -66,7 +67,7 @@ impl TextVariable {
         subscripts: impl Subscripts,
         value: impl Textual,
     ) -> Result<(), Halt> {
-        self.set_part(zx, Part::new().at(subscripts), value)
+        zx.finish(self.overwrite(zx, self.place_at(subscripts.list().as_ref()), value.codes()))
     }
 
     /// LET of any part of the string, cut or padded to fit.
@@ -81,7 +82,7 @@ impl TextVariable {
 
     /// Like [`set_part`](Self::set_part), in the middle of a READ or an INPUT that has more to do.
     pub fn store_part(&mut self, zx: &Zx, part: Part, value: impl Textual) -> Result<(), Halt> {
-        self.overwrite(zx, &part, value.codes())
+        self.overwrite(zx, self.place(&part), value.codes())
     }
 
     fn create(&mut self, zx: &Zx, sizes: &[Number]) -> Result<(), Halt> {
@@ -97,7 +98,7 @@ impl TextVariable {
 
     fn replace(&mut self, zx: &Zx, value: Codes<'_>, is_temporary: bool) -> Result<(), Halt> {
         if !self.dimensions.is_empty() {
-            return self.overwrite(zx, &Part::new(), value);
+            return self.overwrite(zx, self.place(&Part::new()), value);
         }
         let value = value?;
         self.renew(zx, value.len(), is_temporary)?;
@@ -106,13 +107,17 @@ impl TextVariable {
         Ok(())
     }
 
+    #[inline]
     fn extend(&mut self, zx: &Zx, value: Codes<'_>) -> Result<(), Halt> {
         self.codes()?;
         let value = value?;
         // A string of fixed length is full already.
         if self.dimensions.is_empty() {
             self.renew(zx, self.codes.len() + value.len(), true)?;
-            self.codes.extend_from_slice(&value);
+            match *value {
+                [only] => self.codes.push(only),
+                _ => self.codes.extend_from_slice(&value),
+            }
         }
         Ok(())
     }
@@ -131,12 +136,35 @@ impl TextVariable {
         };
         zx.spend_on(Work::CopyByte, moved_to_add + moved_to_take_out);
         zx.memory_use.release(old_size);
-        self.made_at = zx.create_variable(size)?;
+        zx.memory_use.claim(size);
+        self.made_at = zx.memory_use.stamp(size);
         Ok(())
     }
 
-    fn overwrite(&mut self, zx: &Zx, part: &Part, value: Codes<'_>) -> Result<(), Halt> {
-        let range = part.range(self.existing()?.len(), &self.dimensions)?;
+    fn place(&self, part: &Part) -> Result<Range<usize>, Halt> {
+        part.range(self.existing()?.len(), &self.dimensions)
+    }
+
+    /// Like [`place`](Self::place), but quick for a character, or a row of a table.
+    fn place_at(&self, subscripts: &[Number]) -> Result<Range<usize>, Halt> {
+        let length = self.existing()?.len();
+        let (start, size) = match (subscripts, &self.dimensions[..]) {
+            (&[only], [] | [_]) => (offset(only, length)?, 1),
+            (&[row], &[rows, width]) => {
+                (offset(row, rows.into())? * usize::from(width), width.into())
+            }
+            _ => return self.place(&Part::new().at(subscripts)),
+        };
+        Ok(start..start + size)
+    }
+
+    fn overwrite(
+        &mut self,
+        zx: &Zx,
+        place: Result<Range<usize>, Halt>,
+        value: Codes<'_>,
+    ) -> Result<(), Halt> {
+        let range = place?;
         let (value, target) = (value?, &mut self.codes[range]);
         let (filled, padding) = target.split_at_mut(value.len().min(target.len()));
         filled.copy_from_slice(&value[..filled.len()]);
@@ -150,6 +178,7 @@ impl TextVariable {
         if self.made_at == MadeAt::NEVER { Err(NOT_FOUND) } else { Ok(&self.codes) }
     }
 
+    #[inline]
     fn stored_size(&self) -> usize {
         match self.dimensions.as_slice() {
             _ if self.made_at == MadeAt::NEVER => 0,
@@ -200,7 +229,21 @@ impl Textual for TextVariable {
     }
 
     fn part(&self, part: &Part) -> Text {
-        part.copy_from(self.existing().map(Cow::Borrowed), &self.dimensions)
+        Text::from_result(self.place(part).map(|range| &self.codes[range]))
+    }
+
+    #[inline(always)]
+    fn at(&self, subscripts: impl Subscripts) -> Text {
+        let subscripts = subscripts.list();
+        if let (&[only], Some(codes)) = (subscripts.as_ref(), self.plain())
+            && let Some(&code) = only.index().and_then(|index| codes.get(index.wrapping_sub(1)))
+        {
+            return Text::of(&[code]);
+        }
+        match self.place_at(subscripts.as_ref()) {
+            Ok(range) => Text::of(&self.codes[range]),
+            Err(halt) => Text::fault(halt),
+        }
     }
 }
 
@@ -227,19 +270,7 @@ impl fmt::Display for TextVariable {
     }
 }
 
-impl<Right: Textual + ?Sized> PartialEq<Right> for TextVariable {
-    #[inline]
-    fn eq(&self, other: &Right) -> bool {
-        matches!((self.codes(), other.codes()), (Ok(own), Ok(other)) if own.iter().eq(other.iter()))
-    }
-}
-
-impl<Right: Textual + ?Sized> PartialOrd<Right> for TextVariable {
-    #[inline]
-    fn partial_cmp(&self, other: &Right) -> Option<Ordering> {
-        Some(self.codes().ok()?.iter().cmp(other.codes().ok()?.iter()))
-    }
-}
+text_comparisons!(TextVariable);
 
 impl From<&TextVariable> for Value {
     fn from(variable: &TextVariable) -> Self {

@@ -28,6 +28,11 @@ impl Clock {
         self.budget.get() < 0
     }
 
+    #[inline(always)]
+    pub fn spend(&self, cycles: u64) {
+        self.budget.set(self.budget.get() - cycles as i64);
+    }
+
     /// Takes back the latest charge.
     pub fn refund(&self, cycles: u32) {
         self.budget.set(self.budget.get() + i64::from(cycles));
@@ -37,7 +42,7 @@ impl Clock {
 impl Zx {
     #[inline(always)]
     pub(crate) fn spend(&self, cycles: u32) {
-        self.clock.budget.set(self.clock.budget.get() - i64::from(cycles));
+        self.clock.spend(cycles.into());
     }
 
     #[inline]

@@ -32,11 +32,18 @@ impl MemoryUse {
         self.variables.set(size);
     }
 
+    #[inline]
     pub fn release(&self, size: usize) {
         self.variables.set(self.variables.get().saturating_sub(size));
     }
 
+    #[inline]
+    pub fn claim(&self, size: usize) {
+        self.variables.update(|variables| variables + size);
+    }
+
     /// Puts a variable last in the order.
+    #[inline]
     pub fn stamp(&self, size: usize) -> MadeAt {
         self.latest.set(MadeAt(self.latest.get().0 + size as u64));
         self.latest.get()
@@ -44,6 +51,7 @@ impl MemoryUse {
 
     /// The bytes that the ROM moves to take a variable out: its own and those of all later ones.
     /// It is too high if one of those has been made twice since.
+    #[inline]
     pub fn moved_to_remove(&self, made_at: MadeAt, size: usize) -> usize {
         if made_at == MadeAt::NEVER {
             return 0;
@@ -79,7 +87,7 @@ impl Zx {
     #[inline]
     pub(crate) fn reserve(&self, size: usize) -> Result<(), Halt> {
         self.check_room(size)?;
-        self.memory_use.variables.update(|variables| variables + size);
+        self.memory_use.claim(size);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! The structured functions of a program.
 
 use super::format::COMMENT;
+use super::rust::Shape;
 use super::statement::counter;
 use super::streams::in_braces;
 use super::{Context, names};
@@ -109,9 +110,9 @@ impl Writer<'_> {
         }
         let (line, position) =
             (Literal::u16_unsuffixed(placed.position.line), numbers(placed.position));
-        // Such a loop's iterator pays for its NEXT.
-        let is_marked =
-            context.is_marked[node] && !context.form.is_whole_next(&self.plan.graph, node);
+        let is_paid_by_loop = context.form.is_whole_next(&self.plan.graph, node)
+            || context.form.swept.contains(&node);
+        let is_marked = context.is_marked[node] && !is_paid_by_loop;
         block.extend(is_marked.then(|| {
             if placed.position.statement == 1 {
                 quote!(zx.at(#line)?;)
@@ -141,12 +142,17 @@ impl Writer<'_> {
 
     fn counted_loop(&mut self, header: NodeId, body: &[Item]) -> TokenStream {
         let context = self.context;
-        let [Step::For { counter, operands, turns }] =
-            context.form.steps(self.plan.graph.nodes[header].statement)
-        else {
+        let start = self.plan.graph.nodes[header].statement;
+        let [Step::For { counter, operands, turns }] = context.form.steps(start) else {
             return TokenStream::new();
         };
-        let (turns, shape) = context.turns(*counter, operands, turns.is_whole);
+        let (method, shape) = match turns.is_whole {
+            true if context.form.swept.contains(&(start + 1)) => ("sweep", Shape::Native),
+            true => ("range", Shape::Native),
+            false => ("count", Shape::Value),
+        };
+        let method = format!("{method}{}", if operands.len() > 2 { "_by" } else { "" });
+        let turns = context.expressions().start_loop(*counter, &method, operands);
         let counter = TypedLetter { letter: *counter, kind: Type::Number };
         context.counters.borrow_mut().push((counter, shape));
         let (label, body) = self.scoped(Jump::Break(header), body);

@@ -179,7 +179,7 @@ impl Expressions<'_> {
             (Question::Inkey, _) => ("inkey", false),
             (Question::InkeyFrom, _) => ("inkey_from", false),
             (Question::Screen, _) => ("screen", false),
-            (Question::Str, _) => ("str", false),
+            (Question::Str | Question::WholeStr, _) => ("str", false),
             (Question::Val, Type::Number) => ("val", true),
             (Question::Val, Type::Text) => ("val_text", true),
             (Question::Read, Type::Number) => ("read_number", true),

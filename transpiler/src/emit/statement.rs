@@ -1,7 +1,6 @@
 //! Statements as Rust, apart from where they send control.
 
 use super::expression::Expressions;
-use super::rust::Shape;
 use super::streams::joined;
 use super::{Context, names};
 use crate::form::{Expr, Manner, Op, Selector, Step};
@@ -46,25 +45,6 @@ impl<'a> Context<'a> {
         } else {
             number.tokens
         }
-    }
-
-    /// The iterator for a FOR that is a Rust `for`, and what it gives.
-    pub(super) fn turns(
-        &'a self,
-        counter_name: Letter,
-        operands: &[Expr],
-        is_whole: bool,
-    ) -> (TokenStream, Shape) {
-        let method = match (is_whole, operands.len()) {
-            (true, 2) => "range",
-            (true, _) => "range_by",
-            (false, 2) => "count",
-            (false, _) => "count_by",
-        };
-        (
-            self.expressions().start_loop(counter_name, method, operands),
-            if is_whole { Shape::Native } else { Shape::Value },
-        )
     }
 
     /// The `Flow` of a statement that leaves it to the runtime to find where it goes.
@@ -186,7 +166,12 @@ impl Expressions<'_> {
         quote!(#forget v.#field.dim(zx, #sizes))
     }
 
-    fn start_loop(self, counter_name: Letter, method: &str, operands: &[Expr]) -> TokenStream {
+    pub(super) fn start_loop(
+        self,
+        counter_name: Letter,
+        method: &str,
+        operands: &[Expr],
+    ) -> TokenStream {
         let (counter, method) = (counter(counter_name), names::ident(method));
         let operands = operands.iter().map(|operand| self.argument(operand));
         quote!(#counter.#method(zx #(, #operands)*))

@@ -29,6 +29,8 @@ pub(crate) struct Form {
     pub data: BTreeMap<StatementId, Vec<Expr>>,
     /// The headers of the loops that can be Rust `for` loops.
     pub counted: HashSet<NodeId>,
+    /// The first statement in each of those that pays for all its turns at once.
+    pub swept: HashSet<StatementId>,
     /// For the head of each function, the variables that must be set for it to take over.
     pub assumed: BTreeMap<NodeId, BTreeSet<Variable>>,
 }
@@ -155,6 +157,8 @@ pub(crate) enum Question {
     InkeyFrom,
     Screen,
     Str,
+    /// STR$ of a whole number, which leaves no stray value.
+    WholeStr,
     Val,
     Read,
 }

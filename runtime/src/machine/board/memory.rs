@@ -123,14 +123,20 @@ impl Variable for Word {
 
     #[inline]
     fn get(self, memory: &Memory) -> u16 {
-        u16::from_le_bytes([memory.read(self.0), memory.read(self.0.wrapping_add(1))])
+        let wrapped = || [memory.read(self.0), memory.read(0)];
+        u16::from_le_bytes(memory.tail(self.0).first_chunk().copied().unwrap_or_else(wrapped))
     }
 
     #[inline]
     fn set(self, memory: &mut Memory, value: u16) {
         let [low, high] = value.to_le_bytes();
-        memory.write(self.0, low);
-        memory.write(self.0.wrapping_add(1), high);
+        match memory.0[usize::from(self.0)..].first_chunk_mut() {
+            Some(both) if self.0 >= RAM => *both = [low, high],
+            _ => {
+                memory.write(self.0, low);
+                memory.write(self.0.wrapping_add(1), high);
+            }
+        }
     }
 }
 

@@ -5,7 +5,7 @@
 use super::{Spectrum, cost};
 use crate::machine::arguments::offset;
 use std::sync::OnceLock;
-use zx2rs_language::number::Number;
+use zx2rs_language::number::{Float, Number};
 use zx2rs_language::{Halt, Machine};
 
 const HALF: Number = Number::from_bytes([0x80, 0, 0, 0, 0]);
@@ -46,9 +46,10 @@ impl Division {
     }
 
     fn turn(&self, chord: Vector) -> Vector {
+        let (x, y) = (Float::from(chord.x), Float::from(chord.y));
         Vector {
-            x: chord.x * self.cos_step - chord.y * self.sin_step,
-            y: chord.x * self.sin_step + chord.y * self.cos_step,
+            x: *(x * self.cos_step - y * self.sin_step),
+            y: *(x * self.sin_step + y * self.cos_step),
         }
     }
 }

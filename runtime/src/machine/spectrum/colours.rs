@@ -74,7 +74,7 @@ impl Pen {
 impl Spectrum<'_> {
     /// A colour item is printed like any control code, so it goes wherever the channel leads.
     pub fn temporary_colour(&mut self, colour: Colour, value: Number) -> Result<(), Halt> {
-        self.put_all(&[print::INK + colour as u8, value.to_u8()?])
+        self.put_control(print::INK + colour as u8, [value.to_u8()?])
     }
 
     pub fn permanent_colour(&mut self, colour: Colour, value: Number) -> Result<(), Halt> {

@@ -44,7 +44,7 @@ impl Spectrum<'_> {
             return Err(OFF_SCREEN);
         }
         let pen = self.pen();
-        mark_pixel(self.memory(), pen, (x, y));
+        mark_pixel(self.memory(), (pen.over(), pen.inverse()), (x, y));
         colour_square(self.memory(), pen, (x, y));
         self.reset_temporary_colours();
         Ok(())
@@ -107,7 +107,13 @@ fn mark_line(memory: &mut Memory, pen: Pen, line: Line, last: i32) {
     if last == 0 {
         return;
     }
-    line.points(last).for_each(|point| mark_pixel(memory, pen, point));
+    // Each common pen gets a loop of its own, with less to do for a pixel.
+    let points = line.points(last);
+    match (pen.over(), pen.inverse()) {
+        (0, 0) => points.for_each(|point| mark_pixel(memory, (0, 0), point)),
+        (0xFF, 0) => points.for_each(|point| mark_pixel(memory, (0xFF, 0), point)),
+        masks => points.for_each(|point| mark_pixel(memory, masks, point)),
+    }
     // Between two edges a line touches at most two squares, those of its first and last points.
     let mut edge = line.first_edge();
     while edge < last {
@@ -119,11 +125,11 @@ fn mark_line(memory: &mut Memory, pen: Pen, line: Line, last: i32) {
     colour_square(memory, pen, point(last));
 }
 
-#[inline]
-fn mark_pixel(memory: &mut Memory, pen: Pen, (x, y): (u8, u8)) {
+#[inline(always)]
+fn mark_pixel(memory: &mut Memory, (over, inverse): (u8, u8), (x, y): (u8, u8)) {
     let pixels = &mut memory.bytes_mut()[usize::from(pixel_address(x, y))];
     let bit = BITS[usize::from(x)];
-    *pixels ^= (*pixels & !pen.over() ^ !pen.inverse()) & bit;
+    *pixels ^= (*pixels & !over ^ !inverse) & bit;
 }
 
 #[inline]

@@ -13,6 +13,7 @@ mod line;
 mod list;
 pub mod position;
 mod print;
+mod run;
 mod scrolling;
 mod sound;
 pub mod variables;
@@ -66,7 +67,12 @@ impl<'a> Spectrum<'a> {
     /// Charges for what would take a 48K so many cycles.
     #[inline]
     fn spend(&mut self, cycles: u64) {
-        self.board.spend(cycles * self.variant.relative_cost / cost::UNIT);
+        self.board.spend(self.scaled(cycles));
+    }
+
+    #[inline]
+    fn scaled(&self, cycles: u64) -> u64 {
+        cycles * self.variant.relative_cost / cost::UNIT
     }
 
     /// Prints something that a filter leaves out, and for which the screen scrolls without asking.
@@ -140,11 +146,7 @@ impl Firmware for Spectrum<'_> {
     }
 
     fn print_codes(&mut self, codes: &[u8]) -> Result<(), Halt> {
-        for &code in codes {
-            self.put(code)?;
-            self.board.keep_pace()?;
-        }
-        Ok(())
+        self.put_paced(codes)
     }
 
     fn print_number(&mut self, number: Number) -> Result<(), Halt> {
@@ -154,12 +156,11 @@ impl Firmware for Spectrum<'_> {
     }
 
     fn print_at(&mut self, row: Number, column: Number) -> Result<(), Halt> {
-        self.put_all(&[print::AT, coordinate(row)?, coordinate(column)?])
+        self.put_control(print::AT, [coordinate(row)?, coordinate(column)?])
     }
 
     fn print_tab(&mut self, column: Number) -> Result<(), Halt> {
-        let [low, high] = column.to_u16()?.to_le_bytes();
-        self.put_all(&[print::TAB, low, high])
+        self.put_control(print::TAB, column.to_u16()?.to_le_bytes())
     }
 
     fn print_comma(&mut self) -> Result<(), Halt> {

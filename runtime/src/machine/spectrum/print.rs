@@ -54,8 +54,53 @@ impl Spectrum<'_> {
         Ok(())
     }
 
-    pub fn put_all(&mut self, codes: &[u8]) -> Result<(), Halt> {
-        codes.iter().try_for_each(|&code| self.put(code))
+    pub fn put_all(&mut self, mut codes: &[u8]) -> Result<(), Halt> {
+        while !codes.is_empty() {
+            codes = self.put_some(codes)?;
+        }
+        Ok(())
+    }
+
+    /// Like [`put_all`](Self::put_all), letting the host show the characters as they come.
+    pub fn put_paced(&mut self, mut codes: &[u8]) -> Result<(), Halt> {
+        while !codes.is_empty() {
+            codes = self.put_some(codes)?;
+            self.board.keep_pace()?;
+        }
+        Ok(())
+    }
+
+    /// Sends a control code and its operands.
+    #[inline]
+    pub fn put_control<const COUNT: usize>(
+        &mut self,
+        code: u8,
+        operands: [u8; COUNT],
+    ) -> Result<(), Halt> {
+        if !self.is_printing() {
+            return self.put(code).and_then(|()| self.put_all(&operands));
+        }
+        (0..=COUNT).for_each(|_| self.spend(cost::CONTROL_CODE));
+        self.set(TVDATA[0], code);
+        if COUNT > 1 {
+            self.set(TVDATA[1], operands[0]);
+        }
+        self.obey(code, operands[0], operands[COUNT - 1])
+    }
+
+    /// Whether the channel leads to the print routine, which awaits no operand.
+    #[inline]
+    pub(super) fn is_printing(&self) -> bool {
+        self.get(self.output_routine()) == self.variant.routines.print
+    }
+
+    /// Sends one code or more, and gives the rest.
+    #[inline]
+    fn put_some<'c>(&mut self, codes: &'c [u8]) -> Result<&'c [u8], Halt> {
+        match self.draw_run(codes) {
+            0 => self.put(codes[0]).map(|()| &codes[1..]),
+            count => Ok(&codes[count..]),
+        }
     }
 
     /// Prints a code that is no operand of another.
@@ -86,6 +131,7 @@ impl Spectrum<'_> {
         }
     }
 
+    #[inline]
     fn obey(&mut self, control: u8, first: u8, last: u8) -> Result<(), Halt> {
         match control {
             INK..=OVER => self.change_colour(COLOURS[usize::from(control - INK)], last),
@@ -193,7 +239,9 @@ impl Spectrum<'_> {
         self.spend(cost::CONTROL_CODE);
         let to_edge = self.position().0.column.wrapping_sub(RIGHT_EDGE);
         let mut count = column.wrapping_add(to_edge) % COLUMNS;
-        let spaces = |spectrum: &mut Self, count| (0..count).try_for_each(|_| spectrum.put(b' '));
+        let spaces = |spectrum: &mut Self, count| {
+            spectrum.put_all(&[b' '; COLUMNS as usize][..usize::from(count)])
+        };
         if count >= to_edge && self.is_transcribing() {
             self.own_text(|spectrum| spaces(spectrum, to_edge))?;
             self.board.transcribe_wrap();
@@ -268,7 +316,7 @@ impl Spectrum<'_> {
     }
 
     #[inline]
-    fn is_transcribing(&self) -> bool {
+    pub(super) fn is_transcribing(&self) -> bool {
         self.board.is_filter() && !self.is_own_text && !self.get(TO_PRINTER)
     }
 }

@@ -122,12 +122,15 @@ impl Spectrum<'_> {
         let count = count.min(TOP_LINE - 1);
         self.spend(cost::SCROLL_ROW * u64::from(count));
         let memory = self.memory();
-        for line in (1..=count).rev() {
+        let mut line = count;
+        while line > 0 {
             let (from, to) = (line_address(line), line_address(line + 1));
-            for slice in 0..8 {
-                memory.copy(from + slice * 256, to + slice * 256, WIDTH);
-            }
-            memory.copy(attribute_address(from), attribute_address(to), WIDTH);
+            // Within a third of the screen, the lines follow each other in memory.
+            let lines = if line % 8 == 0 { 1 } else { line % 8 };
+            let length = usize::from(lines) * WIDTH;
+            (0..8).for_each(|slice| memory.copy(from + slice * 256, to + slice * 256, length));
+            memory.copy(attribute_address(from), attribute_address(to), length);
+            line -= lines;
         }
         self.clear_bottom_lines(1);
     }

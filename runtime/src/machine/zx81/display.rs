@@ -142,8 +142,16 @@ impl Zx81<'_> {
     /// The ROM finds a line by counting newlines backwards from VARS.
     fn start_of_line(&self, line: u8) -> u16 {
         let below_variables = self.board.hardware.memory.slice(PROGRAM..self.get(VARS));
-        let mut newlines = memchr::memrchr_iter(NEWLINE, below_variables);
-        PROGRAM + newlines.nth(usize::from(line)).map_or(0, |offset| offset as u16 + 1)
+        let (mut rest, mut wanted) = (below_variables, line);
+        // Counting in blocks is much quicker than stopping at each.
+        while let Some((earlier, block)) = rest.split_last_chunk::<32>()
+            && let count = block.iter().map(|&code| u8::from(code == NEWLINE)).sum()
+            && wanted >= count
+        {
+            (rest, wanted) = (earlier, wanted - count);
+        }
+        let mut newlines = memchr::memrchr_iter(NEWLINE, rest);
+        PROGRAM + newlines.nth(usize::from(wanted)).map_or(0, |offset| offset as u16 + 1)
     }
 
     /// Makes room at the end of the display file. The ROM does it a byte at a time, which is why

@@ -29,11 +29,13 @@ impl Zx81<'_> {
     }
 
     /// Prints a character or spells a keyword.
+    #[inline]
     pub fn print_code(&mut self, code: u8) -> Result<(), Halt> {
         if code & NOT_A_CHARACTER == 0 { self.put(code) } else { self.print_keyword(code) }
     }
 
     /// Prints a character or a newline.
+    #[inline]
     pub fn put(&mut self, code: u8) -> Result<(), Halt> {
         self.board.spend(cost::CHARACTER);
         if code != SPACE {

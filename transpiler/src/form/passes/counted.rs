@@ -9,10 +9,11 @@ use crate::analyse::structure::Item;
 use crate::form::{Form, Step};
 use std::collections::HashSet;
 use zx2rs_language::Machine;
+use zx2rs_language::program::StatementId;
 use zx2rs_language::program::variables::Variable;
 use zx2rs_language::syntax::Letter;
 
-pub(super) fn run(Subject { program, plan, .. }: Subject<'_>, form: &mut Form) {
+pub(super) fn run(Subject { program, plan, is_marked }: Subject<'_>, form: &mut Form) {
     let mut found = HashSet::new();
     plan.functions.iter().for_each(|function| find(form, &plan.graph, &function.body, &mut found));
     form.counted = found;
@@ -24,6 +25,21 @@ pub(super) fn run(Subject { program, plan, .. }: Subject<'_>, form: &mut Form) {
             turns.is_whole = false;
         }
     }
+    let sweep = |(start, next): (StatementId, StatementId)| {
+        let only_calculates = |id| {
+            matches!(form.steps(id), [Step::Assign { .. }])
+                && !form.effects(id).uses_machine
+                && is_marked[id] == (id == start + 1)
+        };
+        let is_in_line =
+            program.statements[start].line_index == program.statements[next].line_index;
+        let is_sweep = is_in_line
+            && form.is_whole_next(&plan.graph, next)
+            && plan.graph.nodes[start].action == plan.graph.nodes[next].action
+            && (start + 1..next).all(only_calculates);
+        (is_sweep && next > start + 1).then_some(start + 1)
+    };
+    form.swept = program.skip_targets().into_iter().filter_map(sweep).collect();
 }
 
 /// Adds the headers of such loops among `items` to `found`.

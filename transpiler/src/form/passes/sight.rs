@@ -1,4 +1,5 @@
-//! Finds the PEEKs and POKEs that cannot reach the program or its variables, and so need neither.
+//! Finds the PEEKs and POKEs that cannot reach the program or its variables, and so need neither,
+//! and the STR$s that cannot disturb the calculator's stack.
 
 use super::{Subject, effects};
 use crate::form::{Expr, Form, Op, Question};
@@ -13,6 +14,9 @@ pub(super) fn run(subject: Subject<'_>, form: &mut Form) {
         Op::Link("poke") if is_plain(machine, &expression.operands[1]) => {
             (expression.op, has_changed) = (Op::Link("poke_plain"), true);
             expression.operands.remove(0);
+        }
+        Op::Ask(Question::Str) if expression.operands[0].range.is_whole => {
+            (expression.op, has_changed) = (Op::Ask(Question::WholeStr), true);
         }
         _ => {}
     });

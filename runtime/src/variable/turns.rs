@@ -1,0 +1,215 @@
+//! FOR and NEXT as iterators, for loops whose bodies leave the variable alone.
+//!
+//! A loop's state is here, out of its variable, so that it can stay in registers.
+
+use super::Variable;
+use crate::zx::Zx;
+use std::hint::cold_path;
+use std::mem::replace;
+use std::ops::RangeInclusive;
+use zx2rs_language::Halt;
+use zx2rs_language::number::{Number, passes_limit};
+use zx2rs_language::program::Position;
+
+/// Declares a way to loop, and its twin with STEP.
+macro_rules! loops {
+    ($($(#[$doc:meta])* $plain:ident $stepped:ident -> $turns:ty = $start:path;)*) => {
+        impl Variable {$(
+            $(#[$doc])*
+            #[inline(always)]
+            pub fn $plain<'a>(
+                &'a mut self,
+                zx: &'a Zx,
+                first: impl Into<Number>,
+                limit: impl Into<Number>,
+            ) -> Result<$turns, Halt> {
+                self.$stepped(zx, first, limit, 1)
+            }
+
+            #[doc = concat!("Like [`", stringify!($plain), "`](Self::", stringify!($plain), "), with STEP.")]
+            #[inline(always)]
+            pub fn $stepped<'a>(
+                &'a mut self,
+                zx: &'a Zx,
+                first: impl Into<Number>,
+                limit: impl Into<Number>,
+                step: impl Into<Number>,
+            ) -> Result<$turns, Halt> {
+                let (first, limit, step) = (first.into(), limit.into(), step.into());
+                self.start(zx, first, limit, step)?;
+                self.for_loop.is_starting = false;
+                Ok($start(self, zx, limit, step))
+            }
+        )*}
+    };
+}
+
+loops! {
+    /// FOR and NEXT as an iterator.
+    count count_by -> Count<'a> = Count::new;
+    /// Like [`count`](Self::count), for a loop whose values are all small integers. It pays for its
+    /// NEXT, which needs no marker.
+    range range_by -> Turns<'a, false> = Turns::new;
+    /// Like [`range`](Self::range), for a loop in one line that only calculates. Nothing in it can
+    /// look at the clock, so it has no marker, and pays for all its turns as it ends.
+    sweep sweep_by -> Turns<'a, true> = Turns::new;
+}
+
+/// The turns of a FOR loop. It keeps the variable up to date, and leaves it past the limit.
+#[must_use]
+pub struct Count<'a> {
+    variable: &'a mut Number,
+    zx: &'a Zx,
+    limit: Number,
+    step: Number,
+    /// Whether everything about the loop is a small integer. If so, `coming` is the next value.
+    is_whole: bool,
+    coming: i64,
+    /// What the coming turn adds and costs: nothing, for the first.
+    increment: Number,
+    cycles: u32,
+    jump_cycles: u32,
+}
+
+/// Any two of these add up to a small integer.
+const SAFE: RangeInclusive<i64> = -32_767..=32_767;
+
+impl<'a> Count<'a> {
+    #[inline(always)]
+    fn new(variable: &'a mut Variable, zx: &'a Zx, limit: Number, step: Number) -> Self {
+        let is_safe = |number: Number| SAFE.contains(&number.assume_small());
+        Self {
+            zx,
+            limit,
+            step,
+            is_whole: is_safe(variable.value) && is_safe(limit) && is_safe(step),
+            coming: variable.value.assume_small(),
+            increment: Number::whole(0),
+            cycles: 0,
+            jump_cycles: variable.for_loop.search.resume,
+            variable: &mut variable.value,
+        }
+    }
+}
+
+impl Iterator for Count<'_> {
+    type Item = Number;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Number> {
+        let value = if self.is_whole {
+            let (value, step) = (Number::small(self.coming), self.step.assume_small());
+            *self.variable = value;
+            if is_past(self.coming, self.limit.assume_small(), step) {
+                return None;
+            }
+            self.coming += step;
+            value
+        } else {
+            cold_path();
+            let increment = replace(&mut self.increment, self.step);
+            turn(self.variable, self.zx, increment, self.limit, self.step)?
+        };
+        self.zx.spend(replace(&mut self.cycles, self.jump_cycles));
+        Some(value)
+    }
+}
+
+/// A turn in general. An iterator cannot fail, so an overflow is left for the next marker to raise.
+#[inline(never)]
+fn turn(
+    variable: &mut Number,
+    zx: &Zx,
+    increment: Number,
+    limit: Number,
+    step: Number,
+) -> Option<Number> {
+    let is_over = (*variable + increment).checked().and_then(|value| {
+        *variable = value;
+        passes_limit(value, limit, step)
+    });
+    (is_over.inspect_err(|&halt| zx.raise_later(halt)) == Ok(false)).then_some(*variable)
+}
+
+/// The turns of a FOR loop over small integers. With `SWEEP`, it stands in for the body's marker.
+#[must_use]
+pub struct Turns<'a, const SWEEP: bool> {
+    variable: &'a mut Number,
+    zx: &'a Zx,
+    coming: i64,
+    last: i64,
+    step: i64,
+    body: Position,
+    /// For a turn, and for going back to start another.
+    prices: [u32; 2],
+    /// What the coming NEXT adds to `owed`: nothing, before the first turn.
+    due: [u32; 2],
+    owed: u64,
+}
+
+impl<'a, const SWEEP: bool> Turns<'a, SWEEP> {
+    #[inline(always)]
+    fn new(variable: &'a mut Variable, zx: &'a Zx, limit: Number, step: Number) -> Self {
+        let (body, prices) = (zx.position().following(), &zx.marker_prices);
+        let (next, jump) = (prices.of_ending(zx.position()), variable.for_loop.search.resume);
+        let step = step.assume_small();
+        Self {
+            zx,
+            coming: variable.value.assume_small(),
+            last: limit.as_whole().map_or_else(|| last_within(limit, step), i64::from),
+            step,
+            body,
+            prices: [next.saturating_add(if SWEEP { prices.at(body) } else { 0 }), jump],
+            due: [0; 2],
+            owed: 0,
+            variable: &mut variable.value,
+        }
+    }
+}
+
+impl<const SWEEP: bool> Iterator for Turns<'_, SWEEP> {
+    type Item = i32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<i32> {
+        let (value, [turn, jump]) = (self.coming, replace(&mut self.due, self.prices));
+        if is_past(value, self.last, self.step) {
+            // The last step can leave the small integers.
+            *self.variable = Number::small(value).as_whole().map_or_else(
+                || *self.variable + Number::small(self.step),
+                |_| Number::small(value),
+            );
+            self.owed += u64::from(turn);
+            return None;
+        }
+        *self.variable = Number::small(value);
+        self.coming += self.step;
+        if SWEEP {
+            self.zx.set_position(self.body);
+            self.owed += u64::from(turn.wrapping_add(jump));
+        } else {
+            self.zx.spend(turn.wrapping_add(jump));
+        }
+        Some(value as i32)
+    }
+}
+
+impl<const SWEEP: bool> Drop for Turns<'_, SWEEP> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.zx.clock.spend(self.owed);
+    }
+}
+
+#[inline(always)]
+fn is_past(value: i64, last: i64, step: i64) -> bool {
+    if step < 0 { value < last } else { value > last }
+}
+
+/// The furthest whole number that does not pass a limit which is no small integer.
+#[inline(never)]
+fn last_within(limit: Number, step: i64) -> i64 {
+    let nearest = limit.to_f64().round().clamp(-65_535.0, 65_535.0) as i64;
+    let passes = passes_limit(Number::small(nearest), limit, Number::small(step)) == Ok(true);
+    nearest - i64::from(passes) * if step < 0 { -1 } else { 1 }
+}
