@@ -150,16 +150,16 @@ impl<'a> WorkCount<'a> {
             }
             TextExpr::And(text, condition) => {
                 self.text(text);
-                self.operand(condition, precedence(Binary::And));
+                self.operand(condition, |inner| inner < Priority::And);
                 Work::Logic
             }
             TextExpr::Chr(code) => {
-                let float_chance = self.operand(code, FUNCTION);
+                let float_chance = self.operand(code, |_| true);
                 self.add(Work::Round, float_chance);
                 Work::Chr
             }
             TextExpr::Str(number) => {
-                self.operand(number, FUNCTION);
+                self.operand(number, |_| true);
                 Work::Str
             }
             TextExpr::Val(text) => {
@@ -238,9 +238,9 @@ impl<'a> WorkCount<'a> {
     }
 
     /// The tree has no brackets, but an operand that binds more loosely must have stood in them.
-    fn operand(&mut self, operand: &NumberExpr, outer: u8) -> f32 {
-        if matches!(operand, NumberExpr::Binary(operator, ..) if precedence(*operator) < outer)
-            || matches!(operand, NumberExpr::CompareText(..) if COMPARISON < outer)
+    fn operand(&mut self, operand: &NumberExpr, needs_brackets: impl Fn(Priority) -> bool) -> f32 {
+        if matches!(operand, NumberExpr::Binary(operator, ..) if needs_brackets(operator.priority()))
+            || matches!(operand, NumberExpr::CompareText(..) if needs_brackets(Priority::Comparison))
         {
             self.once(Work::Bracket);
         }
@@ -248,8 +248,8 @@ impl<'a> WorkCount<'a> {
     }
 
     fn unary(&mut self, function: Unary, operand: &NumberExpr) -> (Work, f32) {
-        let float_chance =
-            self.operand(operand, if function == Unary::Not { COMPARISON } else { FUNCTION });
+        let own = if function == Unary::Not { Priority::Not } else { Priority::Function };
+        let float_chance = self.operand(operand, |inner| inner < own);
         match function {
             Unary::Negate | Unary::Abs => (Work::Light, float_chance),
             Unary::Not | Unary::Sgn => (Work::Light, 0.0),
@@ -269,8 +269,8 @@ impl<'a> WorkCount<'a> {
     }
 
     fn binary(&mut self, operator: Binary, left: &NumberExpr, right: &NumberExpr) -> f32 {
-        let left = self.operand(left, precedence(operator));
-        let either = left.max(self.operand(right, precedence(operator) + 1));
+        let left = self.operand(left, |inner| inner < operator.priority());
+        let either = left.max(self.operand(right, |inner| inner <= operator.priority()));
         let (on_integers, on_floats, float_chance) = match operator {
             Binary::Add => (Work::Add, Work::AddFloat, either),
             Binary::Subtract => (Work::Subtract, Work::SubtractFloat, either),
@@ -283,19 +283,5 @@ impl<'a> WorkCount<'a> {
         self.add(on_integers, 1.0 - either);
         self.add(on_floats, either);
         float_chance
-    }
-}
-
-const COMPARISON: u8 = 3;
-const FUNCTION: u8 = 7;
-
-fn precedence(operator: Binary) -> u8 {
-    match operator {
-        Binary::Or => 1,
-        Binary::And => 2,
-        Binary::Compare(_) => COMPARISON,
-        Binary::Add | Binary::Subtract => 4,
-        Binary::Multiply | Binary::Divide => 5,
-        Binary::Power => 6,
     }
 }

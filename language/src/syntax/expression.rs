@@ -2,28 +2,30 @@
 
 use super::scan::{Scanned, Value};
 use super::tree::*;
-use super::{Problem, Rule, SyntaxError};
+use super::{Priority, Problem, Rule, SyntaxError};
 use crate::Keyword;
 use pest::pratt_parser::{Assoc, Op, PrattParser};
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 pub(super) type Parsed<T> = Result<T, SyntaxError>;
 
-/// From the loosest to the tightest. A function binds tighter than `^`, and minus looser.
+/// The grammar's rule for the operators of each priority.
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
     let left = |rule| Op::infix(rule, Assoc::Left);
-    PrattParser::new()
-        .op(left(Rule::or))
-        .op(left(Rule::and))
-        .op(Op::prefix(Rule::not))
-        .op(left(Rule::comparison))
-        .op(left(Rule::sum))
-        .op(left(Rule::product))
-        .op(Op::prefix(Rule::negate))
-        .op(left(Rule::power))
-        .op(Op::prefix(Rule::function))
-        .op(Op::postfix(Rule::slicer))
+    let levels = BTreeMap::from([
+        (Priority::Or, left(Rule::or)),
+        (Priority::And, left(Rule::and)),
+        (Priority::Not, Op::prefix(Rule::not)),
+        (Priority::Comparison, left(Rule::comparison)),
+        (Priority::Sum, left(Rule::sum)),
+        (Priority::Product, left(Rule::product)),
+        (Priority::Negation, Op::prefix(Rule::negate)),
+        (Priority::Power, left(Rule::power)),
+        (Priority::Function, Op::prefix(Rule::function)),
+    ]);
+    levels.into_values().fold(PrattParser::new(), PrattParser::op).op(Op::postfix(Rule::slicer))
 });
 
 /// An expression and the bytes at which it starts and ends.
@@ -284,21 +286,7 @@ impl Scanned<'_> {
 
 fn infix(left: Located, operator: &str, right: Located) -> Parsed<Expression> {
     use Expression::{Number, Text};
-    let operator = match operator {
-        "+" => Binary::Add,
-        "-" => Binary::Subtract,
-        "*" => Binary::Multiply,
-        "/" => Binary::Divide,
-        "«AND»" => Binary::And,
-        "«OR»" => Binary::Or,
-        "=" => Binary::Compare(Comparison::Equal),
-        "<" => Binary::Compare(Comparison::Less),
-        ">" => Binary::Compare(Comparison::Greater),
-        "«<>»" => Binary::Compare(Comparison::NotEqual),
-        "«<=»" => Binary::Compare(Comparison::LessOrEqual),
-        "«>=»" => Binary::Compare(Comparison::GreaterOrEqual),
-        _ => Binary::Power,
-    };
+    let operator = Binary::named(operator.trim_matches(['«', '»'])).unwrap_or(Binary::Power);
     Ok(match operator {
         Binary::Add if left.is_text() => Text(TextExpr::Join(left.text()?, right.text()?)),
         Binary::And if left.is_text() => Text(TextExpr::And(left.text()?, right.number()?)),

@@ -3,6 +3,7 @@
 mod apply;
 mod error;
 mod expression;
+mod priority;
 mod scan;
 mod spelled;
 mod statement;
@@ -10,11 +11,13 @@ mod tree;
 mod walk;
 
 pub use error::{Problem, SyntaxError};
+pub use priority::Priority;
 pub use spelled::tokenise_spelled_keywords;
 pub use tree::*;
 pub use walk::Node;
 
 use crate::Machine;
+use crate::scanner::parts;
 use grammar::{Grammar, Rule};
 use pest::Parser;
 use scan::Scanned;
@@ -45,29 +48,31 @@ pub struct ParsedLine {
 /// Parses what follows a line's number and length. Numbers need not have their stored form.
 pub fn parse_line(machine: Machine, bytes: &[u8]) -> ParsedLine {
     let mut line = ParsedLine { statements: Vec::new(), error: None };
-    let mut next = Some(0);
-    while let Some(start) = next {
-        let scanned = Scanned::new(machine, bytes, start);
+    let parts = parts(machine, bytes);
+    let mut next = Some(&parts[..]);
+    while let Some(rest) = next {
+        let scanned = Scanned::new(machine, bytes, rest);
         let command = parse_statement(&scanned).unwrap_or_else(|error| {
             line.error.get_or_insert(error);
             Command::Nonsense
         });
         let mut expression_spans = scanned.spans.take();
         expression_spans.sort_by_key(|span| (span.end, Reverse(span.start)));
-        line.statements.push(Statement { command, span: start..scanned.end, expression_spans });
-        next = scanned.next_statement;
+        line.statements.push(Statement { command, span: scanned.span, expression_spans });
+        next = scanned.has_next_statement.then_some(scanned.rest);
     }
     line
 }
 
 /// Parses the text given to VAL or typed in answer to INPUT.
 pub fn parse_expression(machine: Machine, bytes: &[u8]) -> Result<Expression, SyntaxError> {
-    let scanned = Scanned::new(machine, bytes, 0);
+    let parts = parts(machine, bytes);
+    let scanned = Scanned::new(machine, bytes, &parts);
     let mut pairs = scanned.parse(Rule::lone_expression)?;
     match pairs.next() {
-        Some(pair) if scanned.next_statement.is_none() => scanned.expression(pair),
+        Some(pair) if !scanned.has_next_statement => scanned.expression(pair),
         _ => Err(SyntaxError {
-            offset: scanned.end,
+            offset: scanned.span.end,
             problem: Problem::Expected(vec!["the end of the expression"]),
         }),
     }

@@ -1,9 +1,9 @@
-//! Spells out one tokenised statement for the grammar, skipping what the ROM skips.
+//! Spells out one tokenised statement for the grammar.
 
 use super::{Literal, MAX_NESTING, MAX_OPERATORS, Problem, SyntaxError};
 use crate::number::{self, Number};
-use crate::scanner::Markers;
-use crate::{Keyword, Machine, charset};
+use crate::scanner::{Markers, Part, operand_count};
+use crate::{Keyword, Machine};
 use std::cell::RefCell;
 use std::ops::Range;
 
@@ -11,11 +11,13 @@ use std::ops::Range;
 pub(super) struct Scanned<'a> {
     pub machine: Machine,
     bytes: &'a [u8],
+    /// The parts of the line that have not been read.
+    pub rest: &'a [(usize, Part)],
     pub spelling: String,
     tokens: Vec<Token>,
-    /// Where the statement's bytes end.
-    pub end: usize,
-    pub next_statement: Option<usize>,
+    /// The statement's bytes.
+    pub span: Range<usize>,
+    pub has_next_statement: bool,
     pub error: Option<SyntaxError>,
     /// The bytes of each expression that has been built.
     pub spans: RefCell<Vec<Range<usize>>>,
@@ -36,28 +38,27 @@ pub(super) enum Value {
     Text(Vec<u8>),
 }
 
-const STORED_NUMBER_LENGTH: usize = 6;
-
 impl<'a> Scanned<'a> {
-    pub fn new(machine: Machine, bytes: &'a [u8], start: usize) -> Self {
-        let (spelling, tokens) = (String::new(), Vec::new());
+    /// Reads the first statement of `rest`, which is some of the parts of `bytes`.
+    pub fn new(machine: Machine, bytes: &'a [u8], rest: &'a [(usize, Part)]) -> Self {
         let mut scanned = Self {
             machine,
             bytes,
-            spelling,
-            tokens,
-            end: start,
-            next_statement: None,
+            rest,
+            spelling: String::new(),
+            tokens: Vec::new(),
+            span: 0..0,
+            has_next_statement: false,
             error: None,
             spans: RefCell::default(),
         };
-        scanned.scan();
+        scanned.span = scanned.place()..scanned.scan();
         scanned.check_size();
         scanned
     }
 
     pub fn offset_at(&self, position: usize) -> usize {
-        self.token_at(position).map_or(self.end, |token| token.offset)
+        self.token_at(position).map_or(self.span.end, |token| token.offset)
     }
 
     pub fn value_at(&self, position: usize) -> &Value {
@@ -68,49 +69,48 @@ impl<'a> Scanned<'a> {
         self.tokens.get(self.tokens.partition_point(|token| token.position < position))
     }
 
-    fn scan(&mut self) {
-        let markers = Markers::of(self.machine);
+    /// Gives where the statement ends.
+    fn scan(&mut self) -> usize {
         let mut in_name = false;
         loop {
             self.skip_blanks();
-            let offset = self.end;
-            let Some(&code) = self.bytes.get(offset).filter(|&&code| code != markers.newline)
-            else {
-                return;
-            };
-            let character = self.character().to_ascii_lowercase();
-            let keyword = Keyword::from_code(self.machine, code);
-            if code == markers.number {
-                // The room that DEF FN keeps after each parameter.
-                self.end = self.bytes.len().min(offset + STORED_NUMBER_LENGTH);
-            } else if code == markers.quote {
-                let text = self.string(&markers);
-                self.push(offset, "ⓢ", Value::Text(text));
-            } else if keyword == Some(Keyword::Bin)
+            let (offset, character) = (self.place(), self.character().to_ascii_lowercase());
+            let Some(part) = self.part() else { return offset };
+            let starts_number = part == Part::Keyword(Keyword::Bin)
                 || character == '.'
-                || character.is_ascii_digit() && !in_name
-            {
-                let literal = self.number(&markers);
-                self.push(offset, "①", Value::Number(literal));
-            } else if let Some(keyword) = keyword {
-                self.push(offset, &format!("«{}»", keyword.name()), Value::Keyword(keyword));
-                self.end += 1;
-                if keyword == Keyword::Then {
-                    self.next_statement = Some(self.end);
-                    return;
-                } else if keyword == Keyword::Rem {
-                    self.end = self.bytes.len();
-                    return;
-                }
-            } else if character == ':' && self.machine != Machine::Zx81 {
-                self.next_statement = Some(offset + 1);
-                return;
-            } else {
-                let symbol = if character.is_ascii() { character } else { '?' };
-                self.push(offset, symbol.encode_utf8(&mut [0; 4]), Value::Symbol);
-                self.end += 1;
-            }
+                || character.is_ascii_digit() && !in_name;
             in_name = character.is_ascii_lowercase() || in_name && character.is_ascii_digit();
+            if starts_number {
+                let literal = self.number();
+                self.push(offset, "①", Value::Number(literal));
+                continue;
+            }
+            self.advance(1);
+            match part {
+                // The room that DEF FN keeps after each parameter.
+                Part::Stored(_) => {}
+                Part::Quote => {
+                    let text = self.string(offset);
+                    self.push(offset, "ⓢ", Value::Text(text));
+                }
+                Part::Keyword(keyword) => {
+                    self.push(offset, &format!("«{}»", keyword.name()), Value::Keyword(keyword));
+                    self.has_next_statement = keyword == Keyword::Then;
+                    match keyword {
+                        Keyword::Then => return offset + 1,
+                        Keyword::Rem => return self.bytes.len(),
+                        _ => {}
+                    }
+                }
+                Part::Character(':') if self.machine != Machine::Zx81 => {
+                    self.has_next_statement = true;
+                    return offset;
+                }
+                _ => {
+                    let symbol = if character.is_ascii() { character } else { '?' };
+                    self.push(offset, symbol.encode_utf8(&mut [0; 4]), Value::Symbol);
+                }
+            }
         }
     }
 
@@ -123,69 +123,75 @@ impl<'a> Scanned<'a> {
         self.error.get_or_insert(SyntaxError { offset, problem });
     }
 
-    fn character(&self) -> char {
-        self.bytes.get(self.end).map_or('\0', |&code| charset::to_char(self.machine, code))
+    /// The offset of the next part.
+    fn place(&self) -> usize {
+        let end = self.bytes.strip_suffix(&[self.newline()]).unwrap_or(self.bytes).len();
+        self.rest.first().map_or(end, |&(offset, _)| offset)
     }
 
-    /// Passes spaces, and colour and position codes with their operands.
+    fn newline(&self) -> u8 {
+        Markers::of(self.machine).newline
+    }
+
+    /// The next part. The ROM stops at a newline, whatever the line's length says.
+    fn part(&self) -> Option<Part> {
+        let &(offset, part) = self.rest.first()?;
+        (self.bytes[offset] != self.newline()).then_some(part)
+    }
+
+    fn character(&self) -> char {
+        if let Some(Part::Character(character)) = self.part() { character } else { '\0' }
+    }
+
+    fn advance(&mut self, count: usize) {
+        self.rest = self.rest.get(count..).unwrap_or_default();
+    }
+
     fn skip_blanks(&mut self) {
-        while let Some(&code) = self.bytes.get(self.end) {
-            let length = match (self.machine, code) {
-                (Machine::Zx81, 0) => 1,
-                (Machine::Zx81, _) | (Machine::Ts2068, 12) | (_, 13 | 14 | 33..) => return,
-                (_, 16..=21) => 2,
-                (_, 22 | 23) => 3,
-                _ => 1,
-            };
-            self.end = self.bytes.len().min(self.end + length);
+        while let Some(Part::Blank(code)) = self.part() {
+            self.advance(1 + operand_count(self.machine, code));
         }
     }
 
-    fn string(&mut self, markers: &Markers) -> Vec<u8> {
-        let (opening, mut text) = (self.end, Vec::new());
-        loop {
-            self.end += 1;
-            match self.bytes.get(self.end) {
-                Some(&code) if code == markers.quote => {
-                    self.end += 1;
-                    if self.machine == Machine::Zx81 || self.bytes.get(self.end) != Some(&code) {
-                        return text;
-                    }
-                    text.push(code);
+    /// What follows an opening quote.
+    fn string(&mut self, opening: usize) -> Vec<u8> {
+        let mut text = Vec::new();
+        while let Some(part) = self.part() {
+            self.advance(1);
+            match part {
+                Part::Quoted(code) => text.push(code),
+                _ if self.machine != Machine::Zx81 && self.part() == Some(Part::Quote) => {
+                    self.advance(1);
+                    text.push(b'"');
                 }
-                Some(&code) if code != markers.newline => text.push(code),
-                _ => {
-                    self.fail(opening, Problem::UnclosedString);
-                    return text;
-                }
+                _ => return text,
             }
         }
+        self.fail(opening, Problem::UnclosedString);
+        text
     }
 
-    fn number(&mut self, markers: &Markers) -> Literal {
-        let start = self.end;
+    fn number(&mut self) -> Literal {
+        let start = self.place();
         let (digits, well_formed) = self.digits();
         // At run time the ROM passes over whatever stands before the stored form.
-        let is_filler =
-            |&code: &u8| matches!(charset::to_char(self.machine, code), '0'..='9' | '.' | ' ');
-        let resume = self.end;
-        self.end +=
-            self.bytes[self.end..].iter().take(64).take_while(|code| is_filler(code)).count();
+        let is_filler = |(_, part): &&(usize, Part)| {
+            matches!(part, Part::Character('0'..='9' | '.') | Part::Blank(0 | b' '))
+        };
+        let after_digits = self.rest;
+        self.advance(self.rest.iter().take(64).take_while(is_filler).count());
         self.skip_blanks();
-        if let Some(&[marker, a, b, c, d, e]) =
-            self.bytes.get(self.end..self.end + STORED_NUMBER_LENGTH)
-            && marker == markers.number
-        {
-            self.end += STORED_NUMBER_LENGTH;
-            return Literal { value: Number::from_bytes_on(self.machine, [a, b, c, d, e]), digits };
+        if let Some(Part::Stored(bytes)) = self.part() {
+            self.advance(1);
+            return Literal { value: Number::from_bytes_on(self.machine, bytes), digits };
         }
-        self.end = resume;
+        self.rest = after_digits;
         let value = self.machine.scope(|| match digits.strip_prefix('b') {
             Some(bits) => number::parse_binary(bits.as_bytes()),
             None => number::parse_on(self.machine, digits.as_bytes()),
         });
         if !well_formed {
-            self.fail(self.end, Problem::Expected(vec!["a digit"]));
+            self.fail(self.place(), Problem::Expected(vec!["a digit"]));
         } else if value.checked().is_err() {
             self.fail(start, Problem::NumberTooBig);
         }
@@ -198,7 +204,7 @@ impl<'a> Scanned<'a> {
         // The Spectrum allows spaces among the digits of a fraction, but not of a whole number.
         let whole = if self.machine == Machine::Zx81 { Spacing::Loose } else { Spacing::Tight };
         if !matches!(self.character(), '0'..='9' | '.') {
-            self.end += 1;
+            self.advance(1);
             self.skip_blanks();
             digits.push('b');
             while self.take(&mut digits, "01", Spacing::Loose) {}
@@ -222,7 +228,7 @@ impl<'a> Scanned<'a> {
         let found = choices.contains(character);
         if found {
             digits.push(character.to_ascii_lowercase());
-            self.end += 1;
+            self.advance(1);
             if spacing == Spacing::Loose {
                 self.skip_blanks();
             }

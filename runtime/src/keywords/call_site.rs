@@ -6,15 +6,13 @@ use crate::listing::tokens::{Placed, Token, command, statements, tokens};
 use crate::machine::Pointer;
 use crate::zx::Zx;
 use zx2rs_language::Keyword;
+use zx2rs_language::syntax::{Binary, Priority};
 
 /// A waiting operator and an open bracket take this much of the processor's stack.
 const OPERATOR_SIZE: u16 = 2;
 const BRACKET_SIZE: u16 = 4;
 /// A waiting operand takes this much of the calculator's.
 const OPERAND_SIZE: u16 = 5;
-const FUNCTION_PRIORITY: u8 = 16;
-const NEGATION_PRIORITY: u8 = 9;
-const NOT_PRIORITY: u8 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct CallSite {
@@ -28,8 +26,8 @@ pub(crate) struct CallSite {
 /// Something that has been begun and not finished.
 #[derive(Clone, Copy)]
 enum Waiting {
-    Prefix(u8),
-    Infix(u8),
+    Prefix(Priority),
+    Infix(Priority),
     Bracket,
     /// An earlier argument of a statement or a function.
     Argument,
@@ -102,16 +100,16 @@ fn waiting_after(tokens: &[Placed]) -> Vec<Waiting> {
                 finish_operators(&mut waiting, priority);
                 waiting.push(Waiting::Infix(priority));
             }
-            (Token::Symbol('-'), _) => waiting.push(Waiting::Prefix(NEGATION_PRIORITY)),
-            (Token::Keyword(Keyword::Not), _) => waiting.push(Waiting::Prefix(NOT_PRIORITY)),
+            (Token::Symbol('-'), _) => waiting.push(Waiting::Prefix(Priority::Negation)),
+            (Token::Keyword(Keyword::Not), _) => waiting.push(Waiting::Prefix(Priority::Not)),
             (Token::Keyword(keyword), _)
                 if (Keyword::ValString..=Keyword::Chr).contains(&keyword) =>
             {
-                waiting.push(Waiting::Prefix(FUNCTION_PRIORITY));
+                waiting.push(Waiting::Prefix(Priority::Function));
             }
             (Token::Symbol(',' | ';' | '\''), _) if is_printing && !is_bracketed => waiting.clear(),
             (Token::Symbol(',') | Token::Keyword(Keyword::To | Keyword::Step), _) => {
-                finish_operators(&mut waiting, 0);
+                finish_operators(&mut waiting, Priority::Or);
                 waiting.push(Waiting::Argument);
             }
             _ => {}
@@ -122,7 +120,7 @@ fn waiting_after(tokens: &[Placed]) -> Vec<Waiting> {
 }
 
 /// Works out the operators that bind at least as tightly as `priority`.
-fn finish_operators(waiting: &mut Vec<Waiting>, priority: u8) {
+fn finish_operators(waiting: &mut Vec<Waiting>, priority: Priority) {
     while let Some(Waiting::Prefix(own) | Waiting::Infix(own)) = waiting.last()
         && *own >= priority
     {
@@ -130,19 +128,13 @@ fn finish_operators(waiting: &mut Vec<Waiting>, priority: u8) {
     }
 }
 
-fn infix_priority(token: Token) -> Option<u8> {
-    match token {
-        Token::Keyword(Keyword::Or) => Some(2),
-        Token::Keyword(Keyword::And) => Some(3),
-        Token::Symbol('=' | '<' | '>')
-        | Token::Keyword(Keyword::LessOrEqual | Keyword::GreaterOrEqual | Keyword::NotEqual) => {
-            Some(5)
-        }
-        Token::Symbol('+' | '-') => Some(6),
-        Token::Symbol('*' | '/') => Some(8),
-        Token::Symbol('^' | '↑') | Token::Keyword(Keyword::Power) => Some(10),
+fn infix_priority(token: Token) -> Option<Priority> {
+    let operator = match token {
+        Token::Keyword(keyword) => Binary::named(keyword.name()),
+        Token::Symbol(symbol) => Binary::named(symbol.encode_utf8(&mut [0; 4])),
         _ => None,
-    }
+    };
+    operator.map(Binary::priority)
 }
 
 /// The offset of the first token after a function and its operand.

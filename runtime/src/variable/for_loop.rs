@@ -132,6 +132,12 @@ impl Variable {
         Ok(Next::After(self.for_loop.origin().ok_or(Report::NextWithoutFor)?))
     }
 
+    /// Like [`repeat`](Self::repeat), where the FOR could be almost any.
+    pub fn repeat_by_table<V>(&self, zx: &Zx) -> Flow<V> {
+        let origin = self.for_loop.origin().ok_or(Report::NextWithoutFor)?;
+        Err(zx.transfer(Transfer::Resume(origin.following())))
+    }
+
     /// Where this variable's latest FOR stands.
     pub(crate) fn loop_origin(&self) -> Option<Position> {
         self.for_loop.origin()

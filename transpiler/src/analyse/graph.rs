@@ -8,6 +8,9 @@ use zx2rs_language::syntax::Letter;
 /// An index into [`Graph::nodes`]. Each statement has the node with its own id, and may have more.
 pub(crate) type NodeId = usize;
 
+/// A jump with more places to go than this finds them in the table of entries, and is no `match`.
+pub(super) const MOST_CASES: usize = 24;
+
 pub(crate) struct Graph {
     pub nodes: Vec<Vertex>,
     /// The statements at which a run can start, or be taken up.

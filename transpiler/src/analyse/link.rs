@@ -1,6 +1,8 @@
 //! Builds the graph: where each statement leads, and where a run can start.
 
-use super::graph::{Action, Case, Certainty, Exit, Graph, NodeId, Openness, Test, Vertex};
+use super::graph::{
+    Action, Case, Certainty, Exit, Graph, MOST_CASES, NodeId, Openness, Test, Vertex,
+};
 use super::targets::{Solver, Targets};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -11,8 +13,6 @@ use zx2rs_language::{Machine, Report};
 
 /// NEWPPC and NSPPC on the Spectrum, and NXTLIN on the ZX81: a POKE there is a jump.
 const JUMP_ADDRESSES: [i32; 3] = [23_618, 23_620, 16_425];
-/// A jump with more places to go than this finds them in the table of entries, and is no `match`.
-const MOST_CASES: usize = 24;
 const RAM_START: u16 = 0x4000;
 
 impl Graph {

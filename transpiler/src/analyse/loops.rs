@@ -2,9 +2,10 @@
 //!
 //! A NEXT that only one FOR reaches becomes a plain jump.
 
-use super::graph::{Action, Graph, NodeId, Test};
+use super::graph::{Action, Certainty, Graph, MOST_CASES, NodeId, Test};
 use super::reaching::last_to_run;
 use super::sweep::Routes;
+use fixedbitset::FixedBitSet;
 use std::collections::{BTreeMap, HashMap};
 use zx2rs_language::number::{Number, passes_limit};
 use zx2rs_language::program::constants::constant;
@@ -44,8 +45,9 @@ pub(super) fn pair(program: &Program, graph: &mut Graph) -> HashMap<NodeId, Stat
     // Each new pairing is a new edge, along which other loops may reach further.
     loop {
         let routes = Routes::of(graph);
-        let changes =
-            loops.iter().filter(|(variable, fors)| link(graph, &routes, **variable, fors));
+        let changes = loops.iter().filter(|(variable, fors)| {
+            link(graph, &routes, **variable, fors, program.statements.len())
+        });
         if changes.count() == 0 {
             break;
         }
@@ -80,15 +82,21 @@ fn always_enters(program: &Program, id: StatementId) -> bool {
     }
 }
 
-/// Gives each NEXT of a variable the loops that reach it, and says whether any gained one.
-fn link(graph: &mut Graph, routes: &Routes, variable: Letter, fors: &[For]) -> bool {
+/// Gives each NEXT of a variable the loops that reach it, and says whether any gained one. One that too
+/// many reach goes by the table, as a computed jump does. `count` is that of the statements.
+fn link(graph: &mut Graph, routes: &Routes, variable: Letter, fors: &[For], count: usize) -> bool {
     let statements: Vec<_> = fors.iter().map(|each| each.statement).collect();
     let reaching = last_to_run(graph, routes, &statements);
-    let mut has_changed = false;
+    let (mut has_changed, mut unlinked) = (false, FixedBitSet::new());
     for (node, reaching) in graph.nodes.iter_mut().zip(reaching) {
         if let Action::Repeat { variable: own, bodies } = &mut node.action
             && *own == variable
         {
+            if reaching.count_ones(..) > MOST_CASES {
+                node.action = Action::Switch { cases: Vec::new(), certainty: Certainty::Guessed };
+                unlinked.union_with(&reaching);
+                continue;
+            }
             let found: Vec<_> = reaching
                 .ones()
                 .filter_map(|index| fors.get(index))
@@ -98,7 +106,15 @@ fn link(graph: &mut Graph, routes: &Routes, variable: Letter, fors: &[For]) -> b
             *bodies = found;
         }
     }
-    has_changed
+    graph.roots.extend(
+        unlinked
+            .ones()
+            .filter_map(|index| Some(fors.get(index)?.statement + 1))
+            .filter(|&body| body < count),
+    );
+    graph.roots.sort_unstable();
+    graph.roots.dedup();
+    has_changed || !unlinked.is_clear()
 }
 
 /// Turns each NEXT with a single FOR into a branch to its body. Gives the NEXTs of each such FOR.

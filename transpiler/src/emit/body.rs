@@ -222,7 +222,11 @@ impl Writer<'_> {
         place: Place,
     ) -> TokenStream {
         self.arrive(block, node);
-        let command = self.context.program.command(node);
+        let command = self.context.program.command(self.plan.graph.nodes[node].statement);
+        if let Command::Next(variable) = command {
+            let counter = counter(*variable);
+            return leave(quote!(#counter.repeat_by_table(zx)), place);
+        }
         let (Action::Switch { cases, certainty }, [Step::Jump(line)], [_, ..]) =
             (&self.plan.graph.nodes[node].action, self.context.form.steps(node), arms)
         else {

@@ -184,7 +184,8 @@ fn turns_of(operands: &[Expr]) -> Interval {
         high: high + slack,
         is_whole: first.is_whole && step.is_whole,
     };
-    if turns.is_within(-65_535.0, 65_535.0) { turns } else { Interval::ANY }
+    // A loop that steps on to -65536 takes that for 0, and carries on.
+    if turns.is_within(-65_535.0 - step.low.min(0.0), 65_535.0) { turns } else { Interval::ANY }
 }
 
 /// The bounds that follow from those of an expression's operands.
