@@ -5,7 +5,7 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::ffi::OsString;
 use std::path::PathBuf;
-use zx2rs_transpiler::{Machine, Notation};
+use zx2rs_transpiler::{Machine, Notation, Style};
 
 /// Turns Sinclair BASIC into Rust. With no command, writes PROGRAM as one Rust file.
 #[derive(Parser)]
@@ -77,7 +77,7 @@ pub struct Run {
     #[arg(long)]
     pub release: bool,
     /// Interpret it: starts at once, and needs no Cargo
-    #[arg(long, conflicts_with = "release")]
+    #[arg(long, conflicts_with_all = ["release", "style"])]
     pub interpret: bool,
     /// The options that belong to the compiled program.
     #[arg(skip)]
@@ -115,6 +115,12 @@ pub struct Reading {
     /// A tape for the program's LOAD statements to read
     #[arg(long, global = true, value_name = "FILE")]
     pub tape: Option<PathBuf>,
+    /// exact, which keeps every bit and the pace, or port, which is ordinary Rust [default: exact]
+    #[arg(long, global = true, help_heading = "Writing the Rust")]
+    pub style: Option<Style>,
+    /// In a port, keep each line of BASIC as a comment
+    #[arg(long, global = true, help_heading = "Writing the Rust")]
+    pub keep_basic: bool,
 }
 
 /// Reads the command line, or exits with help or a complaint.

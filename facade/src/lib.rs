@@ -17,20 +17,51 @@ pub use zx2rs_macro::expand as __expand;
 /// use zx2rs::spectrum_basic;
 ///
 /// fn main() -> ExitCode {
-///     spectrum_basic!(r#"10 PRINT "HI""#).main()
+///     spectrum_basic! { 10 PRINT "HI" }.main()
 /// }
 /// ```
 ///
 /// | Argument | Meaning |
 /// |---|---|
-/// | A string | The listing itself. |
+/// | A line number, and all that follows | The listing itself, if Rust can read it as tokens. |
+/// | A string | Any listing. One that has `'`, `\`, or a stray quote or bracket in a REM needs this form. |
 /// | `file = "game.bas"` | A listing, tape or snapshot, beside `Cargo.toml` or else beside the source file. Editing it builds the crate again. |
 /// | `machine = "zx81"` | `48k`, `128k`, `ts2068` or `zx81`. By default the program decides. |
 /// | `notation = "bas2tap"` | The tool whose escapes the listing uses. By default the listing decides. |
+/// | `style = "port"` | Ordinary Rust values, in place of the machine's own. The default is `exact`. |
 /// | `tape = "data.tap"` | A tape for the program's LOAD statements to read. |
 ///
-/// A mistake in the BASIC is a compile error that names its line and column. The transpiler's
-/// warnings appear under the `deprecated` lint.
+/// A mistake in the BASIC is a compile error, on its token or with its line and column. The
+/// transpiler's warnings appear under the `deprecated` lint.
+///
+/// [`Headless::load`] makes a listing a library:
+///
+/// ```
+/// let program = zx2rs::spectrum_basic! {
+///     10 DEF FN h(a,b)=SQR (a*a+b*b)
+///     20 LET n$=n$+"!": LET count=count+1: RETURN
+/// };
+/// let mut basic = program.headless().load();
+/// assert_eq!(basic.number("FN h(3,4)")?, 5.0);
+///
+/// basic.set_string("n$", "Hi")?;
+/// basic.set("count", 0)?;
+/// basic.gosub(20)?;
+/// basic.gosub(20)?;
+/// assert_eq!((basic.string("n$")?.as_str(), basic.number("count")?), ("Hi!!", 2.0));
+/// # Ok::<(), zx2rs::Ending>(())
+/// ```
+///
+/// [`Headless::frames`] puts it in your own loop:
+///
+/// ```
+/// let program = zx2rs::spectrum_basic! {
+///     10 PAUSE 0: PRINT "You pressed ";INKEY$
+/// };
+/// let mut frames = program.headless().frames();
+/// assert_eq!(frames.advance("").text.trim(), "");
+/// assert!(frames.advance("q").text.starts_with("You pressed q"));
+/// ```
 #[macro_export]
 macro_rules! spectrum_basic {
     ($($arguments:tt)*) => {

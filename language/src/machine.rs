@@ -27,6 +27,7 @@ impl Machine {
     pub const ALL: [Self; 4] = [Self::Spectrum48, Self::Spectrum128, Self::Ts2068, Self::Zx81];
 
     /// Processor cycles (T-states) in a second.
+    #[inline]
     pub const fn hertz(self) -> u64 {
         match self {
             Self::Spectrum48 => 3_500_000,
@@ -34,6 +35,13 @@ impl Machine {
             Self::Ts2068 => 3_528_000,
             Self::Zx81 => 3_250_000,
         }
+    }
+
+    /// The cycles in a second that are left for BASIC. A ZX81 in SLOW spends three in four on its picture.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn basic_hertz(self) -> u64 {
+        self.hertz() / if matches!(self, Self::Zx81) { 4 } else { 1 }
     }
 
     /// Processor cycles in one television frame.

@@ -1,11 +1,11 @@
 //! What stands between the macro's brackets.
 
-use proc_macro2::{Span, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use std::fmt::Display;
 use std::str::FromStr;
 use syn::parse::{Parse, ParseStream};
-use syn::{Error, Ident, LitStr, Result, Token};
-use zx2rs_transpiler::{Machine, Notation};
+use syn::{Error, Ident, LitInt, LitStr, Result, Token};
+use zx2rs_transpiler::{Machine, Notation, Style};
 
 pub struct Arguments {
     /// The facade's `$crate`, which works whatever the user has named that dependency.
@@ -13,22 +13,26 @@ pub struct Arguments {
     pub program: Program,
     pub machine: Option<Machine>,
     pub notation: Option<Notation>,
+    pub style: Option<Style>,
     pub tape: Option<LitStr>,
 }
 
 pub enum Program {
     Listing(LitStr),
     File(LitStr),
+    Bare(TokenStream),
 }
 
 impl Parse for Arguments {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
         let facade = input.parse()?;
-        let (mut program, mut machine, mut notation, mut tape) = (None, None, None, None);
+        let (mut program, mut machine, mut notation, mut style, mut tape) = Default::default();
         while !input.is_empty() {
             let span = input.span();
             if input.peek(LitStr) {
                 set(&mut program, Program::Listing(input.parse()?), span, "the program")?;
+            } else if input.peek(LitInt) {
+                set(&mut program, Program::Bare(input.parse()?), span, "the program")?;
             } else {
                 let name: Ident = input.parse().map_err(|_| unexpected(span))?;
                 let value = || input.parse::<Token![=]>().and_then(|_| input.parse::<LitStr>());
@@ -36,6 +40,7 @@ impl Parse for Arguments {
                     "file" => set(&mut program, Program::File(value()?), span, "the program")?,
                     "machine" => set(&mut machine, named(&value()?)?, span, "`machine`")?,
                     "notation" => set(&mut notation, named(&value()?)?, span, "`notation`")?,
+                    "style" => set(&mut style, named(&value()?)?, span, "`style`")?,
                     "tape" => set(&mut tape, value()?, span, "`tape`")?,
                     _ => return Err(unexpected(span)),
                 }
@@ -45,7 +50,7 @@ impl Parse for Arguments {
             }
         }
         let missing = || Error::new(Span::call_site(), "expected a listing, or `file = \"...\"`");
-        Ok(Self { facade, program: program.ok_or_else(missing)?, machine, notation, tape })
+        Ok(Self { facade, program: program.ok_or_else(missing)?, machine, notation, style, tape })
     }
 }
 
@@ -61,5 +66,5 @@ fn named<T: FromStr<Err: Display>>(name: &LitStr) -> Result<T> {
 }
 
 fn unexpected(span: Span) -> Error {
-    Error::new(span, "expected a listing in a string, `file`, `machine`, `notation` or `tape`")
+    Error::new(span, "expected a listing, `file`, `machine`, `notation`, `style` or `tape`")
 }

@@ -3,10 +3,11 @@
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod bare;
 mod source;
 
 use arguments::Arguments;
-use proc_macro2::{Group, TokenStream, TokenTree};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use source::Source;
 use zx2rs_transpiler::{Diagnostic, Diagnostics, Location, Options, Severity};
@@ -24,10 +25,10 @@ pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 }
 
 fn expand_body(arguments: Arguments) -> syn::Result<TokenStream> {
-    let Arguments { facade, program, machine, notation, tape } = arguments;
+    let Arguments { facade, program, machine, notation, style, tape } = arguments;
     let program = Source::read(&program)?;
     let tape = tape.as_ref().map(Source::read_file).transpose()?;
-    let mut options = Options::new();
+    let mut options = Options::new().style(style.unwrap_or_default()).compile_every_line();
     if let Some(machine) = machine {
         options = options.machine(machine);
     }
@@ -67,7 +68,8 @@ fn with_runtime(tokens: TokenStream, facade: &TokenTree) -> TokenStream {
 
 fn errors(source: &Source, diagnostics: &Diagnostics) -> syn::Error {
     let errors = diagnostics.iter().filter(|found| found.severity() == Severity::Error);
-    let errors = errors.map(|error| syn::Error::new(source.span, describe(source, error)));
+    let errors =
+        errors.map(|error| describe(source, error)).map(|(span, text)| syn::Error::new(span, text));
     let combined = errors.reduce(|mut all, next| {
         all.combine(next);
         all
@@ -77,8 +79,8 @@ fn errors(source: &Source, diagnostics: &Diagnostics) -> syn::Error {
 
 /// Using a deprecated item is the only way for a macro to warn on stable Rust.
 fn warning(source: &Source, diagnostic: &Diagnostic) -> TokenStream {
-    let note = describe(source, diagnostic);
-    quote_spanned! {source.span=>
+    let (span, note) = describe(source, diagnostic);
+    quote_spanned! {span=>
         const _: () = {
             #[deprecated(note = #note)]
             struct BasicWarning;
@@ -87,10 +89,12 @@ fn warning(source: &Source, diagnostic: &Diagnostic) -> TokenStream {
     }
 }
 
-/// Stable Rust cannot point inside a string, so the message says where.
-fn describe(source: &Source, diagnostic: &Diagnostic) -> String {
+/// Stable Rust cannot point inside a string, so there the message says where.
+fn describe(source: &Source, diagnostic: &Diagnostic) -> (Span, String) {
     let (message, name) = (diagnostic.message(), &source.name);
+    let token = source.bare.as_ref().and_then(|bare| bare.span_at(diagnostic.location()?));
     let mut text = match diagnostic.location() {
+        _ if token.is_some() => message.to_owned(),
         Some(Location { line, column, .. }) => {
             format!("{message}\nat line {line}, column {column} of {name}")
         }
@@ -99,5 +103,5 @@ fn describe(source: &Source, diagnostic: &Diagnostic) -> String {
     if let Some(help) = diagnostic.help() {
         text += &format!("\nhelp: {help}");
     }
-    text
+    (token.unwrap_or(source.span), text)
 }

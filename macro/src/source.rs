@@ -1,6 +1,7 @@
 //! The text or file that an argument names.
 
 use crate::arguments::Program;
+use crate::bare::BareListing;
 use proc_macro2::Span;
 use std::fs::File;
 use std::io::{self, Read};
@@ -17,19 +18,24 @@ pub struct Source {
     /// The absolute path, if it is a file.
     pub path: Option<String>,
     pub span: Span,
+    pub bare: Option<BareListing>,
 }
 
 impl Source {
     pub fn read(program: &Program) -> Result<Self> {
         match program {
             Program::File(name) => Self::read_file(name),
-            Program::Listing(text) => Ok(Self {
-                name: "listing".to_owned(),
-                bytes: text.value().into_bytes(),
-                path: None,
-                span: text.span(),
-            }),
+            Program::Listing(text) => Ok(Self::listing(text.value(), text.span())),
+            Program::Bare(tokens) => {
+                let bare = BareListing::new(tokens.clone())?;
+                let source = Self::listing(bare.text.clone(), Span::call_site());
+                Ok(Self { bare: Some(bare), ..source })
+            }
         }
+    }
+
+    fn listing(text: String, span: Span) -> Self {
+        Self { name: "listing".to_owned(), bytes: text.into_bytes(), path: None, span, bare: None }
     }
 
     pub fn read_file(literal: &LitStr) -> Result<Self> {
@@ -40,7 +46,7 @@ impl Source {
         })?;
         let bytes = read_limited(&path).map_err(|error| failure(error.to_string()))?;
         let path = path.to_str().ok_or_else(|| failure("its path is not UTF-8".to_owned()))?;
-        Ok(Self { name, bytes, path: Some(path.to_owned()), span })
+        Ok(Self { name, bytes, path: Some(path.to_owned()), span, bare: None })
     }
 }
 

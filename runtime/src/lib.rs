@@ -10,6 +10,8 @@
 #[doc(hidden)]
 pub mod disk;
 
+pub mod port;
+
 mod compiled;
 mod host;
 mod interpreter;
@@ -29,9 +31,9 @@ mod zx;
 pub use compiled::{Compiled, Datum, Entry};
 pub use host::ScriptError;
 pub use keywords::{Call, Pen, Print, Printable};
-pub use launch::{Array, Ending, Headless, Outcome};
+pub use launch::{Array, Basic, Ending, Headless, Outcome};
 #[cfg(not(target_family = "wasm"))]
-pub use launch::{Interface, matches_or_exit, run_options};
+pub use launch::{Frame, Frames, Interface, matches_or_exit, run_options};
 pub use program::Program;
 pub use tape::File;
 pub use v0_1::{Code, Stretch};

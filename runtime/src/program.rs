@@ -1,17 +1,18 @@
 //! A compiled program as a value, and the run of it and of any that it loads.
 
-use crate::compiled::{self, Compiled, Exit};
+use crate::compiled::{self, Compiled, Exit, Resident};
 use crate::host::{Cycles, Host, View};
 use crate::listing::{Listing, MarkerPrices};
 use crate::machine::Computer;
-use crate::variable::Table;
+use crate::port;
+use crate::variable::{Table, stored};
 use crate::zx::{Deck, End, Inheritance, Launch, MachineCode, Transfer, Zx};
 use std::collections::HashSet;
 use zx2rs_language::Machine;
 use zx2rs_language::image::{Image, Line, Segment, join_lines, split_lines};
 use zx2rs_language::program::Position;
 use zx2rs_language::source::read_listing;
-use zx2rs_language::tape::StoredVariable;
+use zx2rs_language::tape::{StoredVariable, encode_variables};
 
 /// A compiled BASIC program, ready to run in any host.
 #[derive(Clone, Copy)]
@@ -19,7 +20,7 @@ use zx2rs_language::tape::StoredVariable;
 pub struct Program {
     name: &'static str,
     machine: Machine,
-    run: fn(&Zx, &[u8], Transfer) -> Exit,
+    body: Body,
     lines: Lines,
     variables: &'static [u8],
     autostart: Option<u16>,
@@ -28,6 +29,12 @@ pub struct Program {
     sequels: &'static [&'static Program],
     /// Reached only from here, so that the linker leaves the Z80 out of a program without USR.
     machine_code: Option<MachineCode>,
+}
+
+#[derive(Clone, Copy)]
+enum Body {
+    Exact(fn() -> Box<dyn Resident>),
+    Port(fn(&port::Micro<'_>) -> port::Result),
 }
 
 #[derive(Clone, Copy)]
@@ -43,6 +50,7 @@ pub(crate) struct Finished {
     pub view: Box<dyn View>,
     pub end: End,
     pub variables: Vec<StoredVariable>,
+    pub memory: Vec<u8>,
     pub interpreted: Cycles,
 }
 
@@ -62,11 +70,23 @@ impl Program {
         machine: Machine,
         lines: &'static [u8],
     ) -> Self {
-        let run = compiled::run::<V>;
+        Self::of(name, machine, Body::Exact(compiled::resident::<V>), lines)
+    }
+
+    /// A program in plain Rust, as `--style port` writes it.
+    pub const fn port(
+        name: &'static str,
+        machine: Machine,
+        play: fn(&port::Micro<'_>) -> port::Result,
+    ) -> Self {
+        Self::of(name, machine, Body::Port(play), &[])
+    }
+
+    const fn of(name: &'static str, machine: Machine, body: Body, lines: &'static [u8]) -> Self {
         Self {
             name,
             machine,
-            run,
+            body,
             lines: Lines::Bytes(lines),
             variables: &[],
             autostart: None,
@@ -110,7 +130,7 @@ impl Program {
     /// The same program with none of its compiled code, as a second opinion on that.
     #[doc(hidden)]
     pub const fn interpreted(self) -> Self {
-        Self { run: compiled::run::<Table>, sequels: &[], ..self }
+        Self { body: Body::Exact(compiled::resident::<Table>), sequels: &[], ..self }
     }
 
     /// A program that has not been compiled. Its bytes stay in memory until the process ends.
@@ -143,41 +163,81 @@ impl Program {
 
     pub(crate) fn execute(&self, host: Box<dyn Host>, rom: Option<&[u8]>) -> Finished {
         self.machine.scope(|| {
-            let computer = Computer::new(self.machine, host, rom);
-            let mut inherited =
-                Inheritance { computer, deck: Deck::new(self.tape), callers: Vec::new() };
+            let mut inherited = self.switch_on(host, rom);
             let (mut launch, mut command, mut interpreted) =
                 (self.first_launch(), Some(self.autostart), 0);
-            let machine_code = self.programs().find_map(|program| program.machine_code);
             loop {
-                let Launch { image, start, position } = launch;
-                let memory =
-                    image.memory.iter().map(|segment| (segment.address, &segment.bytes[..]));
-                inherited.computer.load_program(&join_lines(&image.lines), &Vec::from_iter(memory));
-                if let Some(line) = command.take() {
-                    inherited.computer.set_command(line);
-                }
-                inherited.computer.write_variables(&image.variables);
-                let program = self.closest_to(&image.lines);
-                let listing = Listing::new(&image, join_lines(&program.lines()));
-                let marker_prices = match program.lines {
-                    Lines::Text(_) => listing.marker_prices(),
-                    Lines::Bytes(_) => MarkerPrices::none(),
+                let (zx, body) = self.put_in_memory(inherited, &launch.image, command.take());
+                zx.set_position(launch.position);
+                let (exit, variables) = match body {
+                    Body::Exact(resident) => {
+                        let mut resident = resident();
+                        zx.load_variables(resident.variables_mut(), &launch.image.variables);
+                        let exit = resident.run(&zx, zx.prepare(launch.start));
+                        (exit, stored(&zx, resident.variables()))
+                    }
+                    Body::Port(play) => {
+                        zx.prepare(launch.start);
+                        (Exit::End(port::run(&zx, play)), Vec::new())
+                    }
                 };
-                let zx = Zx::new(inherited, listing, marker_prices, machine_code);
-                zx.set_position(position);
-                let exit = (program.run)(&zx, &image.variables, zx.prepare(start));
                 interpreted += zx.clock.interpreted.get();
                 inherited = zx.into_inheritance();
                 match exit {
                     Exit::Chain(next) => launch = *next,
-                    Exit::End(end, variables) => {
-                        let (host, view) = inherited.computer.into_parts();
-                        return Finished { host, view, end, variables, interpreted };
+                    Exit::End(end) => {
+                        let mut computer = inherited.computer;
+                        computer.write_variables(&encode_variables(self.machine, &variables));
+                        let memory = computer.board.contents();
+                        let (host, view) = computer.into_parts();
+                        return Finished { host, view, end, variables, memory, interpreted };
                     }
                 }
             }
         })
+    }
+
+    /// The program in a machine, with any variables that were saved with it, and not yet started.
+    pub(crate) fn load(&self, host: Box<dyn Host>, rom: Option<&[u8]>) -> (Zx, Box<dyn Resident>) {
+        self.machine.scope(|| {
+            let image = self.first_launch().image;
+            let (zx, Body::Exact(resident)) =
+                self.put_in_memory(self.switch_on(host, rom), &image, Some(None))
+            else {
+                panic!("a port has no lines or variables to ask for");
+            };
+            let mut resident = resident();
+            zx.load_variables(resident.variables_mut(), &image.variables);
+            (zx, resident)
+        })
+    }
+
+    fn switch_on(&self, host: Box<dyn Host>, rom: Option<&[u8]>) -> Inheritance {
+        let computer = Computer::new(self.machine, host, rom);
+        Inheritance { computer, deck: Deck::new(self.tape), callers: Vec::new() }
+    }
+
+    /// `command` is the GO TO, or else the RUN, that starts the first program.
+    fn put_in_memory(
+        &self,
+        mut inherited: Inheritance,
+        image: &Image,
+        command: Option<Option<u16>>,
+    ) -> (Zx, Body) {
+        let memory = image.memory.iter().map(|segment| (segment.address, &segment.bytes[..]));
+        inherited.computer.load_program(&join_lines(&image.lines), &Vec::from_iter(memory));
+        if let Some(line) = command {
+            inherited.computer.set_command(line);
+        }
+        inherited.computer.write_variables(&image.variables);
+        let program = self.closest_to(&image.lines);
+        let listing = Listing::new(image, join_lines(&program.lines()));
+        let marker_prices = match program.lines {
+            Lines::Text(_) => listing.marker_prices(),
+            Lines::Bytes(_) => MarkerPrices::none(),
+        };
+        let machine_code = self.programs().find_map(|program| program.machine_code);
+        (Zx::new(inherited, listing, marker_prices, machine_code), program.body)
     }
 
     fn lines(&self) -> Vec<Line> {

@@ -21,6 +21,8 @@ pub(crate) struct Unit {
     pub variables: BTreeSet<Variable>,
     /// Whether a MERGE makes it, out of two others.
     pub is_merged: bool,
+    /// Whether it can be entered at any line.
+    pub is_open: bool,
     pub may_call_machine_code: bool,
 }
 
@@ -76,6 +78,7 @@ impl Unit {
         Self {
             variables: variables::all(&program),
             is_merged: false,
+            is_open: false,
             may_call_machine_code: may_call_machine_code(&program),
             program,
         }
@@ -87,7 +90,7 @@ impl Unit {
             self.program.name.clone(),
             Image { lines, autostart: None, ..added.clone() },
         );
-        Self { is_merged: true, ..Self::of(program) }
+        Self { is_merged: true, is_open: true, ..Self::of(program) }
     }
 }
 

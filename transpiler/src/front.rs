@@ -1,9 +1,11 @@
 //! From a file to parsed programs, with all that is wrong with them.
 
+use crate::Transpiled;
 use crate::bundle::Bundle;
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::form::port::Port;
 use crate::lints::lints;
-use crate::options::Options;
+use crate::options::{Options, Style};
 use crate::read::{self, Form, Listed};
 use crate::syntax_help::habit_help;
 use std::ops::Range;
@@ -26,7 +28,7 @@ pub(crate) fn load(
     bytes: &[u8],
     options: &Options,
     scrutiny: Scrutiny,
-) -> Result<(Bundle, Diagnostics), Diagnostics> {
+) -> Result<Transpiled, Diagnostics> {
     let reading = read::read(file_name, bytes, options.machine, options.notation)
         .map_err(|rejection| Diagnostics::new(file_name, rejection.text, rejection.diagnostics))?;
     let mut blocks = reading.blocks;
@@ -53,18 +55,25 @@ pub(crate) fn load(
     };
     found.extend(size_warning(&program));
     let is_refused = found.iter().any(|diagnostic| diagnostic.severity == crate::Severity::Error);
-    if scrutiny == Scrutiny::Lints && !is_refused {
-        found.extend(program.machine().scope(|| lints(&program)).into_iter().map(|lint| {
-            let placed = &program.statements[lint.statement];
-            let warning =
-                Diagnostic::warning(format!("line {}: {}", placed.position.line, lint.message));
-            let warning =
-                warning.at(source(listed, placed.line_index, placed.statement.span.clone()));
-            lint.help.into_iter().fold(warning, Diagnostic::with_help)
-        }));
+    if is_refused {
+        return Err(Diagnostics::new(file_name, reading.text, found));
     }
-    let diagnostics = Diagnostics::new(file_name, reading.text, found);
-    if is_refused { Err(diagnostics) } else { Ok((Bundle::gather(program, &blocks), diagnostics)) }
+    let machine = program.machine();
+    let mut port = (options.style == Style::Port).then(|| machine.scope(|| Port::of(&program)));
+    let mut lints =
+        if scrutiny == Scrutiny::Lints { machine.scope(|| lints(&program)) } else { Vec::new() };
+    lints.extend(port.iter_mut().flat_map(|port| port.losses.drain(..)));
+    found.extend(lints.into_iter().map(|lint| {
+        let placed = &program.statements[lint.statement];
+        let warning =
+            Diagnostic::warning(format!("line {}: {}", placed.position.line, lint.message));
+        let warning = warning.at(source(listed, placed.line_index, placed.statement.span.clone()));
+        lint.help.into_iter().fold(warning, Diagnostic::with_help)
+    }));
+    let mut bundle = Bundle::gather(program, &blocks);
+    bundle.units[0].is_open |= options.compiles_every_line;
+    let warnings = Diagnostics::new(file_name, reading.text, found);
+    Ok(Transpiled { bundle, port, keeps_basic: options.keeps_basic, warnings })
 }
 
 fn problem(listed: &Listed, index: usize, line: &Line, form: Form) -> Option<Diagnostic> {

@@ -25,11 +25,12 @@ mod syntax_help;
 
 pub use convert::{Converted, convert};
 pub use diagnostic::{Colour, Diagnostic, Diagnostics, Location, Severity};
-pub use options::Options;
+pub use options::{Options, Style, UnknownStyle};
 pub use read::{Notation, UnknownNotation};
 pub use zx2rs_language::{Machine, UnknownMachine};
 
 use bundle::Bundle;
+use form::port::Port;
 use front::Scrutiny;
 use zx2rs_language::image::Image;
 use zx2rs_language::program::Program;
@@ -41,19 +42,20 @@ pub fn transpile(
     bytes: &[u8],
     options: &Options,
 ) -> Result<Transpiled, Diagnostics> {
-    let (bundle, warnings) = front::load(file_name, bytes, options, Scrutiny::Errors)?;
-    Ok(Transpiled { bundle, warnings })
+    front::load(file_name, bytes, options, Scrutiny::Errors)
 }
 
 /// The errors and warnings that [`transpile`] would give, and warnings of likely mistakes as well.
 pub fn check(file_name: &str, bytes: &[u8], options: &Options) -> Diagnostics {
     front::load(file_name, bytes, options, Scrutiny::Lints)
-        .map_or_else(|errors| errors, |(_, warnings)| warnings)
+        .map_or_else(|errors| errors, |transpiled| transpiled.warnings)
 }
 
 /// A valid program, from which Rust can be had.
 pub struct Transpiled {
     bundle: Bundle,
+    port: Option<Port>,
+    keeps_basic: bool,
     warnings: Diagnostics,
 }
 
@@ -75,7 +77,7 @@ impl Transpiled {
 
     /// A Rust file with a `main`, for a crate that depends on `zx2rs-runtime`.
     pub fn rust(&self) -> String {
-        emit::header(self.first())
+        emit::header(self.first(), self.port.is_some())
             + &self.items("zx2rs_runtime", "fn main() -> ExitCode {\n    PROGRAM.main()\n}\n")
     }
 
@@ -92,7 +94,10 @@ impl Transpiled {
     }
 
     fn items(&self, runtime: &str, main: &str) -> String {
-        self.machine().scope(|| emit::module(&self.bundle, runtime, main))
+        self.machine().scope(|| match &self.port {
+            Some(port) => emit::port::module(&self.bundle, port, self.keeps_basic, runtime, main),
+            None => emit::module(&self.bundle, runtime, main),
+        })
     }
 
     fn first(&self) -> &Program {

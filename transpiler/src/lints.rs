@@ -1,7 +1,7 @@
 //! What `check` warns of in a program that is valid.
 
 use crate::analyse::graph::{Action, Certainty};
-use crate::analyse::{self, Plan};
+use crate::analyse::{self, Layout, Plan};
 use std::collections::HashSet;
 use zx2rs_language::program::constants::{constant_word, mentions};
 use zx2rs_language::program::variables::{Variable, read_by, saved, written_by};
@@ -20,7 +20,7 @@ const GRAPHICS: std::ops::RangeInclusive<u8> = 144..=164;
 const GRAPHICS_ADDRESSES: [i32; 5] = [23_675, 23_676, 65_368, 65_367, 32_600];
 
 pub(crate) fn lints(program: &Program) -> Vec<Lint> {
-    let plan = analyse::plan(program, false);
+    let plan = analyse::plan(program, Layout::Closed);
     let lints = missing_lines(program)
         .chain(unreachable_lines(program, &plan))
         .chain(unset_variables(program));
@@ -59,6 +59,11 @@ fn unreachable_lines(program: &Program, plan: &Plan) -> Vec<Lint> {
     if (0..graph.nodes.len()).any(|id| reached[id] && may_go_anywhere(id)) {
         return Vec::new();
     }
+    unreached_lines(program, &reached)
+}
+
+/// `reached` is by node.
+pub(crate) fn unreached_lines(program: &Program, reached: &[bool]) -> Vec<Lint> {
     // A last STOP, and a SAVE meant to be reached by hand, are habits rather than mistakes.
     let is_idle = |id| {
         matches!(

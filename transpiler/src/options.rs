@@ -1,6 +1,8 @@
 //! What the caller can tell the transpiler about a file.
 
 use crate::read::Notation;
+use std::fmt;
+use std::str::FromStr;
 use zx2rs_language::Machine;
 
 /// Choices that the file itself makes when they are left out.
@@ -9,6 +11,44 @@ pub struct Options {
     pub(crate) machine: Option<Machine>,
     pub(crate) notation: Option<Notation>,
     pub(crate) tapes: Vec<(String, Vec<u8>)>,
+    pub(crate) style: Style,
+    pub(crate) keeps_basic: bool,
+    pub(crate) compiles_every_line: bool,
+}
+
+/// What the Rust must keep of the program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Style {
+    /// Everything: each bit of its numbers, its pace, and its lines and variables in memory.
+    #[default]
+    Exact,
+    /// What it shows, plays and asks, in ordinary Rust. Whatever else changes gets a warning.
+    Port,
+}
+
+/// A name that is neither `exact` nor `port`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownStyle(String);
+
+impl fmt::Display for UnknownStyle {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "unknown style {:?}: expected exact or port", self.0)
+    }
+}
+
+impl std::error::Error for UnknownStyle {}
+
+impl FromStr for Style {
+    type Err = UnknownStyle;
+
+    fn from_str(name: &str) -> Result<Self, UnknownStyle> {
+        match name {
+            "exact" => Ok(Self::Exact),
+            "port" => Ok(Self::Port),
+            _ => Err(UnknownStyle(name.to_owned())),
+        }
+    }
 }
 
 impl Options {
@@ -25,6 +65,21 @@ impl Options {
     /// The notation that a listing is written in.
     pub fn notation(self, notation: Notation) -> Self {
         Self { notation: Some(notation), ..self }
+    }
+
+    /// The style of the Rust.
+    pub fn style(self, style: Style) -> Self {
+        Self { style, ..self }
+    }
+
+    /// Whether a port has each line of the listing as a comment, as the exact style always does.
+    pub fn keep_basic(self, keeps_basic: bool) -> Self {
+        Self { keeps_basic, ..self }
+    }
+
+    /// Compiles the lines that nothing leads to as well, for Rust to call. Otherwise they are interpreted.
+    pub fn compile_every_line(self) -> Self {
+        Self { compiles_every_line: true, ..self }
     }
 
     /// Adds the blocks of a `.tap` or `.tzx` file to the tape that LOAD reads.

@@ -87,6 +87,17 @@ impl Number {
         exact::nearest(value)
     }
 
+    /// A small integer if the value is one, and otherwise the [`nearest`](Self::nearest) float.
+    #[doc(hidden)]
+    #[inline]
+    pub fn simplest(value: f64) -> Self {
+        if value == f64::from(value as i32) {
+            Self::whole(value as i32)
+        } else {
+            Self::nearest(value)
+        }
+    }
+
     /// The result of a calculation that failed.
     pub const fn fault(halt: Halt) -> Self {
         let code = match halt {

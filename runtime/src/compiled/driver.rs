@@ -2,57 +2,110 @@
 
 use super::Compiled;
 use crate::interpreter::interpret;
-use crate::variable::{Table, Variables, exchange, is_set, stored};
+use crate::variable::{Table, Variables, exchange, is_set};
 use crate::zx::{End, Flow, Launch, Next, Routine, Transfer, Zx};
 use std::ops::ControlFlow;
 use zx2rs_language::program::Position;
-use zx2rs_language::tape::StoredVariable;
 use zx2rs_language::{Halt, Report};
 
 /// How one program gives way.
 pub(crate) enum Exit {
-    End(End, Vec<StoredVariable>),
+    End(End),
     Chain(Box<Launch>),
 }
 
-/// Runs a program until it ends or loads another.
-pub(crate) fn run<V: Compiled>(zx: &Zx, variables: &[u8], mut transfer: Transfer) -> Exit {
-    let v = &mut V::default();
-    zx.load_variables(v, variables);
-    loop {
-        zx.write_back(v);
-        zx.control.must_leave.set(false);
-        let start = |v: &V, line| enter(zx, v, zx.find(Position::start_of(line))?);
-        let flow = match transfer {
-            Transfer::Routine(routine) => routine
-                .downcast()
-                .map(|routine| Next::GoTo(*routine))
-                .or(Err(Report::StatementLost.into())),
-            Transfer::Run(line) => {
-                *v = V::default();
-                // A ZX81's RUN keeps the GO SUB stack, and a computed RUN can ask for any entry.
-                let assumes_nothing = zx
-                    .find(Position::start_of(line))
-                    .ok()
-                    .and_then(V::entry_at)
-                    .is_some_and(|entry| entry.3.is_empty());
-                let is_fresh = assumes_nothing
-                    && zx.gosubs.depth() == 0
-                    && zx.listing.borrow().drift.stale.is_empty();
-                zx.control.has_strayed.set(!is_fresh);
-                start(v, line)
+/// A compiled program with its variables, whatever their type.
+pub(crate) trait Resident {
+    /// Runs until the program ends or loads another.
+    fn run(&mut self, zx: &Zx, start: Transfer) -> Exit;
+
+    /// GO SUB, from outside the program.
+    fn call(&mut self, zx: &Zx, line: u16) -> Result<(), End>;
+
+    fn variables(&self) -> &dyn Variables;
+
+    fn variables_mut(&mut self) -> &mut dyn Variables;
+}
+
+/// The caller of a GO SUB from outside. No line has this number, so a RETURN to it is lost.
+const OUTSIDE: Position = Position { line: u16::MAX, statement: 1 };
+
+pub(crate) fn resident<V: Compiled>() -> Box<dyn Resident> {
+    Box::new(V::default())
+}
+
+impl<V: Compiled> Resident for V {
+    fn run(&mut self, zx: &Zx, mut transfer: Transfer) -> Exit {
+        loop {
+            if let Transfer::Chain(launch) = transfer {
+                return Exit::Chain(launch);
             }
-            Transfer::Start(line) => {
-                zx.control.has_strayed.set(true);
-                start(v, line)
+            let flow = take_up(zx, self, transfer);
+            match zx.after_halt(drive(zx, self, flow, 0).err().unwrap_or(Report::Ok.into())) {
+                ControlFlow::Continue(next) => transfer = next,
+                ControlFlow::Break(end) => return Exit::End(end),
             }
-            Transfer::Resume(position) => resume(zx, v, position).map(Next::GoTo),
-            Transfer::Stop(halt) => Err(halt),
-            Transfer::Chain(launch) => return Exit::Chain(launch),
-        };
-        match zx.after_halt(drive(zx, v, flow, 0).err().unwrap_or(Report::Ok.into())) {
-            ControlFlow::Continue(next) => transfer = next,
-            ControlFlow::Break(end) => return Exit::End(end, stored(zx, v)),
+        }
+    }
+
+    fn call(&mut self, zx: &Zx, line: u16) -> Result<(), End> {
+        zx.gosubs.set_depth(1);
+        zx.gosubs.record(OUTSIDE, 1);
+        let mut transfer = Transfer::Start(line);
+        loop {
+            let flow = take_up(zx, self, transfer);
+            match drive(zx, self, flow, 1) {
+                Ok(()) => return Ok(()),
+                Err(Halt::Report(Report::StatementLost)) if zx.gosubs.depth() == 0 => return Ok(()),
+                Err(halt) => match zx.after_halt(halt) {
+                    ControlFlow::Continue(next) => transfer = next,
+                    ControlFlow::Break(end) => return Err(end),
+                },
+            }
+        }
+    }
+
+    fn variables(&self) -> &dyn Variables {
+        self
+    }
+
+    fn variables_mut(&mut self) -> &mut dyn Variables {
+        self
+    }
+}
+
+/// Where a transfer leads.
+fn take_up<V: Compiled>(zx: &Zx, v: &mut V, transfer: Transfer) -> Flow<V> {
+    zx.write_back(v);
+    zx.control.must_leave.set(false);
+    let start = |v: &V, line| enter(zx, v, zx.find(Position::start_of(line))?);
+    match transfer {
+        Transfer::Routine(routine) => routine
+            .downcast()
+            .map(|routine| Next::GoTo(*routine))
+            .or(Err(Report::StatementLost.into())),
+        Transfer::Run(line) => {
+            *v = V::default();
+            // A ZX81's RUN keeps the GO SUB stack, and a computed RUN can ask for any entry.
+            let assumes_nothing = zx
+                .find(Position::start_of(line))
+                .ok()
+                .and_then(V::entry_at)
+                .is_some_and(|entry| entry.3.is_empty());
+            let is_fresh = assumes_nothing
+                && zx.gosubs.depth() == 0
+                && zx.listing.borrow().drift.stale.is_empty();
+            zx.control.has_strayed.set(!is_fresh);
+            start(v, line)
+        }
+        Transfer::Start(line) => {
+            zx.control.has_strayed.set(true);
+            start(v, line)
+        }
+        Transfer::Resume(position) => resume(zx, v, position).map(Next::GoTo),
+        Transfer::Stop(halt) => Err(halt),
+        Transfer::Chain(_) => {
+            Err(zx.unsupported("a subroutine that was called from Rust cannot load a program"))
         }
     }
 }
@@ -109,7 +162,7 @@ fn entry<V: Compiled>(
     let (.., routine, assumed) = V::entry_at(position)?;
     let is_sound = || {
         !zx.is_stale(position.line)
-            && assumed.split_whitespace().all(|name| is_set(variables, name))
+            && assumed.split_ascii_whitespace().all(|name| is_set(variables, name))
     };
     (!zx.control.has_strayed.get() || is_sound()).then_some(routine)
 }

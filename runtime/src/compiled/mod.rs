@@ -8,7 +8,7 @@ mod markers;
 
 pub use data::Datum;
 
-pub(crate) use driver::{Exit, run};
+pub(crate) use driver::{Exit, Resident, resident};
 
 use crate::variable::{Table, Variables};
 use crate::zx::{Routine, Zx};

@@ -10,7 +10,7 @@ use zx2rs_language::number::Number;
 #[must_use]
 pub struct Pen<'a> {
     zx: &'a Zx,
-    state: Result<(), Halt>,
+    pub(crate) state: Result<(), Halt>,
 }
 
 impl Zx {

@@ -16,11 +16,11 @@ const MOST_MESSAGES: usize = 1000;
 #[derive(Clone)]
 #[must_use = "nothing happens until `run`"]
 pub struct Headless {
-    program: Program,
+    pub(super) program: Program,
     script: Script,
     max_seconds: f64,
     has_printer: bool,
-    rom: Option<Vec<u8>>,
+    pub(super) rom: Option<Vec<u8>>,
 }
 
 impl Program {
@@ -51,7 +51,8 @@ impl Headless {
         self
     }
 
-    /// Adds answers, one for each variable of an INPUT.
+    /// Adds answers, one for each variable of an INPUT. A character that the machine lacks is left out,
+    /// and named in [`Outcome::messages`].
     pub fn answers(mut self, answers: impl IntoIterator<Item = impl Into<String>>) -> Self {
         answers.into_iter().for_each(|answer| self.script.push_answer(answer.into()));
         self
@@ -93,6 +94,19 @@ impl Headless {
 
     /// Runs the program.
     pub fn run(self) -> Outcome {
+        let (program, rom) = (self.program, self.rom.clone());
+        let (session, messages, paper) = self.into_session();
+        let limit = session.limit;
+        let finished = program.execute(Box::new(session), rom.as_deref());
+        Outcome {
+            messages: messages.take(),
+            printout: paper.0.take(),
+            ..Outcome::new(finished, limit)
+        }
+    }
+
+    /// The session, and where its messages and its printing go.
+    pub(super) fn into_session(self) -> (Session, Rc<RefCell<Vec<String>>>, Paper) {
         let messages = Rc::new(RefCell::new(Vec::new()));
         let paper = Paper::default();
         let notices = Rc::clone(&messages);
@@ -113,17 +127,12 @@ impl Headless {
         if self.has_printer {
             session.recorders.push(Box::new(paper.clone()));
         }
-        let finished = self.program.execute(Box::new(session), self.rom.as_deref());
-        Outcome {
-            messages: messages.take(),
-            printout: paper.0.take(),
-            ..Outcome::new(finished, limit)
-        }
+        (session, messages, paper)
     }
 }
 
 #[derive(Clone, Default)]
-struct Paper(Rc<RefCell<String>>);
+pub(super) struct Paper(Rc<RefCell<String>>);
 
 impl Recorder for Paper {
     fn is_printer(&self) -> bool {

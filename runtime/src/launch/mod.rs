@@ -1,5 +1,8 @@
 //! Starting a program: from the command line, in a page, or from Rust.
 
+mod basic;
+#[cfg(not(target_family = "wasm"))]
+mod frames;
 mod headless;
 #[cfg(not(target_family = "wasm"))]
 mod native;
@@ -7,6 +10,9 @@ mod outcome;
 #[cfg(target_family = "wasm")]
 mod web;
 
+pub use basic::Basic;
+#[cfg(not(target_family = "wasm"))]
+pub use frames::{Frame, Frames};
 pub use headless::Headless;
 #[cfg(not(target_family = "wasm"))]
 pub use native::{Interface, matches_or_exit, run_options};

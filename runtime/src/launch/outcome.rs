@@ -20,6 +20,7 @@ pub struct Outcome {
     pub(super) screen: Box<[u8; 6912]>,
     pub(super) picture: Picture,
     pub(super) border: u8,
+    pub(super) memory: Vec<u8>,
     pub(super) variables: Vec<StoredVariable>,
     pub(super) messages: Vec<String>,
     pub(super) printout: String,
@@ -65,7 +66,7 @@ pub struct Array<T> {
 
 impl Outcome {
     pub(super) fn new(finished: Finished, limit: Cycles) -> Self {
-        let Finished { view, end, variables, interpreted, .. } = finished;
+        let Finished { view, end, variables, interpreted, memory, .. } = finished;
         let ending = Ending::from_end(end);
         let cycles = if ending == Ending::OutOfTime { limit } else { view.now() };
         let seconds = |cycles| cycles as f64 / view.machine().hertz() as f64;
@@ -78,6 +79,7 @@ impl Outcome {
             screen: view.screen(),
             picture: view.picture(Flash::Normal),
             border: view.border(),
+            memory,
             variables,
             messages: Vec::new(),
             printout: String::new(),
@@ -151,6 +153,11 @@ impl Outcome {
     /// The display file and the attributes, as in a `.scr` file.
     pub fn screen(&self) -> &[u8; 6912] {
         &self.screen
+    }
+
+    /// PEEK: the byte at an address, with the variables laid out as the machine would have them.
+    pub fn peek(&self, address: u16) -> u8 {
+        self.memory[usize::from(address)]
     }
 
     /// The value of a numeric variable, such as `"score"`.
@@ -230,8 +237,23 @@ impl fmt::Debug for Outcome {
     }
 }
 
+impl fmt::Display for Ending {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Report { text, .. } => text,
+            Self::EndOfScript => "the keys or the answers ran out",
+            Self::OutOfTime => "the time ran out",
+            Self::Closed => "the user quit",
+            Self::Reset => "the program reset the machine",
+            Self::Unsupported => "the program asked for something that the runtime cannot do",
+        })
+    }
+}
+
+impl std::error::Error for Ending {}
+
 impl Ending {
-    fn from_end(end: End) -> Self {
+    pub(super) fn from_end(end: End) -> Self {
         match end {
             End::Report { report, text, line, statement } => {
                 Self::Report { report, text, line, statement }

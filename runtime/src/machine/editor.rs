@@ -32,6 +32,16 @@ pub fn ask(
         firmware.show_edit_line(&line);
         let edit = firmware.board().edit(on_break)?;
         line.fault = None;
+        if let Edit::Answer(text) | Edit::Insert(text) = &edit
+            && let Some(lacking) = text
+                .chars()
+                .find(|&key| !key.is_control() && charset::from_char(machine, key).is_none())
+        {
+            firmware
+                .board()
+                .host
+                .notify(&format!("the {machine} has no {lacking:?}, so it is left out"));
+        }
         if let Edit::Answer(text) = edit {
             let mut whole = EditLine::new(machine, kind);
             whole.insert(&text, firmware.caps_lock());

@@ -1,9 +1,12 @@
 //! Reaching a program's variables by name, for the interpreter, PEEK, SAVE and LOAD.
 
 use super::{ArrayVariable, Table, TextVariable, Variable};
-use crate::value::Textual;
+use crate::value::{NONSENSE, Textual, Value};
 use crate::zx::{MadeAt, Zx};
 use std::mem;
+use zx2rs_language::Halt;
+use zx2rs_language::number::Number;
+use zx2rs_language::syntax::Type;
 use zx2rs_language::tape::{StoredValue, StoredVariable};
 
 /// The variables of a program. [`variables!`](crate::variables) implements it.
@@ -123,7 +126,13 @@ impl Slot<'_> {
 }
 
 fn basic_name(field: &str) -> &str {
-    field.split(['_', '$', '(']).next().unwrap_or(field)
+    &field
+        [..field.bytes().position(|code| matches!(code, b'_' | b'$' | b'(')).unwrap_or(field.len())]
+}
+
+#[inline]
+fn is_named(field: &str, name: &str) -> bool {
+    field.as_bytes().first() == name.as_bytes().first() && basic_name(field) == name
 }
 
 #[inline]
@@ -135,7 +144,7 @@ pub(crate) fn find<'a>(variables: &'a dyn Variables, name: &str, kind: Kind) -> 
 fn find_field<'a>(variables: &'a dyn Variables, name: &str, kind: Kind) -> Option<Slot<'a>> {
     let mut found = None;
     variables.visit(&mut |field, slot| {
-        if slot.kind() == kind && basic_name(field) == name {
+        if slot.kind() == kind && is_named(field, name) {
             found = Some(slot);
         }
     });
@@ -152,11 +161,39 @@ fn find_or_add<'a>(
     }
     let mut found = None;
     variables.visit_mut(&mut |field, slot| {
-        if slot.kind() == kind && basic_name(field) == name {
+        if slot.kind() == kind && is_named(field, name) {
             found = Some(slot);
         }
     });
     found
+}
+
+/// LET of a whole variable, whose name has no `$`. Case and spaces do not count.
+pub(crate) fn assign(
+    zx: &Zx,
+    variables: &mut dyn Variables,
+    name: &str,
+    value: Value,
+) -> Result<(), Halt> {
+    if name.bytes().any(|code| code == b' ' || code.is_ascii_uppercase()) {
+        return assign(zx, variables, &name.replace(' ', "").to_ascii_lowercase(), value);
+    }
+    let (kind, longest) =
+        if value.kind() == Type::Text { (Kind::Text, 1) } else { (Kind::Number, usize::MAX) };
+    let is_proper = name.starts_with(|first: char| first.is_ascii_lowercase())
+        && name.bytes().all(|code| code.is_ascii_alphanumeric())
+        && name.len() <= longest;
+    match is_proper.then(|| find_or_add(variables, name, kind)).flatten() {
+        Some(SlotMut::Number(variable)) => variable.store(zx, value.number()),
+        Some(SlotMut::Text(variable)) => variable.store(zx, value.text()),
+        _ => Err(NONSENSE),
+    }
+}
+
+/// The value of a numeric variable that is set.
+pub(crate) fn number_named(variables: &dyn Variables, name: &str) -> Option<Number> {
+    let Slot::Number(variable) = find(variables, name, Kind::Number)? else { return None };
+    variable.checked().ok()
 }
 
 /// Whether a number, or with `$` a string, can be read.

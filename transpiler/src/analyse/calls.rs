@@ -3,10 +3,11 @@
 //! The machine nests thousands of them, and BASIC programs often leave one by GO TO and start over.
 //! A Rust call is right only where the depth is bounded, so the others go through the runtime's stack.
 
+use super::Layout;
 use super::graph::{Action, Graph, NodeId};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use zx2rs_language::Machine;
 use zx2rs_language::program::Program;
 use zx2rs_language::syntax::Command;
@@ -27,6 +28,8 @@ pub(super) struct Calls {
     returns_after_stop: Vec<bool>,
     /// For each node, whether it can reach a GO SUB.
     pub calls_later: Vec<bool>,
+    /// The calls that can be made again before they return.
+    pub recursive: HashSet<NodeId>,
 }
 
 impl Calls {
@@ -37,7 +40,7 @@ impl Calls {
     /// The successors that control reaches directly, without the runtime looking them up.
     pub fn successors(&self, graph: &Graph, id: NodeId) -> Vec<NodeId> {
         match graph.nodes[id].action {
-            Action::Repeat { .. } => Vec::new(),
+            Action::Repeat { .. } if graph.layout != Layout::Port => Vec::new(),
             Action::Call { .. } if self.kinds[&id] == CallKind::Stacked => Vec::new(),
             _ => graph.successors(id).collect(),
         }
@@ -89,12 +92,25 @@ pub(super) fn classify(program: &Program, graph: &mut Graph) -> Calls {
     );
 
     let kind = |site: NodeId, callee: NodeId| {
-        let is_bounded =
-            returns[callee] && component[site] != component[callee] && !unwinds_later[callee];
-        if is_bounded { CallKind::Native } else { CallKind::Stacked }
+        let is_bounded = component[site] != component[callee] && !unwinds_later[callee];
+        // A port has no stack but Rust's.
+        if returns[callee] && (is_bounded || graph.layout == Layout::Port) {
+            CallKind::Native
+        } else {
+            CallKind::Stacked
+        }
     };
     let kinds = sites.iter().map(|&(site, callee)| (site, kind(site, callee))).collect();
-    Calls { kinds, returns, returns_after_stop, calls_later }
+    let recursive = sites
+        .iter()
+        .filter(|&&(site, callee)| returns[callee] && component[site] == component[callee]);
+    Calls {
+        kinds,
+        recursive: recursive.map(|&(site, _)| site).collect(),
+        returns,
+        returns_after_stop,
+        calls_later,
+    }
 }
 
 fn returning(graph: &Graph, predecessors: &[Vec<NodeId>], continues_after_stop: bool) -> Vec<bool> {

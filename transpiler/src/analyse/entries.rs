@@ -1,5 +1,6 @@
 //! The places at which the runtime can enter a function.
 
+use super::Layout;
 use super::calls::{CallKind, Calls};
 use super::graph::{Action, Graph, NodeId, Openness, Test};
 use petgraph::algo::kosaraju_scc;
@@ -19,6 +20,9 @@ pub(super) fn required(program: &Program, graph: &Graph, calls: &Calls) -> Entri
     let mut entries = Entries::new();
     for &root in &graph.roots {
         add_statement(program, graph, root, &mut entries);
+    }
+    if graph.layout == Layout::Port {
+        return graph.roots.iter().map(|&root| (program.position(root), root)).collect();
     }
     let reachable = graph.reachable();
     for &id in &reachable {

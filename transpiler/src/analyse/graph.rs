@@ -1,5 +1,6 @@
 //! The flow of control between statements.
 
+use super::Layout;
 use std::collections::BTreeSet;
 use zx2rs_language::Report;
 use zx2rs_language::program::StatementId;
@@ -8,9 +9,6 @@ use zx2rs_language::syntax::Letter;
 /// An index into [`Graph::nodes`]. Each statement has the node with its own id, and may have more.
 pub(crate) type NodeId = usize;
 
-/// A jump with more places to go than this finds them in the table of entries, and is no `match`.
-pub(super) const MOST_CASES: usize = 24;
-
 pub(crate) struct Graph {
     pub nodes: Vec<Vertex>,
     /// The statements at which a run can start, or be taken up.
@@ -18,6 +16,7 @@ pub(crate) struct Graph {
     /// Those of the roots that nothing is known to lead to.
     pub unreached_roots: BTreeSet<NodeId>,
     pub openness: Openness,
+    pub layout: Layout,
 }
 
 /// How far control is likely to go where no edge leads. It always can, by way of the interpreter.
@@ -142,9 +141,24 @@ impl Graph {
         matches!(&self.nodes[id].action, Action::Switch { cases, .. } if cases.is_empty())
     }
 
+    /// A jump with more places to go than this is no `match`. It finds them in the table of entries, if there is one.
+    pub fn most_cases(&self) -> usize {
+        if self.layout == Layout::Port { 128 } else { 24 }
+    }
+
+    /// Whether a node is a jump that may ask for a place which it has no edge to.
+    pub fn may_miss_at(&self, id: NodeId) -> bool {
+        match &self.nodes[id].action {
+            Action::Switch { certainty, .. } => *certainty == Certainty::Guessed,
+            Action::Repeat { bodies, .. } => bodies.is_empty(),
+            _ => false,
+        }
+    }
+
     /// Whether a RETURN can come next, with no edge to it.
     pub fn may_return_at(&self, id: NodeId) -> bool {
-        self.nodes[id].action == Action::Return || self.jumps_by_table(id)
+        self.nodes[id].action == Action::Return
+            || self.jumps_by_table(id) && self.layout != Layout::Port
     }
 
     pub fn callee(&self, id: NodeId) -> Option<NodeId> {

@@ -1,13 +1,12 @@
 //! Builds the graph: where each statement leads, and where a run can start.
 
-use super::graph::{
-    Action, Case, Certainty, Exit, Graph, MOST_CASES, NodeId, Openness, Test, Vertex,
-};
+use super::Layout;
+use super::graph::{Action, Case, Certainty, Exit, Graph, NodeId, Openness, Test, Vertex};
 use super::targets::{Solver, Targets};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use zx2rs_language::program::constants::{constant, constant_word, looks_at_itself, mentions};
-use zx2rs_language::program::{Program, StatementId};
+use zx2rs_language::program::{Line, Program, StatementId};
 use zx2rs_language::syntax::*;
 use zx2rs_language::{Machine, Report};
 
@@ -16,13 +15,13 @@ const JUMP_ADDRESSES: [i32; 3] = [23_618, 23_620, 16_425];
 const RAM_START: u16 = 0x4000;
 
 impl Graph {
-    pub fn build(program: &Program, is_merged: bool) -> Self {
+    pub fn build(program: &Program, layout: Layout) -> Self {
         let placeholders = (0..program.statements.len())
             .map(|statement| Vertex { statement, action: Action::Return });
         let has_pokes = program
             .commands()
             .any(|(_, command)| matches!(command, Command::Simple(Simple::Poke, _)));
-        let is_open = is_merged
+        let is_open = layout == Layout::Open
             || program.nodes().any(|node| calls_own_code(program, node))
             || has_pokes && (mentions(program, &JUMP_ADDRESSES) || looks_at_itself(program));
         let openness = if is_open { Openness::JumpsAnywhere } else { Openness::Closed };
@@ -31,6 +30,7 @@ impl Graph {
             roots: Vec::new(),
             unreached_roots: BTreeSet::new(),
             openness,
+            layout,
         };
         let mut builder = Builder {
             program,
@@ -41,6 +41,14 @@ impl Graph {
         };
         for (id, command) in program.commands() {
             builder.graph.nodes[id].action = builder.action(id, command);
+        }
+        if layout == Layout::Port {
+            let start = program.landing(program.image.autostart.unwrap_or(0));
+            return Self {
+                roots: Vec::from_iter(start),
+                openness: Openness::Closed,
+                ..builder.graph
+            };
         }
         builder.add_roots();
         if builder.graph.openness == Openness::JumpsAnywhere {
@@ -68,8 +76,30 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    /// What a port does instead, since it cannot resume and has no runtime to find a line.
+    fn action_in_port(&mut self, id: StatementId, command: &Command) -> Option<Action> {
+        use TapeAction::{Load, Merge};
+        Some(match command {
+            Command::Stop
+            | Command::Tape(TapeCommand {
+                action: Load | Merge,
+                content: TapeContent::Program { .. },
+                ..
+            }) => Action::Exit(Exit::Own),
+            Command::OnErr(_) | Command::Delete(..) => Action::Run { next: self.after(id) },
+            Command::Run(Some(line)) => self.jump(id, line, |_, target| target),
+            Command::Run(None) => Action::Run { next: 0 },
+            _ => return None,
+        })
+    }
+
     fn action(&mut self, id: StatementId, command: &Command) -> Action {
         match command {
+            _ if self.graph.layout == Layout::Port
+                && let Some(action) = self.action_in_port(id, command) =>
+            {
+                action
+            }
             Command::If(_) => {
                 let no = self.statement_or_end(id, self.program.line_of(id).statements.end);
                 Action::Branch { test: Test::If, yes: self.after(id), no }
@@ -127,20 +157,35 @@ impl Builder<'_> {
         line: &NumberExpr,
         arrive: impl Fn(&mut Graph, NodeId) -> NodeId,
     ) -> Action {
-        let Targets { lines, mut certainty } = self.targets(line);
+        let (Targets { mut lines, mut certainty }, most_cases) =
+            (self.targets(line), self.graph.most_cases());
+        let is_last_chance = self.graph.layout == Layout::Port
+            && certainty == Certainty::Guessed
+            && constant(self.program, line).is_none();
+        if is_last_chance && lines.len() < 2 {
+            lines = Rc::new(
+                lines.iter().copied().chain(self.likely_lines().take(most_cases - 1)).collect(),
+            );
+        }
         let mut landings: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for &line in lines.iter().take(4 * MOST_CASES) {
+        for &line in lines.iter().take(4 * most_cases) {
             landings
                 .entry(self.program.landing(line).unwrap_or(self.program.statements.len()))
                 .or_default()
                 .push(line);
         }
-        if landings.len() > MOST_CASES || lines.len() > 4 * MOST_CASES {
+        if landings.len() > most_cases || lines.len() > 4 * most_cases {
             self.add_roots_for(&lines);
             (landings, certainty) = (BTreeMap::new(), Certainty::Guessed);
         }
         let mut cases = Vec::new();
-        for (landing, lines) in landings {
+        for (landing, mut lines) in landings {
+            if is_last_chance && landing < self.program.statements.len() {
+                let before = landing
+                    .checked_sub(1)
+                    .map_or(0, |before| self.program.position(before).line.saturating_add(1));
+                lines = (before.min(lines[0])..=self.program.position(landing).line).collect();
+            }
             let target = self.statement_or_end(id, landing);
             cases.push(Case { lines, node: arrive(&mut self.graph, target) });
         }
@@ -159,6 +204,20 @@ impl Builder<'_> {
                 Action::Switch { cases, certainty }
             }
         }
+    }
+
+    /// The lines that no line before leads into, which are where a computed jump most often goes.
+    fn likely_lines(&self) -> impl Iterator<Item = u16> + use<'_> {
+        let commands = |line: &Line| line.statements.clone().map(|id| self.program.command(id));
+        let ends = move |line: &Line| {
+            commands(line).any(|command| {
+                matches!(
+                    command,
+                    Command::GoTo(_) | Command::Return | Command::Stop | Command::Run(_)
+                )
+            }) && !commands(line).any(|command| matches!(command, Command::If(_)))
+        };
+        self.program.lines.windows(2).filter(move |pair| ends(&pair[0])).map(|pair| pair[1].number)
     }
 
     fn targets(&mut self, line: &NumberExpr) -> Targets {
@@ -248,9 +307,15 @@ impl Builder<'_> {
 
     fn add_roots_for(&mut self, lines: &Rc<BTreeSet<u16>>) {
         // Many jumps in a row can share one long guess.
-        if !self.rooted.iter().rev().take(MOST_CASES).any(|earlier| Rc::ptr_eq(earlier, lines)) {
+        if !self
+            .rooted
+            .iter()
+            .rev()
+            .take(self.graph.most_cases())
+            .any(|earlier| Rc::ptr_eq(earlier, lines))
+        {
             lines.iter().for_each(|&line| self.add_root(line));
-            self.rooted.extend((lines.len() > MOST_CASES).then(|| Rc::clone(lines)));
+            self.rooted.extend((lines.len() > self.graph.most_cases()).then(|| Rc::clone(lines)));
         }
     }
 

@@ -2,7 +2,8 @@
 //!
 //! A NEXT that only one FOR reaches becomes a plain jump.
 
-use super::graph::{Action, Certainty, Graph, MOST_CASES, NodeId, Test};
+use super::Layout;
+use super::graph::{Action, Certainty, Graph, NodeId, Test};
 use super::reaching::last_to_run;
 use super::sweep::Routes;
 use fixedbitset::FixedBitSet;
@@ -85,6 +86,7 @@ fn always_enters(program: &Program, id: StatementId) -> bool {
 /// Gives each NEXT of a variable the loops that reach it, and says whether any gained one. One that too
 /// many reach goes by the table, as a computed jump does. `count` is that of the statements.
 fn link(graph: &mut Graph, routes: &Routes, variable: Letter, fors: &[For], count: usize) -> bool {
+    let most_cases = graph.most_cases();
     let statements: Vec<_> = fors.iter().map(|each| each.statement).collect();
     let reaching = last_to_run(graph, routes, &statements);
     let (mut has_changed, mut unlinked) = (false, FixedBitSet::new());
@@ -92,7 +94,7 @@ fn link(graph: &mut Graph, routes: &Routes, variable: Letter, fors: &[For], coun
         if let Action::Repeat { variable: own, bodies } = &mut node.action
             && *own == variable
         {
-            if reaching.count_ones(..) > MOST_CASES {
+            if reaching.count_ones(..) > most_cases {
                 node.action = Action::Switch { cases: Vec::new(), certainty: Certainty::Guessed };
                 unlinked.union_with(&reaching);
                 continue;
@@ -106,14 +108,13 @@ fn link(graph: &mut Graph, routes: &Routes, variable: Letter, fors: &[For], coun
             *bodies = found;
         }
     }
-    graph.roots.extend(
-        unlinked
-            .ones()
-            .filter_map(|index| Some(fors.get(index)?.statement + 1))
-            .filter(|&body| body < count),
-    );
-    graph.roots.sort_unstable();
-    graph.roots.dedup();
+    // A port has no table to come in by.
+    if graph.layout != Layout::Port {
+        let bodies = unlinked.ones().filter_map(|index| Some(fors.get(index)?.statement + 1));
+        graph.roots.extend(bodies.filter(|&body| body < count));
+        graph.roots.sort_unstable();
+        graph.roots.dedup();
+    }
     has_changed || !unlinked.is_clear()
 }
 

@@ -17,11 +17,13 @@ pub(crate) mod sweep;
 mod targets;
 mod tidy;
 
+use calls::Calls;
 use entries::Entries;
-use graph::{Graph, NodeId};
-use std::collections::HashMap;
+use graph::{Action, Graph, NodeId};
+use std::collections::{HashMap, HashSet};
 use structure::Item;
 use zx2rs_language::program::{Program, StatementId};
+use zx2rs_language::syntax::Command;
 
 /// How a program is to be laid out in Rust.
 pub(crate) struct Plan {
@@ -34,6 +36,47 @@ pub(crate) struct Plan {
     pub checked_tests: HashMap<NodeId, StatementId>,
     /// For each node, whether a RETURN can follow. Code that cannot return never runs inside a call.
     pub returns: Vec<bool>,
+    /// For each node, whether a GO SUB can follow.
+    pub calls_later: Vec<bool>,
+    /// The calls that can be made again before they return.
+    pub recursive_calls: HashSet<NodeId>,
+    /// The FOR of each test that has only one.
+    pairs: HashMap<NodeId, StatementId>,
+    /// The FOR statements, in order.
+    loops: Vec<StatementId>,
+}
+
+/// How control may come into a program.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Layout {
+    /// At its start, and wherever its own statements resume.
+    Closed,
+    /// At any line too, as after a MERGE or by a call from Rust.
+    Open,
+    /// At its start alone, with no interpreter and no table of entries to fall back on.
+    Port,
+}
+
+impl Plan {
+    /// The FOR statements that a FOR's test or a NEXT can belong to.
+    pub fn origins(&self, test: NodeId) -> Vec<StatementId> {
+        let vertex = &self.graph.nodes[test];
+        match (self.pairs.get(&test), &vertex.action) {
+            (Some(&only), _) => vec![only],
+            _ if vertex.statement != test => vec![vertex.statement],
+            (_, &Action::Branch { yes, .. })
+                if let Action::Repeat { bodies, .. } = &self.graph.nodes[yes].action =>
+            {
+                bodies.iter().map(|&(origin, _)| origin).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// A FOR's place among them all, from 1.
+    pub fn loop_number(&self, start: StatementId) -> i32 {
+        self.loops.partition_point(|&other| other <= start) as i32
+    }
 }
 
 pub(crate) struct Function {
@@ -41,10 +84,9 @@ pub(crate) struct Function {
     pub body: Vec<Item>,
 }
 
-/// `is_merged` says that the program is entered in the middle, by the MERGE that makes it.
-pub(crate) fn plan(program: &Program, is_merged: bool) -> Plan {
-    let mut graph = Graph::build(program, is_merged);
-    let mut pairs = loops::pair(program, &mut graph);
+pub(crate) fn plan(program: &Program, layout: Layout) -> Plan {
+    let mut graph = Graph::build(program, layout);
+    let pairs = loops::pair(program, &mut graph);
     let calls = calls::classify(program, &mut graph);
 
     let mut entries = entries::required(program, &graph, &calls);
@@ -53,11 +95,28 @@ pub(crate) fn plan(program: &Program, is_merged: bool) -> Plan {
         entries::add_statement(program, &graph, region.head, &mut entries);
     }
     let exposed = entries::exposed_tests(program, &graph, &entries);
-    pairs.retain(|test, _| exposed.contains(test));
+    let mut checked_tests = pairs.clone();
+    checked_tests.retain(|test, _| exposed.contains(test));
     let functions = regions.iter().map(|region| Function {
         head: region.head,
         body: tidy::tidy(&graph, structure::nest(&graph, &calls, region)),
     });
     let functions = functions.collect();
-    Plan { functions, checked_tests: pairs, entries, returns: calls.returns, graph }
+    let loops = program
+        .commands()
+        .filter(|(_, command)| matches!(command, Command::For(_)))
+        .map(|(id, _)| id)
+        .collect();
+    let Calls { returns, calls_later, recursive: recursive_calls, .. } = calls;
+    Plan {
+        functions,
+        checked_tests,
+        entries,
+        returns,
+        calls_later,
+        recursive_calls,
+        pairs,
+        loops,
+        graph,
+    }
 }

@@ -223,6 +223,9 @@ impl Nester<'_> {
             .collect();
         let first = match self.graph.nodes[id].action {
             Action::Switch { .. } => return vec![Item::Match { node: id, arms: ways_out }],
+            Action::Repeat { .. } if !ways_out.is_empty() => {
+                return vec![Item::Match { node: id, arms: ways_out }];
+            }
             Action::Branch { .. } => Item::If {
                 node: id,
                 is_negated: false,

@@ -127,6 +127,42 @@ impl Item {
         }
     }
 
+    /// These items and all inside them, in the order of their Rust.
+    pub fn all(items: &[Self]) -> impl Iterator<Item = &Self> {
+        let mut pending = Vec::from_iter(items.iter().rev());
+        std::iter::from_fn(move || {
+            pending.pop().inspect(|item| pending.extend(item.parts().into_iter().flatten().rev()))
+        })
+    }
+
+    /// The node that this item itself stands for.
+    pub fn node(&self) -> Option<NodeId> {
+        match *self {
+            Self::Do(node)
+            | Self::Exit(node)
+            | Self::If { node, .. }
+            | Self::Match { node, .. }
+            | Self::While { header: node, .. } => Some(node),
+            Self::Loop { .. } | Self::Block { .. } | Self::Jump(_) => None,
+        }
+    }
+
+    pub fn loop_header(&self) -> Option<NodeId> {
+        if let Self::Loop { header, .. } | Self::While { header, .. } = *self {
+            Some(header)
+        } else {
+            None
+        }
+    }
+
+    /// This item, or the first in it if it is a block.
+    pub fn inside_blocks(&self) -> &Self {
+        match self {
+            Self::Block { body, .. } => body.first().map_or(self, Self::inside_blocks),
+            _ => self,
+        }
+    }
+
     /// How often this item makes a jump.
     pub fn jumps(&self, jump: Jump) -> usize {
         usize::from(*self == Self::Jump(jump))

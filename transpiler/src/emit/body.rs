@@ -1,29 +1,64 @@
-//! The structured functions of a program.
+//! The loops, conditions and blocks of a function. What stands in them depends on the style.
 
 use super::format::COMMENT;
-use super::rust::Shape;
-use super::statement::counter;
-use super::streams::in_braces;
-use super::{Context, names};
-use crate::analyse::graph::{Action, Case, Certainty, Exit, NodeId, Test};
+use super::names;
+use super::streams::joined;
+use crate::analyse::Plan;
+use crate::analyse::graph::{Action, Case, NodeId, Test};
 use crate::analyse::structure::{Item, Jump};
-use crate::analyse::{Function, Plan};
-use crate::form::Step;
-use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Literal, Span, TokenStream, TokenTree};
 use quote::quote;
-use std::collections::HashMap;
 use syn::Lifetime;
-use zx2rs_language::Machine;
-use zx2rs_language::program::Position;
-use zx2rs_language::syntax::{Command, Type, TypedLetter};
+use zx2rs_language::program::Program;
+
+/// What a style writes for each node.
+pub(super) trait Leaves {
+    /// What stands before an item, at a depth of nesting.
+    fn before(&self, _item: &Item, _depth: usize) -> TokenStream {
+        TokenStream::new()
+    }
+
+    /// What stands before any node, such as its line as a comment.
+    fn arrive(&self, block: &mut TokenStream, node: NodeId);
+
+    /// What a node does on its way to the next.
+    fn work(&self, block: &mut TokenStream, node: NodeId);
+
+    /// Whether [`arrive`](Self::arrive) writes nothing.
+    fn is_silent(&self, _node: NodeId) -> bool {
+        false
+    }
+
+    fn condition(&self, node: NodeId, is_negated: bool) -> TokenStream;
+
+    /// What each turn of a loop starts with.
+    fn turn(&self, _header: NodeId) -> TokenStream {
+        TokenStream::new()
+    }
+
+    /// A FOR loop, if it need not be a `while`.
+    fn counted_loop(&self, header: NodeId, inside: Inside<'_>) -> Option<TokenStream>;
+
+    /// A computed jump, given the code for each of its cases.
+    fn switch(&self, node: NodeId, arms: Vec<TokenStream>, place: Place) -> TokenStream;
+
+    /// A node that control does not come back from.
+    fn exit(&self, node: NodeId, place: Place) -> TokenStream;
+
+    /// A jump to another function.
+    fn go_to(&self, head: NodeId, place: Place) -> TokenStream;
+}
+
+/// Writes the inside of a loop, and gives its label if it needs one.
+pub(super) type Inside<'a> = &'a mut dyn FnMut() -> (Option<TokenStream>, TokenStream);
 
 struct Writer<'a> {
-    context: &'a Context<'a>,
+    program: &'a Program,
     plan: &'a Plan,
-    names: &'a HashMap<NodeId, Ident>,
-    function: &'a Function,
+    leaves: &'a dyn Leaves,
     /// The loops and labelled blocks around the code being written, from the outside in.
     scopes: Vec<Scope>,
+    depth: usize,
 }
 
 struct Scope {
@@ -35,62 +70,63 @@ struct Scope {
 
 /// Whether a sequence gives its function's value, so that its last jump needs no `return`.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+pub(super) enum Place {
     Tail,
     Inner,
 }
 
-pub(super) fn function<'a>(
-    context: &'a Context<'a>,
-    plan: &'a Plan,
-    names: &'a HashMap<NodeId, Ident>,
-    function: &'a Function,
+pub(super) fn write(
+    program: &Program,
+    plan: &Plan,
+    leaves: &dyn Leaves,
+    body: &[Item],
 ) -> TokenStream {
-    let body = Writer { context, plan, names, function, scopes: Vec::new() }
-        .sequence(&function.body, Place::Tail);
-    let [zx, v] = ["zx", "v"].map(|name| names::parameter(name, &body));
-    let (name, body) = (&names[&function.head], in_braces(body));
-    quote!(fn #name(#zx: &Zx, #v: &mut Vars) -> Flow #body)
+    Writer { program, plan, leaves, scopes: Vec::new(), depth: 0 }.sequence(body, Place::Tail)
 }
 
 impl Writer<'_> {
     fn sequence(&mut self, items: &[Item], place: Place) -> TokenStream {
         let mut block = TokenStream::new();
         for (index, item) in items.iter().enumerate() {
+            block.extend(self.leaves.before(item, self.depth));
+            self.depth += 1;
             self.item(
                 &mut block,
                 item,
                 if index + 1 == items.len() { place } else { Place::Inner },
             );
+            self.depth -= 1;
         }
         block
     }
 
     fn item(&mut self, block: &mut TokenStream, item: &Item, place: Place) {
+        let leaves = self.leaves;
+        item.node().into_iter().for_each(|node| leaves.arrive(block, node));
         let code = match item {
-            Item::Do(node) => return self.work(block, *node),
-            Item::Exit(node) => self.exit(block, *node, place),
+            Item::Do(node) => return leaves.work(block, *node),
+            Item::Exit(node) => leaves.exit(*node, place),
             Item::If { node, is_negated, then, otherwise } => {
-                let condition = self.condition(block, *node, *is_negated);
-                let (then, otherwise) =
-                    (self.sequence(then, Place::Inner), self.sequence(otherwise, Place::Inner));
-                let otherwise = (!otherwise.is_empty()).then(|| quote!(else { #otherwise }));
-                quote!(if #condition { #then } #otherwise)
+                match [then, otherwise].map(|part| self.sequence(part, Place::Inner)) {
+                    [then, otherwise] if then.is_empty() && !otherwise.is_empty() => {
+                        conditional(leaves.condition(*node, !is_negated), otherwise, then)
+                    }
+                    [then, otherwise] => {
+                        conditional(leaves.condition(*node, *is_negated), then, otherwise)
+                    }
+                }
             }
-            Item::Match { node, arms } => self.switch(block, *node, arms, place),
-            Item::Loop { header, body } => {
-                let (label, body) = self.scoped(Jump::Break(*header), body);
-                quote!(#label loop { #body })
+            Item::Match { node, arms } => {
+                let arms = arms.iter().map(|arm| self.sequence(arm, place)).collect();
+                leaves.switch(*node, arms, place)
             }
-            Item::While { header, body } if self.context.form.counted.contains(header) => {
-                self.counted_loop(*header, body)
-            }
+            Item::Loop { header, body } => self.any_loop(*header, body),
             Item::While { header, body } => {
-                let (condition, (label, body)) = (
-                    self.condition(block, *header, false),
-                    self.scoped(Jump::Break(*header), body),
-                );
-                quote!(#label while #condition { #body })
+                let mut inside = || self.turn(*header, body);
+                leaves.counted_loop(*header, &mut inside).unwrap_or_else(|| {
+                    let (condition, (label, body)) = (leaves.condition(*header, false), inside());
+                    quote!(#label while #condition { #body })
+                })
             }
             Item::Block { follower, body } => {
                 let (label, body) = self.scoped(Jump::Forward(*follower), body);
@@ -101,154 +137,25 @@ impl Writer<'_> {
         block.extend(code);
     }
 
-    /// Writes what stands before a statement: its line as a comment, and its marker.
-    fn arrive(&self, block: &mut TokenStream, node: NodeId) {
-        let context = self.context;
-        let Some(placed) = context.program.statements.get(node) else { return };
-        if placed.position.statement == 1 {
-            block.extend(context.comments.add(context.show_line(placed.line_index)));
+    /// A loop that starts with nothing but a test for leaving is a `while`.
+    fn any_loop(&mut self, header: NodeId, body: &[Item]) -> TokenStream {
+        if let [first @ Item::If { node, is_negated, then, otherwise }, rest @ ..] = body
+            && let ([silent @ .., Item::Jump(exit)], []) = (&then[..], &otherwise[..])
+            && *exit == Jump::Break(header)
+            && self.leaves.before(first, self.depth).is_empty()
+            && self.leaves.is_silent(*node)
+            && silent.iter().all(|item| matches!(item, Item::Do(node) if self.leaves.is_silent(*node) && self.sequence(std::slice::from_ref(item), Place::Inner).is_empty()))
+        {
+            let (condition, (label, body)) = (self.leaves.condition(*node, !is_negated), self.turn(header, rest));
+            return quote!(#label while #condition { #body });
         }
-        let (line, position) =
-            (Literal::u16_unsuffixed(placed.position.line), numbers(placed.position));
-        let is_paid_by_loop = context.form.is_whole_next(&self.plan.graph, node)
-            || context.form.swept.contains(&node);
-        let is_marked = context.is_marked[node] && !is_paid_by_loop;
-        block.extend(is_marked.then(|| {
-            if placed.position.statement == 1 {
-                quote!(zx.at(#line)?;)
-            } else {
-                quote!(zx.then(#position)?;)
-            }
-        }));
+        let (label, body) = self.turn(header, body);
+        quote!(#label loop { #body })
     }
 
-    fn work(&mut self, block: &mut TokenStream, node: NodeId) {
-        self.arrive(block, node);
-        let vertex = &self.plan.graph.nodes[node];
-        match (&vertex.action, self.context.program.command(vertex.statement)) {
-            (Action::Call { callee, .. }, _) => {
-                let callee = &self.names[callee];
-                block.extend(quote!(zx.gosub(v, #callee)?;));
-            }
-            (Action::Enter { variable, .. }, _) => {
-                let counter = counter(*variable);
-                block.extend(quote!(#counter.next(zx)?;));
-            }
-            (Action::Run { next }, Command::For(_)) if self.context.form.counted.contains(next) => {
-            }
-            _ => block.extend(self.context.work(vertex.statement)),
-        }
-    }
-
-    fn counted_loop(&mut self, header: NodeId, body: &[Item]) -> TokenStream {
-        let context = self.context;
-        let start = self.plan.graph.nodes[header].statement;
-        let [Step::For { counter, operands, turns }] = context.form.steps(start) else {
-            return TokenStream::new();
-        };
-        let (method, shape) = match turns.is_whole {
-            true if context.form.swept.contains(&(start + 1)) => ("sweep", Shape::Native),
-            true => ("range", Shape::Native),
-            false => ("count", Shape::Value),
-        };
-        let method = format!("{method}{}", if operands.len() > 2 { "_by" } else { "" });
-        let turns = context.expressions().start_loop(*counter, &method, operands);
-        let counter = TypedLetter { letter: *counter, kind: Type::Number };
-        context.counters.borrow_mut().push((counter, shape));
+    fn turn(&mut self, header: NodeId, body: &[Item]) -> (Option<TokenStream>, TokenStream) {
         let (label, body) = self.scoped(Jump::Break(header), body);
-        context.counters.borrow_mut().pop();
-        let local = names::local(counter);
-        let local = if names::uses(&body, &local.to_string()) { quote!(#local) } else { quote!(_) };
-        quote!(#label for #local in #turns? { #body })
-    }
-
-    fn condition(
-        &mut self,
-        block: &mut TokenStream,
-        node: NodeId,
-        is_negated: bool,
-    ) -> TokenStream {
-        self.arrive(block, node);
-        let not = is_negated.then(|| quote!(!));
-        match (&self.plan.graph.nodes[node].action, self.context.form.steps(node)) {
-            (Action::Branch { test: Test::Turn(variable), .. }, _) => {
-                let counter = counter(*variable);
-                let Some(&origin) = self.plan.checked_tests.get(&node) else {
-                    return quote!(#not #counter.next(zx)?);
-                };
-                let origin = numbers(self.context.program.position(origin));
-                quote!(#not #counter.next_from(zx, #origin)?)
-            }
-            (_, [Step::If(condition)]) => self.context.test(condition, is_negated),
-            _ => quote!(#not zx.is_trapping_errors()),
-        }
-    }
-
-    fn exit(&mut self, block: &mut TokenStream, node: NodeId, place: Place) -> TokenStream {
-        self.arrive(block, node);
-        let vertex = &self.plan.graph.nodes[node];
-        let flow = match &vertex.action {
-            Action::Exit(Exit::End)
-                if self.context.program.machine() == Machine::Zx81
-                    && !self.context.program.command(vertex.statement).does_nothing() =>
-            {
-                return leave(quote!(zx.end_here()), place);
-            }
-            Action::Exit(Exit::End) => {
-                return leave(end(self.context.program.position(vertex.statement)), place);
-            }
-            Action::Repeat { variable, .. } => {
-                let counter = counter(*variable);
-                return leave(quote!(#counter.repeat()), place);
-            }
-            Action::Exit(Exit::Fail(report)) => {
-                let report = names::ident(&format!("{report:?}"));
-                quote!(zx.fail(Report::#report))
-            }
-            Action::Call { callee, .. } => self.go_to(*callee),
-            _ => self.context.own_exit(vertex.statement),
-        };
-        if matches!(vertex.action, Action::Call { .. }) {
-            block.extend(quote!(zx.push_caller()?;));
-        }
-        leave(flow, place)
-    }
-
-    fn switch(
-        &mut self,
-        block: &mut TokenStream,
-        node: NodeId,
-        arms: &[Vec<Item>],
-        place: Place,
-    ) -> TokenStream {
-        self.arrive(block, node);
-        let command = self.context.program.command(self.plan.graph.nodes[node].statement);
-        if let Command::Next(variable) = command {
-            let counter = counter(*variable);
-            return leave(quote!(#counter.repeat_by_table(zx)), place);
-        }
-        let (Action::Switch { cases, certainty }, [Step::Jump(line)], [_, ..]) =
-            (&self.plan.graph.nodes[node].action, self.context.form.steps(node), arms)
-        else {
-            return leave(self.context.own_exit(node), place);
-        };
-        let line = self.context.line(line);
-        let target =
-            if matches!(command, Command::GoSub(_)) { quote!(subroutine) } else { quote!(target) };
-        let bodies = arms.iter().map(|arm| self.sequence(arm, place));
-        let mut arms: Vec<_> = cases.iter().map(pattern).zip(bodies).collect();
-        if *certainty != Certainty::Certain {
-            let caller = matches!(command, Command::GoSub(_)).then(|| quote!(zx.push_caller()?;));
-            let jump = leave(quote!(zx.go_to(line)), place);
-            arms.push((quote!(line), quote!(#caller #jump)));
-        } else if let [(_, only)] = &arms[..] {
-            return quote!(zx.#target(#line)?; #only);
-        } else if let Some(last_with_code) = arms.iter().rposition(|(_, body)| !body.is_empty()) {
-            let (_, body) = arms.remove(last_with_code);
-            arms.push((quote!(_), body));
-        }
-        let arms = arms.into_iter().map(|(pattern, body)| arm(pattern, body));
-        quote!(match zx.#target(#line)? { #(#arms)* })
+        (label, joined([self.leaves.turn(header), body]))
     }
 
     /// Writes the inside of a loop or a block, and gives its label if it needs one.
@@ -267,7 +174,7 @@ impl Writer<'_> {
         let (Jump::Forward(node) | Jump::Break(node) | Jump::Continue(node) | Jump::Function(node)) =
             exit;
         let vertex = &self.plan.graph.nodes[node];
-        let place = names::place(self.context.program.position(vertex.statement));
+        let place = names::place(self.program.position(vertex.statement));
         let mut name = match (exit, &vertex.action) {
             (Jump::Forward(_), _) => format!("'to_{place}"),
             (_, Action::Branch { test: Test::Turn(variable), .. }) => format!("'for_{variable}"),
@@ -281,7 +188,7 @@ impl Writer<'_> {
 
     fn jump(&mut self, jump: Jump, place: Place) -> TokenStream {
         let (keyword, exit) = match jump {
-            Jump::Function(head) => return leave(self.go_to(head), place),
+            Jump::Function(head) => return self.leaves.go_to(head, place),
             Jump::Continue(header) => (quote!(continue), Jump::Break(header)),
             Jump::Forward(_) | Jump::Break(_) => (quote!(break), jump),
         };
@@ -296,32 +203,50 @@ impl Writer<'_> {
         });
         quote!(#keyword #label;)
     }
-
-    fn go_to(&self, head: NodeId) -> TokenStream {
-        let name = &self.names[&head];
-        if self.plan.returns[self.function.head] && !self.plan.returns[head] {
-            quote!(zx.leave(#name))
-        } else {
-            quote!(Ok(GoTo(#name)))
-        }
-    }
 }
 
-fn leave(flow: TokenStream, place: Place) -> TokenStream {
+/// An `if`, joined with one that is all of a branch.
+fn conditional(condition: TokenStream, then: TokenStream, otherwise: TokenStream) -> TokenStream {
+    let starts_with_if = |code: &TokenStream| matches!(code.clone().into_iter().next(), Some(TokenTree::Ident(word)) if word == "if");
+    let is_block = |token: &TokenTree| matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);
+    // The number of its blocks, if the code is a single `if`.
+    let branches = |code: &TokenStream| {
+        let tokens =
+            Vec::from_iter(starts_with_if(code).then(|| code.clone()).into_iter().flatten());
+        let goes_on = |pair: &[TokenTree]| {
+            !is_block(&pair[0]) || matches!(&pair[1], TokenTree::Ident(word) if word == "else")
+        };
+        if tokens.windows(2).all(goes_on) {
+            tokens.iter().filter(|token| is_block(token)).count()
+        } else {
+            0
+        }
+    };
+    if otherwise.is_empty() && branches(&then) == 1 {
+        let mut inner = Vec::from_iter(then).split_off(1);
+        let block = inner.pop();
+        let [outer, inner] = [condition, inner.into_iter().collect()].map(|side: TokenStream| {
+            let has_or = side
+                .clone()
+                .into_iter()
+                .any(|token| matches!(token, TokenTree::Punct(mark) if mark.as_char() == '|'));
+            if has_or { quote!((#side)) } else { side }
+        });
+        return quote!(if #outer && #inner #block);
+    }
+    let otherwise = match branches(&otherwise) {
+        _ if otherwise.is_empty() => otherwise,
+        0 => quote!(else { #otherwise }),
+        _ => quote!(else #otherwise),
+    };
+    quote!(if #condition { #then } #otherwise)
+}
+
+pub(super) fn leave(flow: TokenStream, place: Place) -> TokenStream {
     if place == Place::Tail { flow } else { quote!(return #flow;) }
 }
 
-fn end(position: Position) -> TokenStream {
-    let position = numbers(position);
-    quote!(zx.end(#position))
-}
-
-fn numbers(Position { line, statement }: Position) -> TokenStream {
-    let (line, statement) = (Literal::u16_unsuffixed(line), Literal::u8_unsuffixed(statement));
-    quote!(#line, #statement)
-}
-
-fn pattern(case: &Case) -> TokenStream {
+pub(super) fn pattern(case: &Case) -> TokenStream {
     let runs = case.lines.chunk_by(|this, next| this + 1 == *next).map(|run| {
         let [first, last] = [run[0], run[run.len() - 1]].map(Literal::u16_unsuffixed);
         if run.len() == 1 { quote!(#first) } else { quote!(#first..=#last) }
@@ -330,7 +255,7 @@ fn pattern(case: &Case) -> TokenStream {
 }
 
 /// An arm of one plain statement needs no braces.
-fn arm(pattern: TokenStream, body: TokenStream) -> TokenStream {
+pub(super) fn arm(pattern: TokenStream, body: TokenStream) -> TokenStream {
     let ends_statement = |token: &TokenTree| match token {
         TokenTree::Punct(mark) => matches!(mark.as_char(), ';' | COMMENT),
         TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,

@@ -79,25 +79,9 @@ impl Expressions<'_> {
         }
     }
 
-    /// The ROM works both sides out, so `&&` will do only if the right one makes no difference.
     fn connect(self, is_and: bool, sides: &[Expr], is_negated: bool) -> Rust {
         let [left, right] = [&sides[0], &sides[1]].map(|side| self.condition(side, is_negated));
-        let (sign, binding) = match (is_and, sides[1].can_fail || sides[1].effects.changes_machine)
-        {
-            (true, false) => (quote!(&&), Binding::And),
-            (false, false) => (quote!(||), Binding::Or),
-            (_, true) => {
-                let (left, right) = (left.bound(Binding::Prefix), right.bound(Binding::Prefix));
-                let sign = if is_and { quote!(&) } else { quote!(|) };
-                return Rust {
-                    tokens: quote!(#left #sign #right),
-                    binding: Binding::Comparison,
-                    shape: Shape::Bool,
-                };
-            }
-        };
-        let (left, right) = (left.bound(binding), right.bound(binding));
-        Rust { tokens: quote!(#left #sign #right), binding, shape: Shape::Bool }
+        Rust::connected(is_and, left, right, sides[1].can_fail || sides[1].effects.changes_machine)
     }
 
     fn compare(self, left_side: &Expr, test: Comparison, right_side: &Expr) -> Rust {
@@ -136,7 +120,7 @@ impl Expressions<'_> {
     }
 }
 
-fn opposite(test: Comparison) -> Comparison {
+pub(super) fn opposite(test: Comparison) -> Comparison {
     match test {
         Comparison::Equal => Comparison::NotEqual,
         Comparison::NotEqual => Comparison::Equal,
@@ -147,7 +131,7 @@ fn opposite(test: Comparison) -> Comparison {
     }
 }
 
-fn sign(test: Comparison) -> TokenStream {
+pub(super) fn sign(test: Comparison) -> TokenStream {
     match test {
         Comparison::Equal => quote!(==),
         Comparison::NotEqual => quote!(!=),

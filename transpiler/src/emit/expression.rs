@@ -64,6 +64,9 @@ impl Expressions<'_> {
                 joined([quote!(.#name), self.arguments(operands)])
             }
             Op::Variables => quote!(v),
+            Op::Slot(_) | Op::Index | Op::Dimensioned | Op::HasTurn | Op::Words(_) => {
+                unreachable!("only a port has these")
+            }
             Op::Letter(Letter(letter)) => quote!(#letter),
             Op::List | Op::Pair => {
                 let items = operands.iter().map(|item| self.owned(item));
@@ -165,26 +168,7 @@ impl Expressions<'_> {
     }
 
     fn ask(self, question: Question, Expr { operands, kind, .. }: &Expr) -> TokenStream {
-        let (name, needs_variables) = match (question, kind) {
-            (Question::Rnd, _) => ("rnd", false),
-            (Question::Free, _) => ("free", true),
-            (Question::Peek, _) => ("peek", true),
-            (Question::PlainPeek, _) => ("peek_plain", false),
-            (Question::Usr, _) => ("usr", true),
-            (Question::Udg, _) => ("udg", false),
-            (Question::In, _) => ("port", false),
-            (Question::Point, _) => ("point", false),
-            (Question::Attr, _) => ("attr", false),
-            (Question::Stick, _) => ("stick", false),
-            (Question::Inkey, _) => ("inkey", false),
-            (Question::InkeyFrom, _) => ("inkey_from", false),
-            (Question::Screen, _) => ("screen", false),
-            (Question::Str | Question::WholeStr, _) => ("str", false),
-            (Question::Val, Type::Number) => ("val", true),
-            (Question::Val, Type::Text) => ("val_text", true),
-            (Question::Read, Type::Number) => ("read_number", true),
-            (Question::Read, Type::Text) => ("read_text", true),
-        };
+        let (name, needs_variables) = question.method(*kind);
         let arguments = needs_variables
             .then(|| quote!(v))
             .into_iter()

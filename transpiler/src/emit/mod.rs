@@ -3,12 +3,14 @@
 mod body;
 mod condition;
 mod definitions;
+mod exact;
 mod expression;
 mod file;
 mod format;
 mod layout;
 mod literal;
 mod names;
+pub(crate) mod port;
 mod rust;
 mod statement;
 mod streams;

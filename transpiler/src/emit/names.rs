@@ -14,7 +14,27 @@ const OPENING_STATEMENTS: usize = 5;
 const TITLE_WORDS: usize = 4;
 const LONGEST_TITLE: usize = 32;
 /// The names that a generated file uses for things of its own.
-const RESERVED: [&str; 6] = ["main", "zx", "v", "line", "num", "variables"];
+pub(super) const EXACT_NAMES: [&str; 6] = ["main", "zx", "v", "line", "num", "variables"];
+pub(super) const PORT_NAMES: [&str; 18] = [
+    "main",
+    "zx",
+    "v",
+    "play",
+    "run_from",
+    "read_number",
+    "read_string",
+    "new_text",
+    "item",
+    "int",
+    "or",
+    "sgn",
+    "chr",
+    "digits",
+    "decode",
+    "spaces",
+    "fault",
+    "has_turn",
+];
 
 pub(super) fn ident(name: &str) -> Ident {
     Ident::new(name, Span::call_site())
@@ -62,6 +82,25 @@ pub(super) fn function(name: TypedLetter) -> Ident {
     ident(&format!("fn_{}", field(&Variable::parameter(name))))
 }
 
+/// A function's name as a variant's: `Line100` for `line_100`, and `Line100_2` for `line_100_2`.
+pub(super) fn camel_case(function: &Ident) -> Ident {
+    let mut name = String::new();
+    for word in function.to_string().split('_') {
+        let is_number =
+            |text: Option<char>| text.is_some_and(|character| character.is_ascii_digit());
+        name.extend(
+            (is_number(name.chars().last()) && is_number(word.chars().next())).then_some('_'),
+        );
+        name.extend(
+            word.chars()
+                .take(1)
+                .map(|first| first.to_ascii_uppercase())
+                .chain(word.chars().skip(1)),
+        );
+    }
+    ident(&name)
+}
+
 /// `100`, or `100_2` for its second statement.
 pub(super) fn place(Position { line, statement }: Position) -> String {
     if statement == 1 { line.to_string() } else { format!("{line}_{statement}") }
@@ -72,8 +111,12 @@ fn is_keyword(name: &str) -> bool {
 }
 
 /// A function is named after the remark above it, or else a phrase that it prints, or else its line.
-pub(super) fn routines(program: &Program, plan: &Plan) -> HashMap<NodeId, Ident> {
-    let mut taken: HashSet<String> = RESERVED.map(String::from).into();
+pub(super) fn routines(
+    program: &Program,
+    plan: &Plan,
+    reserved: &[&str],
+) -> HashMap<NodeId, Ident> {
+    let mut taken: HashSet<String> = reserved.iter().copied().map(String::from).collect();
     let (mut remarks_at_calls, mut callees) = (HashMap::new(), HashSet::new());
     for id in plan.graph.reachable() {
         callees.extend(plan.graph.callee(id));

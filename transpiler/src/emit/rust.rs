@@ -53,6 +53,18 @@ impl Rust {
         Self { tokens: literal::integer(value), binding, shape: Shape::Native }
     }
 
+    /// AND or OR. The ROM works both sides out, so `&&` will do only if the right one makes no difference.
+    pub fn connected(is_and: bool, left: Self, right: Self, right_matters: bool) -> Self {
+        let (sign, binding, sides) = match (is_and, right_matters) {
+            (true, false) => (quote!(&&), Binding::And, Binding::And),
+            (false, false) => (quote!(||), Binding::Or, Binding::Or),
+            (true, true) => (quote!(&), Binding::Comparison, Binding::Prefix),
+            (false, true) => (quote!(|), Binding::Comparison, Binding::Prefix),
+        };
+        let (left, right) = (left.bound(sides), right.bound(sides));
+        Self { tokens: quote!(#left #sign #right), binding, shape: Shape::Bool }
+    }
+
     /// In brackets, if it binds more loosely than this.
     pub fn bound(self, binding: Binding) -> TokenStream {
         if self.binding < binding { quote!((#self)) } else { self.tokens }

@@ -8,6 +8,7 @@ mod display;
 mod interval;
 mod lower;
 pub(crate) mod passes;
+pub(crate) mod port;
 
 pub(crate) use interval::Interval;
 
@@ -130,6 +131,17 @@ pub(crate) enum Op {
     /// Several operands as one.
     List,
     Pair,
+    // The rest are found only in a port.
+    /// A variable, once it has a home.
+    Slot(port::SlotId),
+    /// An element of the first operand, or a row.
+    Index,
+    /// A new array or string of these sizes.
+    Dimensioned,
+    /// Whether a value has not passed a limit, given the step.
+    HasTurn,
+    /// A message for the user.
+    Words(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -180,7 +192,46 @@ pub(crate) struct Effects {
     pub displaces: bool,
 }
 
+impl Question {
+    /// The runtime's method, and whether that takes the variables.
+    pub fn method(self, kind: Type) -> (&'static str, bool) {
+        match (self, kind) {
+            (Self::Rnd, _) => ("rnd", false),
+            (Self::Free, _) => ("free", true),
+            (Self::Peek, _) => ("peek", true),
+            (Self::PlainPeek, _) => ("peek_plain", false),
+            (Self::Usr, _) => ("usr", true),
+            (Self::Udg, _) => ("udg", false),
+            (Self::In, _) => ("port", false),
+            (Self::Point, _) => ("point", false),
+            (Self::Attr, _) => ("attr", false),
+            (Self::Stick, _) => ("stick", false),
+            (Self::Inkey, _) => ("inkey", false),
+            (Self::InkeyFrom, _) => ("inkey_from", false),
+            (Self::Screen, _) => ("screen", false),
+            (Self::Str | Self::WholeStr, _) => ("str", false),
+            (Self::Val, Type::Number) => ("val", true),
+            (Self::Val, Type::Text) => ("val_text", true),
+            (Self::Read, Type::Number) => ("read_number", true),
+            (Self::Read, Type::Text) => ("read_text", true),
+        }
+    }
+}
+
 impl Expr {
+    /// An expression of which nothing is known yet.
+    fn new(op: Op, kind: Type, operands: Vec<Self>, span: Range<usize>) -> Self {
+        Self {
+            op,
+            operands,
+            kind,
+            span,
+            range: Interval::ANY,
+            can_fail: true,
+            effects: Effects::default(),
+        }
+    }
+
     /// This expression and every one inside it.
     pub fn descendants(&self) -> impl Iterator<Item = &Self> {
         let mut pending = vec![self];

@@ -93,6 +93,11 @@ impl Board {
         self.hardware.memory.write(address, value);
     }
 
+    /// What PEEK would find at each address.
+    pub fn contents(&mut self) -> Vec<u8> {
+        (0..=u16::MAX).map(|address| self.peek(address)).collect()
+    }
+
     /// Whether the byte at `address` belongs to a part of the ROM that the user has not supplied.
     #[inline]
     pub fn lacks(&self, address: u16) -> bool {

@@ -4,7 +4,7 @@ use super::token::Token;
 
 /// The operators with two operands, from the loosest.
 const OPERATORS: [&[&str]; 8] = [
-    &["=", "+=", "-=", "*="],
+    &["=", "+=", "-=", "*=", "/="],
     &["||"],
     &["&&"],
     &["==", "!=", "<", "<=", ">", ">="],
@@ -101,12 +101,14 @@ fn add_expression<'t>(pieces: &mut Vec<Piece<'t>>, tokens: &'t [Token]) {
     let mut start = 0;
     for (index, sign) in operators(tokens, signs) {
         let left = Piece::Operand(Code::of(&tokens[start..index]));
-        pieces.extend([
-            left,
-            Piece::Gap(" ", Preference::IfFull),
-            Piece::Word(sign),
-            Piece::Mark(' '),
-        ]);
+        // An assignment is broken within its value.
+        let gap = if signs == OPERATORS[0] {
+            Piece::Mark(' ')
+        } else {
+            Piece::Gap(" ", Preference::IfFull)
+        };
+        pieces.extend([left, gap, Piece::Word(sign)]);
+        pieces.extend((index + 1 < tokens.len()).then_some(Piece::Mark(' ')));
         start = index + 1;
     }
     pieces.push(Piece::Operand(Code::of(&tokens[start..])));
@@ -140,8 +142,12 @@ fn operators(
 fn add_operand<'t>(pieces: &mut Vec<Piece<'t>>, tokens: &'t [Token]) {
     for (index, token) in tokens.iter().enumerate() {
         let before = &tokens[..index];
-        if let ([.., Token::Word(_) | Token::Mark(':' | ',')], Token::Word(_) | Token::Mark('&')) =
-            (before, token)
+        let is_cast = matches!(token, Token::Word(word) if word == "as");
+        if is_cast
+            || matches!(
+                (before, token),
+                ([.., Token::Word(_) | Token::Mark(':' | ',')], Token::Word(_) | Token::Mark('&'))
+            )
         {
             pieces.push(Piece::Mark(' '));
         }

@@ -12,7 +12,7 @@ mod token;
 use super::layout::comment;
 use code::Code;
 use page::{Page, STEP};
-use proc_macro2::{Literal, Punct, Spacing, TokenStream};
+use proc_macro2::{Delimiter, Group, Literal, Punct, Spacing, TokenStream, TokenTree};
 use quote::quote;
 use std::cell::RefCell;
 use token::Token;
@@ -43,6 +43,12 @@ impl Comments {
         printer.statements(&Token::read(items), 0);
         printer.page.finish() + "\n"
     }
+}
+
+/// Text that is printed as it is, such as a type with angle brackets.
+pub(super) fn word(text: &str) -> TokenStream {
+    TokenTree::from(Group::new(Delimiter::None, TokenTree::from(Literal::string(text)).into()))
+        .into()
 }
 
 /// An entry of a table as text, which may take several lines.
@@ -121,11 +127,22 @@ impl Printer<'_> {
         if let [Token::Keyword("else"), Token::Braces(otherwise), after @ ..] = rest {
             self.branches(body, otherwise, indent);
             rest = after;
+        } else if let [Token::Keyword("else"), after @ ..] = rest {
+            self.block(body, indent);
+            self.page.push(" else ");
+            return self.statement(after, indent);
         } else {
             self.block(body, indent);
         }
         // An arm that ends in a block needs no comma.
-        if let [Token::Mark(','), rest @ ..] = rest { rest } else { rest }
+        match rest {
+            [Token::Mark(','), rest @ ..] => rest,
+            [Token::Mark(';'), rest @ ..] => {
+                self.page.push(";");
+                rest
+            }
+            _ => rest,
+        }
     }
 
     /// The blocks of an `if` and its `else`, on one line if each is a short value.

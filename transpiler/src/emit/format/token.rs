@@ -7,7 +7,7 @@ const KEYWORDS: [&str; 12] = [
     "break", "continue", "else", "fn", "for", "if", "in", "let", "loop", "match", "return", "while",
 ];
 
-const OPERATORS: [&str; 9] = ["==", "!=", "<=", ">=", "&&", "||", "+=", "-=", "*="];
+const OPERATORS: [&str; 10] = ["==", "!=", "<=", ">=", "&&", "||", "+=", "-=", "*=", "/="];
 
 #[derive(PartialEq)]
 pub(super) enum Token {
@@ -51,6 +51,11 @@ impl Token {
                 (0, keyword.map_or(Self::Word(name), Self::Keyword))
             }
             (TokenTree::Literal(literal), _) => (0, Self::Word(literal.to_string())),
+            (TokenTree::Punct(mark), [.., Self::Word(name)])
+                if mark.as_char() == '!' && name == "format" =>
+            {
+                (1, Self::Word(format!("{name}!")))
+            }
             (TokenTree::Punct(mark), before) => match (before, mark.as_char(), mark.spacing()) {
                 ([.., Self::Mark('=')], '>', Spacing::Alone) => (1, Self::Arrow("=>")),
                 ([.., Self::Mark('-')], '>', Spacing::Alone) => (1, Self::Arrow("->")),
@@ -63,7 +68,16 @@ impl Token {
                 }
                 (_, mark, _) => (0, Self::Mark(mark)),
             },
-            (TokenTree::Group(group), [.., Self::Word(name), Self::Mark('!')]) => {
+            (TokenTree::Group(group), before) if group.delimiter() == Delimiter::None => {
+                let text = group.stream().to_string().replace('"', "");
+                match before {
+                    [.., Self::Member(name)] if text.starts_with("::") => {
+                        (1, Self::Member(format!("{name}{text}")))
+                    }
+                    _ => (0, Self::Word(text)),
+                }
+            }
+            (TokenTree::Group(group), [.., Self::Word(name), Self::Mark('!')]) if name == "num" => {
                 (2, Self::Word(format!("{name}!({})", group.stream())))
             }
             (TokenTree::Group(group), _) => {

@@ -1,6 +1,6 @@
 //! Lowers expressions.
 
-use crate::form::{self, Effects, Expr, Interval, Op, Question};
+use crate::form::{self, Expr, Op, Question};
 use std::ops::Range;
 use std::slice;
 use zx2rs_language::Report;
@@ -78,16 +78,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn made(&self, op: Op, kind: Type, operands: Vec<Expr>) -> Expr {
-        let span = self.statement.clone();
-        Expr {
-            op,
-            operands,
-            kind,
-            span,
-            range: Interval::ANY,
-            can_fail: true,
-            effects: Effects::default(),
-        }
+        Expr::new(op, kind, operands, self.statement.clone())
     }
 
     fn any_number(&mut self, number: &NumberExpr) -> Expr {

@@ -46,7 +46,7 @@ pub(super) fn run(Subject { program, plan, is_marked }: Subject<'_>, form: &mut 
 fn find(form: &Form, graph: &Graph, items: &[Item], found: &mut HashSet<NodeId>) {
     for pair in items.windows(2) {
         if let (&Item::Do(start), Item::While { header, body }) =
-            (&pair[0], first_inside_blocks(&pair[1]))
+            (&pair[0], pair[1].inside_blocks())
             && let Action::Branch { test: Test::Turn(variable), .. } = graph.nodes[*header].action
             && graph.nodes[*header].statement == start
             && !form.effects(start).runs_machine_code
@@ -56,13 +56,6 @@ fn find(form: &Form, graph: &Graph, items: &[Item], found: &mut HashSet<NodeId>)
         }
     }
     items.iter().flat_map(Item::parts).for_each(|part| find(form, graph, part, found));
-}
-
-fn first_inside_blocks(item: &Item) -> &Item {
-    match item {
-        Item::Block { body, .. } => body.first().map_or(item, first_inside_blocks),
-        _ => item,
-    }
 }
 
 struct Body<'a> {

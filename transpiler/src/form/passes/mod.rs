@@ -13,6 +13,8 @@ mod sight;
 #[cfg(test)]
 mod tests;
 
+pub(super) use numbering::Numbering;
+
 use super::Form;
 use super::lower::lower;
 use crate::analyse::Plan;
@@ -41,9 +43,19 @@ const PASSES: [(&str, Pass); 9] = [
     ("liveness", liveness::run),
 ];
 
+/// The passes before this one hold for both styles.
+const FIRST_EXACT_PASS: usize = 5;
+
 /// The form of a program, with all that is known of it. Call it with the program's machine current.
 pub(crate) fn form(subject: Subject<'_>) -> Form {
+    let mut form = facts_of_values(subject);
+    PASSES[FIRST_EXACT_PASS..].iter().for_each(|(_, pass)| pass(subject, &mut form));
+    form
+}
+
+/// The form with what is known of its values, and nothing yet of markers or entries.
+pub(super) fn facts_of_values(subject: Subject<'_>) -> Form {
     let mut form = lower(subject.program);
-    PASSES.iter().for_each(|(_, pass)| pass(subject, &mut form));
+    PASSES[..FIRST_EXACT_PASS].iter().for_each(|(_, pass)| pass(subject, &mut form));
     form
 }

@@ -6,7 +6,8 @@ use crate::{Options, analyse, emit, transpile};
 fn snapshot(pass: &str, listing: &str) -> String {
     let transpiled = transpile("test.bas", listing.as_bytes(), &Options::new()).unwrap();
     let program = transpiled.first();
-    let (plan, is_marked) = (analyse::plan(program, false), emit::markers(program).1);
+    let (plan, is_marked) =
+        (analyse::plan(program, analyse::Layout::Closed), emit::markers(program).1);
     let mut form = lower(program);
     let count = PASSES.iter().position(|(name, _)| *name == pass).map_or(0, |index| index + 1);
     PASSES[..count].iter().for_each(|(_, run)| {
