@@ -38,11 +38,11 @@ pub use zx2rs_macro::expand as __expand;
 ///
 /// ```
 /// let program = zx2rs::spectrum_basic! {
-///     10 DEF FN h(a,b)=SQR (a*a+b*b)
+///     10 DEF FN m(a,b)=(a+b)/2
 ///     20 LET n$=n$+"!": LET count=count+1: RETURN
 /// };
 /// let mut basic = program.headless().load();
-/// assert_eq!(basic.number("FN h(3,4)")?, 5.0);
+/// assert_eq!(basic.number("FN m(3,4)")?, 3.5);
 ///
 /// basic.set_string("n$", "Hi")?;
 /// basic.set("count", 0)?;
@@ -60,7 +60,8 @@ pub use zx2rs_macro::expand as __expand;
 /// };
 /// let mut frames = program.headless().frames();
 /// assert_eq!(frames.advance("").text.trim(), "");
-/// assert!(frames.advance("q").text.starts_with("You pressed q"));
+/// while frames.advance("q").ending.is_none() {}
+/// assert!(frames.advance("").text.starts_with("You pressed q"));
 /// ```
 #[macro_export]
 macro_rules! spectrum_basic {

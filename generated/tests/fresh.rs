@@ -32,8 +32,15 @@ fn every_example_is_free_of_warnings_and_its_rust_is_fresh() {
 
 #[test]
 fn the_manual_shows_what_its_listing_becomes() {
-    let page = include_str!("../../docs/generated-rust.md").replace('\r', "");
-    let block = |fence| page.split_once(fence).unwrap().1.split_once("```").unwrap().0;
-    let program = transpile("guess.bas", block("```basic\n").as_bytes(), &Options::new()).unwrap();
-    assert!(program.rust().contains(block("```rust\n")), "{}", program.rust());
+    let block = |page: &str, fence| {
+        page.replace('\r', "").split_once(fence).unwrap().1.split_once("```").unwrap().0.to_owned()
+    };
+    let exact = include_str!("../../docs/generated-rust.md");
+    let listing = block(exact, "```basic\n");
+    for (style, page) in [(Style::Exact, exact), (Style::Port, include_str!("../../docs/port.md"))]
+    {
+        let program =
+            transpile("guess.bas", listing.as_bytes(), &Options::new().style(style)).unwrap();
+        assert!(program.rust().contains(&block(page, "```rust\n")), "{}", program.rust());
+    }
 }

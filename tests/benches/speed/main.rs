@@ -1,4 +1,4 @@
-//! Times each program as `zx2rs build` makes it, interpreted, on the emulated ROM, and ported by hand.
+//! Times each program as `zx2rs build` makes it in each style, interpreted, on the emulated ROM, and in plain Rust.
 //!
 //! `cargo bench -p zx2rs-tests --bench speed [NAME...]`
 //!
@@ -27,7 +27,7 @@ const ROUNDS_IN_A_TURN: usize = 5;
 /// Long enough to dwarf the start of a process.
 const ROUND_SECONDS: f64 = 0.04;
 
-const WAYS: [&str; 5] = ["zx2rs", "Baseline", "Plain Rust", "Interpreted", "Emulated ROM"];
+const WAYS: [&str; 6] = ["zx2rs", "Baseline", "Port", "Plain Rust", "Interpreted", "Emulated ROM"];
 
 /// The seconds that one repetition takes in each of the `WAYS` that there is for it.
 type Times = [Option<f64>; WAYS.len()];
@@ -75,14 +75,17 @@ fn measure(zx2rs: &Path, roms: &[Rom], name: &str) -> Times {
         fs::write(&script, format!("input {repetitions}\n")).expect("a writable scratch folder");
         succeed(command.arg("--headless").arg("--script").arg(script));
     };
-    let built = |zx2rs: &Path, file_name: &str| {
+    let built = |zx2rs: &Path, file_name: &str, options: &[&str]| {
         let executable = scratch.path().join(file_name).with_extension(env::consts::EXE_EXTENSION);
-        succeed(Command::new(zx2rs).arg("build").arg(&path).arg("-o").arg(&executable));
+        succeed(
+            Command::new(zx2rs).arg("build").args(options).arg(&path).arg("-o").arg(&executable),
+        );
         Timer::new(move |repetitions| play(&mut Command::new(&executable), repetitions))
     };
     let mut timers = [
-        Some(built(zx2rs, "ours")),
-        env::var_os("ZX2RS_BASELINE").map(|baseline| built(baseline.as_ref(), "baseline")),
+        Some(built(zx2rs, "ours", &[])),
+        env::var_os("ZX2RS_BASELINE").map(|baseline| built(baseline.as_ref(), "baseline", &[])),
+        Some(built(zx2rs, "port", &["--style=port"])),
         plain::port(name)
             .map(|port| Timer::new(move |repetitions| (0..repetitions).for_each(|_| port()))),
         Some(Timer::new(|repetitions| {
@@ -96,8 +99,9 @@ fn measure(zx2rs: &Path, roms: &[Rom], name: &str) -> Times {
     let once = listing.replace("INPUT r", "LET r=1").replace("INPUT R", "LET R=1");
     let rom = roms.iter().find(|rom| rom.machine == machine);
     let rom = rom.map(|rom| best_of(3, || assert!(rom.run(&once, 2000.0).is_some())));
-    let [ours, baseline, plain, interpreted] = timers.map(|timer| Some(timer?.per_repetition()));
-    [ours, baseline, plain, interpreted, rom]
+    let [ours, baseline, port, plain, interpreted] =
+        timers.map(|timer| Some(timer?.per_repetition()));
+    [ours, baseline, port, plain, interpreted, rom]
 }
 
 /// Times work that repeats, leaving out what it takes to start.

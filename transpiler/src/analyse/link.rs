@@ -38,6 +38,7 @@ impl Graph {
             solver: Solver::new(program),
             skips: program.skip_targets(),
             rooted: Vec::new(),
+            only_end: None,
         };
         for (id, command) in program.commands() {
             builder.graph.nodes[id].action = builder.action(id, command);
@@ -73,6 +74,8 @@ struct Builder<'a> {
     skips: BTreeMap<StatementId, StatementId>,
     /// The long lists of lines that are all roots already.
     rooted: Vec<Rc<BTreeSet<u16>>>,
+    /// A port's report names no line, so it has one end.
+    only_end: Option<NodeId>,
 }
 
 impl Builder<'_> {
@@ -241,6 +244,8 @@ impl Builder<'_> {
     fn statement_or_end(&mut self, from: StatementId, to: StatementId) -> NodeId {
         if to < self.program.statements.len() {
             to
+        } else if self.graph.layout == Layout::Port {
+            *self.only_end.get_or_insert_with(|| self.graph.add(to - 1, Action::Exit(Exit::End)))
         } else {
             self.graph.add(from, Action::Exit(Exit::End))
         }

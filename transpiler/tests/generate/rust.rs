@@ -14,17 +14,6 @@ fn side_by_side(listing: &str) -> String {
     format!("{}\n\n----\n\n{}", listing.join("\n"), rust[start..end].trim_end())
 }
 
-macro_rules! snapshots {
-    ($($name:ident: $listing:literal,)*) => {$(
-        #[test]
-        fn $name() {
-            insta::with_settings!({ omit_expression => true }, {
-                insta::assert_snapshot!(side_by_side($listing));
-            });
-        }
-    )*};
-}
-
 snapshots! {
     arithmetic: r#"10 LET a=1+2*3-(4-5)/6: LET b=-a^2: LET c=.5+1e3
         20 LET d=(a>b AND c<>0) OR NOT a: LET e=SIN a+INT (RND*6)

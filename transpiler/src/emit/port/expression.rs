@@ -20,7 +20,7 @@ impl Writer<'_> {
             .and_then(|routine| routine.locals.get(&slot))
             .map(|local| local.namesakes)
         {
-            Some(namesakes @ 1..) => format!("{name}_{}", namesakes + 1),
+            Some(namesakes @ 1..) => format!("{}_{}", name.trim_end_matches('_'), namesakes + 1),
             _ if self.context.taken.contains(&name) => name + "_",
             _ => name,
         })

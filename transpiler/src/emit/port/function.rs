@@ -11,7 +11,7 @@ use crate::emit::streams::{in_braces, joined};
 use crate::emit::{literal, names};
 use crate::form::Step;
 use crate::form::port::{Declaration, Kind, Pace};
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::quote;
 
 impl<'a> Context<'a> {
@@ -19,7 +19,8 @@ impl<'a> Context<'a> {
         let routine = &self.port.routines[&function.head];
         let writer = self.writer(Some(routine));
         let code = body::write(self.program, &self.port.plan, &writer, &function.body);
-        let body = in_braces(joined([routine.pace.map(wait).unwrap_or_default(), code]));
+        let body =
+            in_braces(joined([routine.pace.map(wait).unwrap_or_default(), without_last_let(code)]));
         let parameters = routine.parameters.iter().map(|&slot| {
             let (binding, kind) =
                 (writer.binding(slot), word(&parameter_type(&self.port.slots[slot])));
@@ -247,6 +248,26 @@ impl Leaves for Writer<'_> {
             joined([call, quote!(;), self.give_back(place)])
         }
     }
+}
+
+/// `let x = value; x` becomes `value`.
+fn without_last_let(code: TokenStream) -> TokenStream {
+    let mut tokens = Vec::from_iter(code);
+    let is =
+        |token: &TokenTree, sign| matches!(token, TokenTree::Punct(own) if own.as_char() == sign);
+    if let [before @ .., end, TokenTree::Ident(result)] = &tokens[..]
+        && is(end, ';')
+        && let Some(start) = before
+            .iter()
+            .rposition(|token| matches!(token, TokenTree::Ident(word) if word == "let"))
+        && let [_, TokenTree::Ident(name), sign, value @ ..] = &before[start..]
+        && name == result
+        && is(sign, '=')
+        && !value.iter().any(|token| is(token, ';'))
+    {
+        tokens = [&before[..start], value].concat();
+    }
+    TokenStream::from_iter(tokens)
 }
 
 fn wait(pace: Pace) -> TokenStream {

@@ -137,10 +137,12 @@ impl Finder<'_> {
             Op::Ask(Question::Val) if self.may_name_variables(operand(0)) => {
                 "VAL cannot see a port's variables or functions"
             }
-            Op::Ask(Question::Peek) if self.is_own_memory(operand(0)) => {
+            Op::Ask(Question::Peek | Question::PlainPeek) if self.is_own_memory(operand(0)) => {
                 "PEEK finds no program and no variables in a port's memory"
             }
-            Op::Link("poke") if self.is_own_memory(operand(1)) => {
+            Op::Link("poke" | "poke_plain")
+                if self.is_own_memory(operand(part.operands.len() - 2)) =>
+            {
                 "POKE cannot change a port's lines, variables or place"
             }
             Op::Call(_) if part.operands.iter().skip(1).any(calls) => {

@@ -11,8 +11,9 @@ use zx2rs_language::program::constants::constant_word;
 use zx2rs_language::program::{Prices, Program};
 use zx2rs_language::syntax::Command;
 
-/// How often an IF is taken to hold, and a NEXT to go round again.
+/// How often an IF is taken to hold, one that only skips ahead, and a NEXT or an IF to go round again.
 const THEN_CHANCE: f64 = 0.2;
+const SKIP_CHANCE: f64 = 0.5;
 const TURN_CHANCE: f64 = 0.9;
 
 #[derive(Clone, Copy)]
@@ -193,11 +194,7 @@ impl Timer<'_> {
                     Ways::default()
                 }
                 Item::If { node, is_negated, then, otherwise } => {
-                    let is_if = matches!(
-                        self.port.plan.graph.nodes[*node].action,
-                        Action::Branch { test: Test::If, .. }
-                    );
-                    let holds = if is_if { THEN_CHANCE } else { TURN_CHANCE };
+                    let holds = self.chance(*node);
                     let chance = if *is_negated { 1.0 - holds } else { holds };
                     self.follow(then, ways.share(chance), jumps)
                         + self.follow(otherwise, ways.share(1.0 - chance), jumps)
@@ -225,6 +222,20 @@ impl Timer<'_> {
             };
         }
         ways
+    }
+
+    fn chance(&self, test: NodeId) -> f64 {
+        let graph = &self.port.plan.graph;
+        let Action::Branch { test: Test::If, yes, .. } = graph.nodes[test].action else {
+            return TURN_CHANCE;
+        };
+        match (self.command(yes), &graph.nodes[yes].action) {
+            (Command::GoTo(_), &Action::Run { next }) if graph.order(next) <= graph.order(test) => {
+                TURN_CHANCE
+            }
+            (Command::GoTo(_), _) => SKIP_CHANCE,
+            _ => THEN_CHANCE,
+        }
     }
 
     /// A state waits for itself, and a call within a call of the same function counts for nothing.

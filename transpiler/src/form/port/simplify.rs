@@ -1,6 +1,6 @@
 //! Takes out what nobody observes, and makes arrays and strings of a fixed length plain to see.
 
-use super::Port;
+use super::{Port, truth};
 use crate::analyse::graph::Action;
 use crate::form::{Expr, Manner, Op, Question, Selector, Step};
 use std::collections::{BTreeMap, BTreeSet};
@@ -70,6 +70,7 @@ pub(super) fn tables(program: &Program, port: &Port) -> Tables {
 pub(super) fn run(program: &Program, port: &mut Port, tables: &Tables) {
     let fixed = fixed_strings(program, port);
     port.form.rewrite(|part| part.operands.retain(|operand| operand.op != Op::Variables));
+    port.form.rewrite(drop_neutral_operand);
     for id in 0..program.statements.len() {
         let (steps, action) =
             (mem::take(&mut port.form.statements[id]), &port.plan.graph.nodes[id].action);
@@ -77,6 +78,7 @@ pub(super) fn run(program: &Program, port: &mut Port, tables: &Tables) {
         for step in steps {
             match step {
                 Step::Jump(_) if matches!(action, Action::Run { .. }) => {}
+                Step::Assign { place, value, .. } if place.is_pure() && place.is_like(&value) => {}
                 Step::Dim { array, sizes } => kept.push(dimension(array, sizes, tables)),
                 Step::Assign { place, value, manner }
                     if place
@@ -119,6 +121,21 @@ pub(super) fn run(program: &Program, port: &mut Port, tables: &Tables) {
         if place.variable().is_some_and(|name| tables.contains_key(name)) {
             *value = value.with(Op::Dimensioned, vec![whole_number(value, 0); 2]);
         }
+    }
+}
+
+/// Adding 0 or multiplying by 1 matters only to the machine's own form of a number.
+fn drop_neutral_operand(expression: &mut Expr) {
+    let (neutral, sides): (_, &[usize]) = match expression.op {
+        Op::Binary(Binary::Add) => (false, &[0, 1]),
+        Op::Binary(Binary::Subtract) => (false, &[1]),
+        Op::Binary(Binary::Multiply) => (true, &[0, 1]),
+        _ => return,
+    };
+    if let Some(side) =
+        sides.iter().find(|&&side| truth(&expression.operands[side]) == Some(neutral))
+    {
+        *expression = expression.operands.swap_remove(1 - side);
     }
 }
 

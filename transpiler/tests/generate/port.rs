@@ -1,0 +1,49 @@
+//! Snapshots of BASIC beside its port, and of what the port warns of.
+
+use zx2rs_transpiler::{Options, Style, transpile};
+
+fn side_by_side(listing: &str) -> String {
+    let port =
+        transpile("test.bas", listing.as_bytes(), &Options::new().style(Style::Port)).unwrap();
+    let warnings: String =
+        port.warnings().iter().map(|found| format!("{}\n", found.message())).collect();
+    let rust = port.rust();
+    let start = ["#[derive(Default)]", "fn play"].iter().find_map(|mark| rust.find(mark)).unwrap();
+    let listing: Vec<_> = listing.lines().map(str::trim_start).collect();
+    format!("{}\n\n----\n\n{warnings}{}", listing.join("\n"), rust[start..].trim_end())
+}
+
+snapshots! {
+    types: r#"10 INPUT x: LET n=INT (RND*6): LET big=n>3: LET a$="n="+STR$ n
+        20 DIM t(3): DIM n$(2,5): LET t(2)=x/2+0: LET n$(1)=a$: LET x=x
+        30 IF big THEN PRINT n$(1,2 TO 3);t(2)"#,
+
+    parameters_and_results: r#"10 FOR i=1 TO 3: GO SUB 100: PRINT s: NEXT i: STOP
+        100 REM square
+        110 LET s=i*i: RETURN"#,
+
+    data: r#"10 READ n,a$: RESTORE 30: READ m: PRINT n;a$;m
+        20 DATA 1,"one"
+        30 DATA n+1"#,
+
+    pace: r#"10 FOR i=1 TO 500: NEXT i
+        20 PRINT AT 0,0;RND: IF INKEY$="" THEN GO TO 20"#,
+
+    jumps_with_no_structure: r#"10 IF RND>.5 THEN GO TO 30
+        20 PRINT "a": IF RND>.9 THEN STOP
+        30 PRINT "b": GO TO 20"#,
+
+    losses: r#"10 ON ERR GO TO 40
+        20 INPUT a$: PRINT VAL a$;PEEK 23627: LIST: CONTINUE
+        30 PRINT "never"
+        40 STOP"#,
+}
+
+#[test]
+fn the_basic_can_stay_as_comments() {
+    let options = Options::new().style(Style::Port);
+    let has_line = |options: &Options| {
+        transpile("a.bas", b"10 CLS", options).unwrap().rust().contains("// 10 CLS")
+    };
+    assert!(has_line(&options.clone().keep_basic(true)) && !has_line(&options));
+}
