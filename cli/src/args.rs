@@ -2,10 +2,10 @@
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
 use std::path::PathBuf;
-use zx2rs_transpiler::{Machine, Notation, Style};
+use zx2rs_transpiler::{Machine, Notation, Options, Style};
 
 /// Turns Sinclair BASIC into Rust. With no command, writes PROGRAM as one Rust file.
 #[derive(Parser)]
@@ -54,10 +54,27 @@ pub enum Command {
         #[arg(long)]
         force: bool,
     },
-    /// Show errors and warnings only
+    /// Show errors and likely mistakes
     Check {
         #[arg(required = true, value_name = "PROGRAM", help = PROGRAM)]
         programs: Vec<PathBuf>,
+        /// How to write the findings
+        #[arg(long, value_name = "FORMAT", default_value = "text")]
+        message_format: MessageFormat,
+    },
+    /// Number a listing's lines from 10 in tens
+    Renumber {
+        #[arg(help = PROGRAM)]
+        program: PathBuf,
+        /// Write the listing here instead of to standard output
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp {
+        /// Some editors pass this
+        #[arg(long, hide = true)]
+        stdio: bool,
     },
     /// Turn a listing into a tape, or a tape into a listing
     Convert {
@@ -67,6 +84,14 @@ pub enum Command {
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
     },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum MessageFormat {
+    /// For people, on standard error
+    Text,
+    /// One object a line, on standard output
+    Json,
 }
 
 #[derive(Args)]
@@ -79,6 +104,9 @@ pub struct Run {
     /// Interpret it: starts at once, and needs no Cargo
     #[arg(long, conflicts_with_all = ["release", "style"])]
     pub interpret: bool,
+    /// Start again whenever the file is saved
+    #[arg(long)]
+    pub watch: bool,
     /// The options that belong to the compiled program.
     #[arg(skip)]
     pub passed_on: Vec<OsString>,
@@ -121,6 +149,18 @@ pub struct Reading {
     /// In a port, keep each line of BASIC as a comment
     #[arg(long, global = true, help_heading = "Writing the Rust")]
     pub keep_basic: bool,
+}
+
+impl Reading {
+    /// All but the tape, which has to be read.
+    pub fn options(&self) -> Options {
+        let options = Options::new()
+            .style(self.style.unwrap_or_default())
+            .keep_basic(self.keep_basic)
+            .runtime_supplies(zx2rs_runtime::supplies);
+        let options = self.machine.into_iter().fold(options, Options::machine);
+        self.notation.into_iter().fold(options, Options::notation)
+    }
 }
 
 /// Reads the command line, or exits with help or a complaint.

@@ -28,14 +28,7 @@ impl Input {
     pub fn read(program: &Path, reading: &Reading) -> Result<Self> {
         let program = InputFile::read(program)?;
         let tape = reading.tape.as_deref().map(InputFile::read).transpose()?;
-        let mut options =
-            Options::new().style(reading.style.unwrap_or_default()).keep_basic(reading.keep_basic);
-        if let Some(machine) = reading.machine {
-            options = options.machine(machine);
-        }
-        if let Some(notation) = reading.notation {
-            options = options.notation(notation);
-        }
+        let mut options = reading.options();
         if let Some(tape) = &tape {
             options = options.tape(&tape.name, tape.bytes.clone());
         }

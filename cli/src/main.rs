@@ -8,6 +8,7 @@ mod commands;
 mod compile;
 mod console;
 mod input;
+mod lsp;
 mod output;
 mod tree;
 mod web;

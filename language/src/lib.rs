@@ -24,5 +24,5 @@ mod printable;
 
 pub use halt::{Halt, Report};
 pub use keyword::Keyword;
-pub use machine::{Machine, UnknownMachine};
+pub use machine::{Machine, RomUse, UnknownMachine};
 pub use printable::printable;

@@ -18,6 +18,13 @@ pub enum Machine {
     Zx81,
 }
 
+/// What a program asks of the ROM, at an address.
+#[derive(Clone, Copy, Debug)]
+pub enum RomUse {
+    Call(u16),
+    Read(u16),
+}
+
 thread_local! {
     static CURRENT: Cell<Machine> = const { Cell::new(Machine::Spectrum48) };
 }

@@ -34,6 +34,8 @@ pub use keywords::{Call, Pen, Print, Printable};
 pub use launch::{Array, Basic, Ending, Headless, Outcome};
 #[cfg(not(target_family = "wasm"))]
 pub use launch::{Frame, Frames, Interface, matches_or_exit, run_options};
+#[doc(hidden)]
+pub use machine_code::supplies;
 pub use program::Program;
 pub use tape::File;
 pub use v0_1::{Code, Stretch};

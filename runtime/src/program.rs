@@ -161,6 +161,29 @@ impl Program {
         self.machine
     }
 
+    /// The program as it must run for the user to watch it.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn watched(self, watch: &crate::host::Watch) -> Result<Self, String> {
+        if *watch == crate::host::Watch::default() {
+            return Ok(self);
+        }
+        let is_missing = |&&number: &&u16| {
+            self.programs().flat_map(Self::lines).all(|line| line.number != number)
+        };
+        match (self.body, watch.breaks.iter().find(is_missing)) {
+            (Body::Port(_), _) => {
+                Err("a port has no lines for --trace or --break; use the exact style".to_owned())
+            }
+            (_, Some(line)) if self.tape.is_empty() => {
+                Err(format!("there is no line {line} to break at"))
+            }
+            _ => Ok(Self {
+                machine_code: self.programs().find_map(|program| program.machine_code),
+                ..self.interpreted()
+            }),
+        }
+    }
+
     pub(crate) fn execute(&self, host: Box<dyn Host>, rom: Option<&[u8]>) -> Finished {
         self.machine.scope(|| {
             let mut inherited = self.switch_on(host, rom);

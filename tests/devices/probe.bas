@@ -21,3 +21,5 @@
  610 DIM a(1): INPUT a(1): SAVE "hi score" DATA a(): STOP
  700 REM loading
  710 LOAD "hi score" DATA a(): CLS : PRINT a(1): STOP
+ 800 REM a mistake to mend
+ 810 FOR i=1 TO 2: PRINT i*rate: NEXT i: PRINT "done": STOP

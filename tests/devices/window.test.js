@@ -84,6 +84,21 @@ test("Esc is BREAK and C continues", async test => {
   await window.shows(["input 300", "key x"]);
 });
 
+test("typed commands lead from report 2 to the proper end", async test => {
+  const window = await probe(test, 800);
+  const script = ["input 800"];
+  await until("the explanation", () => window.process.errors.includes("`rate` has not been given a value"));
+  for (const [opening, command] of [["\n", "PRINT i"], ["", "let rate=5"], ["", "continue"]]) {
+    window.type(`${opening}${command}\n`);
+    script.push(`command ${command}`);
+    await window.shows(script);
+  }
+  assert.match(headless("probe", script).text, /^1\n5\n10\ndone\n/);
+  window.xdotool("key", "Escape");
+  assert.equal(await window.process.status(), 0);
+  assert.match(window.summary().report, /^9 STOP/);
+});
+
 test("IN sees two held keys, and STICK an arrow", async test => {
   const window = await probe(test, 500);
   await window.shows(["input 500"]);

@@ -1,6 +1,7 @@
 //! Errors and warnings, as data.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use crate::code::Code;
+use annotate_snippets::{AnnotationKind, Group, Renderer, Snippet};
 use std::fmt;
 use std::ops::Range;
 use zx2rs_language::printable;
@@ -12,6 +13,28 @@ pub enum Severity {
     Warning,
     /// The program is refused.
     Error,
+}
+
+/// How much a diagnostic matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Level {
+    /// It is often harmless.
+    Note,
+    /// The program compiles, but may not do what its author meant.
+    Warning,
+    /// The program is refused.
+    Error,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
 }
 
 /// A place in the listing's text. Both count from 1, and columns count characters.
@@ -27,18 +50,35 @@ pub struct Location {
 /// Something to tell the user about a program.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
-    pub(crate) severity: Severity,
+    pub(crate) level: Level,
+    pub(crate) code: Code,
+    pub(crate) basic_line: Option<u16>,
     pub(crate) message: String,
     /// Bytes of the source text.
     pub(crate) span: Option<Range<usize>>,
     pub(crate) help: Option<String>,
-    location: Option<Location>,
+    extent: Option<[Location; 2]>,
 }
 
 impl Diagnostic {
     /// Whether this stops the program from compiling.
     pub fn severity(&self) -> Severity {
-        self.severity
+        if self.level == Level::Error { Severity::Error } else { Severity::Warning }
+    }
+
+    /// Like [`severity`](Self::severity), but it tells a note from a warning.
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    /// The name of its kind, such as `never-set`.
+    pub fn code(&self) -> &'static str {
+        self.code.name()
+    }
+
+    /// The number of the BASIC line that it is in.
+    pub fn basic_line(&self) -> Option<u16> {
+        self.basic_line
     }
 
     /// What is wrong.
@@ -53,21 +93,32 @@ impl Diagnostic {
 
     /// Where it is, unless it concerns the whole file.
     pub fn location(&self) -> Option<Location> {
-        self.location
+        self.extent.map(|[start, _]| start)
+    }
+
+    /// Just past where it is.
+    pub fn end(&self) -> Option<Location> {
+        self.extent.map(|[_, end]| end)
     }
 
     pub(crate) fn error(message: impl Into<String>) -> Self {
         Self {
-            severity: Severity::Error,
+            level: Level::Error,
+            code: Code::Reading,
+            basic_line: None,
             message: message.into(),
             span: None,
             help: None,
-            location: None,
+            extent: None,
         }
     }
 
     pub(crate) fn warning(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(message) }
+        Self { level: Level::Warning, ..Self::error(message) }
+    }
+
+    pub(crate) fn coded(self, code: Code) -> Self {
+        Self { code, ..self }
     }
 
     pub(crate) fn at(self, span: Range<usize>) -> Self {
@@ -96,6 +147,36 @@ pub struct Diagnostics {
     items: Vec<Diagnostic>,
 }
 
+/// Finds the places of spans that come in the order of their starts, in one pass over the text.
+#[derive(Clone)]
+pub(crate) struct Locator<'a> {
+    text: &'a str,
+    passed: usize,
+    location: Location,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, passed: 0, location: Location { line: 1, column: 1 } }
+    }
+
+    pub fn extent(&mut self, span: Range<usize>) -> [Location; 2] {
+        [self.advance(span.start), self.clone().advance(span.end)]
+    }
+
+    fn advance(&mut self, offset: usize) -> Location {
+        let offset = self.text.floor_char_boundary(offset).max(self.passed);
+        for character in self.text[self.passed..offset].chars() {
+            self.location = match character {
+                '\n' => Location { line: self.location.line + 1, column: 1 },
+                _ => Location { column: self.location.column + 1, ..self.location },
+            };
+        }
+        self.passed = offset;
+        self.location
+    }
+}
+
 /// A file of the wrong kind can have an error on every line.
 const MOST_RENDERED: usize = 500;
 
@@ -103,35 +184,34 @@ impl Diagnostics {
     /// `text` is what the spans of `items` point into.
     pub(crate) fn new(file_name: &str, text: String, mut items: Vec<Diagnostic>) -> Self {
         items.sort_by_key(|item| item.span.as_ref().map(|span| span.start));
-        let (mut passed, mut location) = (0, Location { line: 1, column: 1 });
+        let mut locator = Locator::new(&text);
         for item in &mut items {
             let Some(span) = &mut item.span else { continue };
             *span = text.floor_char_boundary(span.start)
                 ..text.ceil_char_boundary(span.end.max(span.start));
-            for character in text[passed..span.start].chars() {
-                location = match character {
-                    '\n' => Location { line: location.line + 1, column: 1 },
-                    _ => Location { column: location.column + 1, ..location },
-                };
-            }
-            (passed, item.location) = (span.start, Some(location));
+            item.extent = Some(locator.extent(span.clone()));
         }
         Self { file_name: file_name.to_owned(), text, items }
     }
 
     /// Each error and warning.
     pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.with_notes().filter(|item| item.level > Level::Note)
+    }
+
+    /// Each error, warning and note.
+    pub fn with_notes(&self) -> impl Iterator<Item = &Diagnostic> {
         self.items.iter()
     }
 
-    /// Whether there is nothing to say.
+    /// Whether there is no error and no warning.
     pub fn is_empty(&self) -> bool {
-        self.items.is_empty()
+        self.iter().next().is_none()
     }
 
     /// Whether the program is refused.
     pub fn has_errors(&self) -> bool {
-        self.items.iter().any(|item| item.severity == Severity::Error)
+        self.items.iter().any(|item| item.level == Level::Error)
     }
 
     /// Each diagnostic with its file, its line and a caret, and a blank line between them.
@@ -150,12 +230,15 @@ impl Diagnostics {
     }
 
     fn group<'a>(&'a self, item: &'a Diagnostic) -> Group<'a> {
-        let level = match item.severity {
-            Severity::Warning => Level::WARNING,
-            Severity::Error => Level::ERROR,
+        use annotate_snippets::Level as Heading;
+        let level = match item.level {
+            Level::Note => Heading::NOTE,
+            Level::Warning => Heading::WARNING,
+            Level::Error => Heading::ERROR,
         };
-        let (file_name, message) = (printable(&self.file_name), printable(&item.message));
-        let group = match (&item.span, item.location) {
+        let code = if item.code.is_lint() { format!(" [{}]", item.code()) } else { String::new() };
+        let (file_name, message) = (printable(&self.file_name), printable(&item.message) + &code);
+        let group = match (&item.span, item.location()) {
             (Some(span), Some(location)) => {
                 let start = self.text[..span.start].rfind('\n').map_or(0, |newline| newline + 1);
                 let line = self.text[start..].lines().next().unwrap_or_default();
@@ -168,7 +251,7 @@ impl Diagnostics {
             }
             _ => Group::with_title(level.primary_title(format!("{file_name}: {message}"))),
         };
-        group.elements(item.help.iter().map(|help| Level::HELP.message(printable(help))))
+        group.elements(item.help.iter().map(|help| Heading::HELP.message(printable(help))))
     }
 }
 

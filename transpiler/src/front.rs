@@ -2,85 +2,146 @@
 
 use crate::Transpiled;
 use crate::bundle::Bundle;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::code::Code;
+use crate::diagnostic::{Diagnostic, Diagnostics, Level};
 use crate::form::port::Port;
-use crate::lints::lints;
+use crate::lints::{Lint, lints};
 use crate::options::{Options, Style};
-use crate::read::{self, Form, Listed};
+use crate::read::{self, Form, Listed, Reading};
 use crate::syntax_help::habit_help;
-use std::ops::Range;
+use std::collections::BTreeMap;
 use zx2rs_language::Machine;
 use zx2rs_language::program::{Line, Program};
 
 /// A report has one byte for the statement, and the last value has a meaning of its own.
 const MOST_STATEMENTS: usize = 254;
 
-/// Whether to look for what is valid but unlikely to be meant.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Scrutiny {
-    Errors,
-    Lints,
+/// A file that could be read, whether or not its lines are all valid.
+pub(crate) struct Parsed<'a> {
+    file_name: &'a str,
+    pub reading: Reading,
+    /// One for each of the reading's, so never empty.
+    pub programs: Vec<Program>,
+    pub found: Vec<Diagnostic>,
 }
 
-/// Gives the programs with their warnings, or the errors.
-pub(crate) fn load(
-    file_name: &str,
+pub(crate) fn parse<'a>(
+    file_name: &'a str,
     bytes: &[u8],
     options: &Options,
-    scrutiny: Scrutiny,
-) -> Result<Transpiled, Diagnostics> {
-    let reading = read::read(file_name, bytes, options.machine, options.notation)
+) -> Result<Parsed<'a>, Diagnostics> {
+    let mut reading = read::read(file_name, bytes, options.machine, options.notation)
         .map_err(|rejection| Diagnostics::new(file_name, rejection.text, rejection.diagnostics))?;
-    let mut blocks = reading.blocks;
     for (name, tape) in &options.tapes {
-        blocks.extend(
+        reading.blocks.extend(
             read::read_blocks(name, tape)
                 .map_err(|error| Diagnostics::new(name, String::new(), vec![error]))?,
         );
     }
-    let mut found = reading.warnings;
-    let mut programs = reading.programs.iter().map(|listed| {
-        let program = Program::parse(listed.name.clone(), listed.image.clone());
-        let lines = program.lines.iter().enumerate();
-        found.extend(lines.filter_map(|(index, line)| problem(listed, index, line, reading.form)));
-        (listed, program)
-    });
-    let (first, _others) = (programs.next(), programs.count());
-    let Some((listed, program)) = first else {
-        return Err(Diagnostics::new(
-            file_name,
-            reading.text,
-            vec![Diagnostic::error("there is no program in this file")],
-        ));
-    };
-    found.extend(size_warning(&program));
-    let is_refused = found.iter().any(|diagnostic| diagnostic.severity == crate::Severity::Error);
-    if is_refused {
-        return Err(Diagnostics::new(file_name, reading.text, found));
+    let programs = Vec::from_iter(
+        reading
+            .programs
+            .iter()
+            .map(|listed| Program::parse(listed.name.clone(), listed.image.clone())),
+    );
+    let mut found = std::mem::take(&mut reading.warnings);
+    for (listed, program) in reading.programs.iter().zip(&programs) {
+        found.extend(program.lines.iter().enumerate().filter_map(|(index, line)| {
+            Some(problem(listed, index, line, reading.form)?.coded(Code::Syntax))
+        }));
     }
-    let machine = program.machine();
-    let mut port = (options.style == Style::Port).then(|| machine.scope(|| Port::of(&program)));
-    let mut lints =
-        if scrutiny == Scrutiny::Lints { machine.scope(|| lints(&program)) } else { Vec::new() };
-    lints.extend(port.iter_mut().flat_map(|port| port.losses.drain(..)));
-    found.extend(lints.into_iter().map(|lint| {
-        let placed = &program.statements[lint.statement];
-        let warning =
-            Diagnostic::warning(format!("line {}: {}", placed.position.line, lint.message));
-        let warning = warning.at(source(listed, placed.line_index, placed.statement.span.clone()));
-        lint.help.into_iter().fold(warning, Diagnostic::with_help)
-    }));
-    let mut bundle = Bundle::gather(program, &blocks);
-    bundle.units[0].is_open |= options.compiles_every_line;
-    let warnings = Diagnostics::new(file_name, reading.text, found);
-    Ok(Transpiled { bundle, port, keeps_basic: options.keeps_basic, warnings })
+    found.extend(
+        programs
+            .first()
+            .map_or(Some(Diagnostic::error("there is no program in this file")), size_warning),
+    );
+    let parsed = Parsed { file_name, reading, programs, found };
+    if parsed.programs.is_empty() { Err(parsed.into_diagnostics()) } else { Ok(parsed) }
+}
+
+impl Parsed<'_> {
+    /// Gives the errors, if there are any.
+    pub fn accepted(self) -> Result<Self, Diagnostics> {
+        if self.has_errors() { Err(self.into_diagnostics()) } else { Ok(self) }
+    }
+
+    /// Looks for what is valid but unlikely to be meant. A line with an error could hold anything, so that comes first.
+    pub fn scrutinise(&mut self, options: &Options) {
+        if !self.has_errors() {
+            self.add(
+                self.programs[0]
+                    .machine()
+                    .scope(|| lints(&self.programs[0], options.runtime_supplies)),
+            );
+            self.port(options);
+        }
+    }
+
+    pub fn into_transpiled(mut self, options: &Options) -> Transpiled {
+        let port = self.port(options);
+        let mut bundle = Bundle::gather(self.programs.swap_remove(0), &self.reading.blocks);
+        bundle.units[0].is_open |= options.compiles_every_line;
+        Transpiled {
+            bundle,
+            port,
+            keeps_basic: options.keeps_basic,
+            warnings: self.into_diagnostics(),
+        }
+    }
+
+    pub fn into_diagnostics(mut self) -> Diagnostics {
+        let lines = self
+            .reading
+            .programs
+            .iter()
+            .flat_map(|listed| listed.origins.iter().zip(&listed.image.lines));
+        let ends = BTreeMap::from_iter(
+            lines.filter_map(|(origins, line)| Some((*origins.last()?, (origins[0], line.number)))),
+        );
+        for found in &mut self.found {
+            let span = found.span.as_ref();
+            let line = span.and_then(|span| {
+                ends.range(span.start..).next().filter(|(_, (start, _))| *start <= span.end)
+            });
+            found.basic_line = line.map(|(_, &(_, number))| number);
+        }
+        Diagnostics::new(self.file_name, self.reading.text, self.found)
+    }
+
+    fn has_errors(&self) -> bool {
+        self.found.iter().any(|found| found.level == Level::Error)
+    }
+
+    fn port(&mut self, options: &Options) -> Option<Port> {
+        let program = self.programs.first().filter(|_| options.style == Style::Port)?;
+        let mut port = program.machine().scope(|| Port::of(program));
+        self.add(std::mem::take(&mut port.losses));
+        Some(port)
+    }
+
+    fn add(&mut self, lints: Vec<Lint>) {
+        for Lint { code, level, statement, span, message, help } in lints {
+            let placed = &self.programs[0].statements[statement];
+            let span = self.reading.programs[0].source(
+                &self.reading.text,
+                placed.line_index,
+                span.unwrap_or(placed.statement.span.clone()),
+            );
+            let mut found =
+                Diagnostic::warning(format!("line {}: {message}", placed.position.line));
+            found.level = level;
+            self.found.push(found.coded(code).at(span).with_help(help));
+        }
+    }
 }
 
 fn problem(listed: &Listed, index: usize, line: &Line, form: Form) -> Option<Diagnostic> {
     if line.statements.len() > MOST_STATEMENTS && form == Form::Listing {
         let message =
             format!("line {}: more than {MOST_STATEMENTS} statements in one line", line.number);
-        return Some(Diagnostic::error(message).at(source(listed, index, 0..0)));
+        return Some(
+            Diagnostic::error(message).at(listed.origin(index, 0)..listed.origin(index, 0)),
+        );
     }
     let error = line.error.as_ref()?;
     let message = format!("line {}: {}", line.number, error.problem);
@@ -93,7 +154,8 @@ fn problem(listed: &Listed, index: usize, line: &Line, form: Form) -> Option<Dia
             help.into_iter().fold(Diagnostic::error(message), Diagnostic::with_help)
         }
     };
-    Some(diagnostic.at(source(listed, index, error.offset..error.offset)))
+    let place = listed.origin(index, error.offset);
+    Some(diagnostic.at(place..place))
 }
 
 fn size_warning(program: &Program) -> Option<Diagnostic> {
@@ -102,13 +164,7 @@ fn size_warning(program: &Program) -> Option<Diagnostic> {
     let size: usize = program.image.lines.iter().map(|line| 4 + line.bytes.len()).sum();
     (size > room).then(|| {
         Diagnostic::warning(format!("the program takes {size} bytes, and the {} has room for {room}", program.machine()))
+            .coded(Code::TooLarge)
             .with_help("it will run with 256K for its variables, but PEEK will find neither them nor its lines")
     })
-}
-
-/// The text that some bytes of a line came from.
-fn source(listed: &Listed, line_index: usize, bytes: Range<usize>) -> Range<usize> {
-    let origins = listed.origins.get(line_index).map_or(&[][..], Vec::as_slice);
-    let origin = |offset: usize| origins.get(offset).or(origins.last()).copied().unwrap_or(0);
-    origin(bytes.start)..origin(bytes.end)
 }

@@ -13,25 +13,27 @@
 
 mod analyse;
 mod bundle;
+mod code;
 mod convert;
 mod diagnostic;
 mod emit;
 mod form;
 mod front;
+#[doc(hidden)]
+pub mod index;
 mod lints;
 mod options;
 mod read;
 mod syntax_help;
 
-pub use convert::{Converted, convert};
-pub use diagnostic::{Colour, Diagnostic, Diagnostics, Location, Severity};
+pub use convert::{Converted, convert, renumber};
+pub use diagnostic::{Colour, Diagnostic, Diagnostics, Level, Location, Severity};
 pub use options::{Options, Style, UnknownStyle};
 pub use read::{Notation, UnknownNotation};
 pub use zx2rs_language::{Machine, UnknownMachine};
 
 use bundle::Bundle;
 use form::port::Port;
-use front::Scrutiny;
 use zx2rs_language::image::Image;
 use zx2rs_language::program::Program;
 
@@ -42,13 +44,18 @@ pub fn transpile(
     bytes: &[u8],
     options: &Options,
 ) -> Result<Transpiled, Diagnostics> {
-    front::load(file_name, bytes, options, Scrutiny::Errors)
+    Ok(front::parse(file_name, bytes, options)?.accepted()?.into_transpiled(options))
 }
 
-/// The errors and warnings that [`transpile`] would give, and warnings of likely mistakes as well.
+/// The errors and warnings that [`transpile`] would give, and warnings and notes of likely mistakes as well.
 pub fn check(file_name: &str, bytes: &[u8], options: &Options) -> Diagnostics {
-    front::load(file_name, bytes, options, Scrutiny::Lints)
-        .map_or_else(|errors| errors, |transpiled| transpiled.warnings)
+    match front::parse(file_name, bytes, options) {
+        Ok(mut parsed) => {
+            parsed.scrutinise(options);
+            parsed.into_diagnostics()
+        }
+        Err(errors) => errors,
+    }
 }
 
 /// A valid program, from which Rust can be had.

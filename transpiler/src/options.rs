@@ -3,7 +3,7 @@
 use crate::read::Notation;
 use std::fmt;
 use std::str::FromStr;
-use zx2rs_language::Machine;
+use zx2rs_language::{Machine, RomUse};
 
 /// Choices that the file itself makes when they are left out.
 #[derive(Clone, Debug, Default)]
@@ -14,7 +14,11 @@ pub struct Options {
     pub(crate) style: Style,
     pub(crate) keeps_basic: bool,
     pub(crate) compiles_every_line: bool,
+    pub(crate) runtime_supplies: Option<Supplies>,
 }
+
+/// Whether the runtime has a part of the ROM built in.
+pub(crate) type Supplies = fn(Machine, RomUse) -> bool;
 
 /// What the Rust must keep of the program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,6 +84,12 @@ impl Options {
     /// Compiles the lines that nothing leads to as well, for Rust to call. Otherwise they are interpreted.
     pub fn compile_every_line(self) -> Self {
         Self { compiles_every_line: true, ..self }
+    }
+
+    /// Lets `check` warn of the parts of the ROM that the runtime lacks.
+    #[doc(hidden)]
+    pub fn runtime_supplies(self, supplies: Supplies) -> Self {
+        Self { runtime_supplies: Some(supplies), ..self }
     }
 
     /// Adds the blocks of a `.tap` or `.tzx` file to the tape that LOAD reads.

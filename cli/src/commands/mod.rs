@@ -1,24 +1,31 @@
 //! What each command does.
 
 mod build;
+mod check;
 mod new;
 mod run;
+mod watch;
 
 use crate::args::{Command, Reading};
 use crate::input::{Input, InputFile};
 use crate::output::Output;
 use crate::tree::Tree;
-use crate::{REFUSED, carried, console};
+use crate::{carried, console, lsp};
 use anyhow::{Result, bail};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use zx2rs_runtime::disk::Content;
 
 pub fn execute(command: Command, reading: &Reading) -> Result<ExitCode> {
     let read = |program: &Path| Input::read(program, reading);
     match command {
+        Command::Run(options) if options.watch => watch::watch(&options.program, reading)?,
         Command::Run(options) => return run::run(&read(&options.program)?, &options),
-        Command::Check { programs } => return Ok(check(&programs, reading)),
+        Command::Check { programs, message_format } => {
+            return check::check(&programs, reading, message_format);
+        }
+        Command::Renumber { program, output } => renumber(&read(&program)?, output.as_deref())?,
+        Command::Lsp { .. } => lsp::serve(&reading.options())?,
         Command::Transpile { program, output } => transpile(&read(&program)?, output.as_deref())?,
         Command::Build(options) => build::build(&read(&options.program)?, &options)?,
         Command::New { program, dir } => new::new(&read(&program)?, &dir)?,
@@ -33,23 +40,12 @@ fn transpile(input: &Input, output: Option<&Path>) -> Result<()> {
     Ok(output.write(input.transpile()?.rust().as_bytes())?)
 }
 
-/// Goes on past a bad file, so that one call reports everything.
-fn check(programs: &[PathBuf], reading: &Reading) -> ExitCode {
-    let mut refused = false;
-    for program in programs {
-        match Input::read(program, reading) {
-            Ok(Input { program, options, .. }) => {
-                let diagnostics = zx2rs_transpiler::check(&program.name, &program.bytes, &options);
-                console::diagnostics(&diagnostics);
-                refused |= diagnostics.has_errors();
-            }
-            Err(error) => {
-                console::error(&error);
-                refused = true;
-            }
-        }
-    }
-    if refused { ExitCode::from(REFUSED) } else { ExitCode::SUCCESS }
+fn renumber(input: &Input, path: Option<&Path>) -> Result<()> {
+    let output = Output::choose(path, Content::Basic, input)?;
+    let InputFile { name, bytes, .. } = &input.program;
+    let renumbered = zx2rs_transpiler::renumber(name, bytes, &input.options)?;
+    console::diagnostics(renumbered.warnings());
+    Ok(output.write(renumbered.bytes())?)
 }
 
 fn convert(input: &Input, path: &Path) -> Result<()> {

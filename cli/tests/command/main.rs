@@ -2,6 +2,7 @@
 
 mod files;
 mod folder;
+mod mistakes;
 #[cfg(unix)]
 mod outputs;
 mod projects;

@@ -4,14 +4,18 @@
 //! the same prices.
 
 pub mod constants;
+pub mod limits;
 mod position;
 mod prices;
+pub mod references;
 mod runs;
+mod spans;
 pub mod variables;
 
 pub use position::Position;
 pub use prices::Prices;
 pub use runs::runs;
+pub use spans::Named;
 
 use crate::Machine;
 use crate::image::{self, Image};
@@ -141,6 +145,13 @@ impl Program {
     /// The statement that GO TO `number` reaches.
     pub fn landing(&self, number: u16) -> Option<StatementId> {
         self.lines.get(self.line_index_from(number)).map(|line| line.statements.start)
+    }
+
+    /// The statement at a place, in the first line that has its number.
+    pub fn statement_at(&self, Position { line, statement }: Position) -> Option<StatementId> {
+        let line =
+            self.lines[self.line_index_from(line)..].iter().find(|own| own.number == line)?;
+        line.statements.clone().nth(usize::from(statement.checked_sub(1)?))
     }
 
     /// For each FOR, the NEXT that the ROM goes past if the loop has no turns: the first one after it.

@@ -30,6 +30,14 @@ pub fn write_line(machine: Machine, line: &Line) -> String {
     format!("{number} «{}»{end}", numbers(body.unwrap_or(&line.bytes)))
 }
 
+/// Some of a line's bytes for a person to read, without what LIST does not show.
+pub fn readable(machine: Machine, bytes: &[u8]) -> String {
+    let shown = parts(machine, bytes)
+        .into_iter()
+        .filter(|(_, part)| !matches!(part, Part::Stored(_) | Part::Blank(_)));
+    spell(machine, &Vec::from_iter(shown.map(|(offset, _)| bytes[offset]))).trim_end().to_owned()
+}
+
 fn spell(machine: Machine, bytes: &[u8]) -> String {
     let mut text = String::new();
     // Where the latest name or number starts in the text.

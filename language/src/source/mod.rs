@@ -5,7 +5,7 @@
 
 mod listing;
 
-pub use listing::{read_listing, write_line};
+pub use listing::{read_listing, readable, write_line};
 
 use crate::scanner::operand_count;
 use crate::{Keyword, Machine, charset};

@@ -1,4 +1,4 @@
-//! Keywords written out in letters inside a string for VAL, or in a typed answer.
+//! Keywords written out in letters inside a string for VAL, or in a typed answer or command.
 
 use crate::{Keyword, Machine, charset};
 
@@ -37,8 +37,12 @@ fn keyword_at(machine: Machine, rest: &[char], in_name: bool) -> Option<(u8, usi
             && rest.get(spelling.len()).copied().is_some_and(is_letter);
         !runs_on
     };
-    let spelled = Keyword::ALL.iter().filter(|keyword| fits(keyword.spelling(machine)));
-    spelled
-        .filter_map(|keyword| Some((keyword.code(machine)?, keyword.spelling(machine).len())))
+    // People type GOTO and GO TO, whichever the machine lists.
+    let spellings = Keyword::ALL.iter().flat_map(|keyword| {
+        [keyword.name(), keyword.spelling(Machine::Zx81)].map(|spelling| (keyword, spelling))
+    });
+    spellings
+        .filter(|(_, spelling)| fits(spelling))
+        .filter_map(|(keyword, spelling)| Some((keyword.code(machine)?, spelling.len())))
         .max_by_key(|found| found.1)
 }

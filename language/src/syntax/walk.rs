@@ -72,6 +72,18 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// What tells this part of a tree from every other, however alike.
+    pub fn address(self) -> (Type, usize) {
+        match self {
+            Self::Number(number) => (Type::Number, std::ptr::from_ref(number).addr()),
+            Self::Text(text) => (Type::Text, std::ptr::from_ref(text).addr()),
+        }
+    }
+
+    pub fn is(self, other: Node<'_>) -> bool {
+        self.address() == other.address()
+    }
+
     /// The function that this expression calls with FN.
     pub fn callee(self) -> Option<TypedLetter> {
         match self {

@@ -1,7 +1,7 @@
 //! The loop of the state machine.
 
 use super::Compiled;
-use crate::interpreter::interpret;
+use crate::interpreter::{hold_inquest, interpret};
 use crate::variable::{Table, Variables, exchange, is_set};
 use crate::zx::{End, Flow, Launch, Next, Routine, Transfer, Zx};
 use std::ops::ControlFlow;
@@ -36,12 +36,14 @@ pub(crate) fn resident<V: Compiled>() -> Box<dyn Resident> {
 
 impl<V: Compiled> Resident for V {
     fn run(&mut self, zx: &Zx, mut transfer: Transfer) -> Exit {
+        zx.control.takes_commands.set(true);
         loop {
             if let Transfer::Chain(launch) = transfer {
                 return Exit::Chain(launch);
             }
             let flow = take_up(zx, self, transfer);
-            match zx.after_halt(drive(zx, self, flow, 0).err().unwrap_or(Report::Ok.into())) {
+            let halt = drive(zx, self, flow, 0).err().unwrap_or(Report::Ok.into());
+            match after_halt(zx, self, halt) {
                 ControlFlow::Continue(next) => transfer = next,
                 ControlFlow::Break(end) => return Exit::End(end),
             }
@@ -57,7 +59,7 @@ impl<V: Compiled> Resident for V {
             match drive(zx, self, flow, 1) {
                 Ok(()) => return Ok(()),
                 Err(Halt::Report(Report::StatementLost)) if zx.gosubs.depth() == 0 => return Ok(()),
-                Err(halt) => match zx.after_halt(halt) {
+                Err(halt) => match after_halt(zx, self, halt) {
                     ControlFlow::Continue(next) => transfer = next,
                     ControlFlow::Break(end) => return Err(end),
                 },
@@ -72,6 +74,13 @@ impl<V: Compiled> Resident for V {
     fn variables_mut(&mut self) -> &mut dyn Variables {
         self
     }
+}
+
+fn after_halt(zx: &Zx, variables: &dyn Variables, halt: Halt) -> ControlFlow<End, Transfer> {
+    if let Halt::Report(report) = halt {
+        hold_inquest(zx, variables, report);
+    }
+    zx.after_halt(halt)
 }
 
 /// Where a transfer leads.

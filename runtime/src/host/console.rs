@@ -1,6 +1,8 @@
 //! The part of a host that faces the user.
 
-use super::{AfterReport, Cycles, Edit, Key, Keys, Printed, Sound, View, Waited};
+use super::{
+    AfterReport, Cycles, Edit, Explanation, Key, Keys, Offer, Printed, Sound, View, Waited,
+};
 use std::io;
 use zx2rs_language::Halt;
 
@@ -54,10 +56,14 @@ pub trait Console {
     fn after_report(
         &mut self,
         view: &dyn View,
-        _can_continue: bool,
+        _offer: Offer,
         _until: Cycles,
     ) -> Waited<AfterReport> {
         Waited { value: AfterReport::Quit, until: view.now() }
+    }
+
+    fn explain(&mut self, explanation: &Explanation) {
+        explanation.rows.iter().for_each(|row| self.notify(row));
     }
 
     fn notify(&mut self, message: &str);

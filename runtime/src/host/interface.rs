@@ -1,7 +1,7 @@
 //! What the machine asks of a host. Only a host knows wall time.
 
 use std::io;
-use zx2rs_language::{Halt, Machine, Report};
+use zx2rs_language::{Halt, Machine};
 
 /// Machine time, in processor cycles since the run began. See [`Machine::hertz`].
 pub type Cycles = u64;
@@ -9,7 +9,7 @@ pub type Cycles = u64;
 /// Whatever shows the screen, plays the sound and supplies the keys.
 ///
 /// A method that waits fails with [`Halt::Closed`] or [`Halt::EndOfScript`] to end the run, and
-/// with [`Report::Break`] when the user presses BREAK.
+/// with report L when the user presses BREAK.
 pub trait Host {
     /// Shows the screen if a picture is due, and waits until the wall clock reaches `view.now()`.
     /// Returns the machine time at which to call again; `Cycles::MAX` means never.
@@ -66,12 +66,13 @@ pub trait Host {
     fn has_printer(&self) -> bool;
 
     /// Shows the screen with its report, and asks what to do next.
-    fn after_report(
-        &mut self,
-        view: &dyn View,
-        report: Report,
-        can_continue: bool,
-    ) -> Waited<AfterReport>;
+    fn after_report(&mut self, view: &dyn View, offer: Offer) -> Waited<AfterReport>;
+
+    /// Tells the user why the program has stopped.
+    fn explain(&mut self, explanation: &Explanation);
+
+    /// What the user has asked to see of the run.
+    fn watch(&self) -> Watch;
 
     /// Tells the user something that does not belong on the machine's screen.
     fn notify(&mut self, message: &str);
@@ -200,10 +201,51 @@ pub struct PrinterLine {
     pub dots: [[u8; 32]; 8],
 }
 
+/// What the user can do once a program has stopped, besides quit and RUN.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Offer {
+    pub can_continue: bool,
+    pub commands: Commands,
+}
+
+/// How the command line opens.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Commands {
+    /// A port has no lines or variables for a command to work on.
+    #[default]
+    Never,
+    /// A player may still be pressing other keys.
+    ByEnter,
+    /// After an error, by any key that is not a choice.
+    ByOtherKeys,
+    /// After a command, by any key at all.
+    ByAnyKey,
+}
+
 /// The user's choice once a program has stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum AfterReport {
     Quit,
     Run,
     Continue,
+    /// To type a command.
+    Type,
+    /// A whole command, from a script.
+    Command(String),
+}
+
+/// Why a program has stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Explanation {
+    /// A few plain words.
+    pub cause: String,
+    /// The cause, the line with a caret, the values and the open GO SUBs.
+    pub rows: Vec<String>,
+}
+
+/// What `--trace` and `--break` ask for. Only the interpreter heeds them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Watch {
+    pub is_tracing: bool,
+    pub breaks: Vec<u16>,
 }

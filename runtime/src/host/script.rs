@@ -1,4 +1,4 @@
-//! Keys and answers given in advance, as two queues.
+//! Keys, answers and commands given in advance, each in a queue of its own.
 
 use super::Key;
 use std::collections::VecDeque;
@@ -13,6 +13,7 @@ pub struct Script {
     /// Runs of equal reads. No run is empty.
     reads: VecDeque<(Option<Key>, u64)>,
     answers: VecDeque<String>,
+    commands: VecDeque<String>,
 }
 
 impl Script {
@@ -30,6 +31,7 @@ impl Script {
         self.seed = other.seed.or(self.seed);
         self.reads.append(&mut other.reads);
         self.answers.append(&mut other.answers);
+        self.commands.append(&mut other.commands);
     }
 
     /// Takes one read: the key that is down, if any.
@@ -55,14 +57,16 @@ impl Script {
         self.answers.pop_front().ok_or(Halt::EndOfScript)
     }
 
+    pub fn command(&mut self) -> Option<String> {
+        self.commands.pop_front()
+    }
+
     fn add_line(&mut self, line: &str) -> Result<(), Problem> {
         let (command, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
-        if command == "input" {
-            self.push_answer(rest.to_owned());
-            return Ok(());
-        }
         let count = |word: &str| word.parse().map_err(|_| Problem::Count);
         match (command, Vec::from_iter(rest.split_whitespace()).as_slice()) {
+            ("input", _) => self.push_answer(rest.to_owned()),
+            ("command", _) => self.commands.push_back(rest.to_owned()),
             ("seed", [seed]) => self.seed = Some(seed.parse().map_err(|_| Problem::Seed)?),
             ("seed", _) => return Err(Problem::Seed),
             ("idle", [reads]) => self.push_reads(None, count(reads)?),
@@ -130,7 +134,7 @@ enum Problem {
 impl fmt::Display for ScriptError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let expected = match self.problem {
-            Problem::Command => "`input`, `key`, `idle` or `seed`",
+            Problem::Command => "`input`, `key`, `idle`, `command` or `seed`",
             Problem::Seed => "a seed from 0 to 65535",
             Problem::Count => "a whole number of reads",
             Problem::Key => "one character, ENTER, SPACE, DELETE, LEFT, RIGHT, UP or DOWN",
@@ -172,7 +176,7 @@ mod tests {
         let error = |text: &str| text.parse::<Script>().unwrap_err().to_string();
         assert_eq!(
             error("key a\npress b"),
-            r#"line 2: expected `input`, `key`, `idle` or `seed` in "press b""#
+            r#"line 2: expected `input`, `key`, `idle`, `command` or `seed` in "press b""#
         );
         assert_eq!(
             error("seed 65536"),

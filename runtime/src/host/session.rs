@@ -1,11 +1,11 @@
 //! The one implementation of [`Host`]: a console, with what every kind of run has beside it.
 
 use super::{
-    AfterReport, Console, Cycles, Edit, Host, Key, Keys, MemoryStore, Printed, PrinterLine, Script,
-    Sound, Store, View, Waited,
+    AfterReport, Commands, Console, Cycles, Edit, Explanation, Host, Key, Keys, MemoryStore, Offer,
+    Printed, PrinterLine, Script, Sound, Store, View, Waited, Watch,
 };
 use std::io;
-use zx2rs_language::{Halt, Report};
+use zx2rs_language::Halt;
 
 /// Everything that one run is connected to.
 pub struct Session {
@@ -17,6 +17,7 @@ pub struct Session {
     pub seed: Box<dyn FnMut() -> u16>,
     pub store: Box<dyn Store>,
     pub recorders: Vec<Box<dyn Recorder>>,
+    pub watch: Watch,
 }
 
 /// Keeps some part of what a run shows, plays or prints.
@@ -54,6 +55,7 @@ impl Session {
             seed: Box::new(|| 0),
             store: Box::new(MemoryStore::default()),
             recorders: Vec::new(),
+            watch: Watch::default(),
         }
     }
 
@@ -170,22 +172,32 @@ impl Host for Session {
         self.recorders.iter().any(|recorder| recorder.is_printer())
     }
 
-    fn after_report(
-        &mut self,
-        view: &dyn View,
-        _: Report,
-        can_continue: bool,
-    ) -> Waited<AfterReport> {
-        if self.script.is_some() {
-            return Waited { value: AfterReport::Quit, until: view.now() };
+    fn after_report(&mut self, view: &dyn View, offer: Offer) -> Waited<AfterReport> {
+        if let Some(script) = &mut self.script {
+            let value = match script.command() {
+                Some(_) if offer.commands == Commands::Never => {
+                    self.notify("the script's commands are left out, since this run has no lines or variables for them");
+                    AfterReport::Quit
+                }
+                command => command.map_or(AfterReport::Quit, AfterReport::Command),
+            };
+            return Waited { value, until: view.now() };
         }
-        let choice = self.console.after_report(view, can_continue, self.limit);
+        let choice = self.console.after_report(view, offer, self.limit);
         if choice.value == AfterReport::Quit {
             // The time spent looking at the last screen is no part of the run.
             return Waited { until: view.now(), ..choice };
         }
         self.observe(view, choice.until);
         choice
+    }
+
+    fn explain(&mut self, explanation: &Explanation) {
+        self.console.explain(explanation);
+    }
+
+    fn watch(&self) -> Watch {
+        self.watch.clone()
     }
 
     fn notify(&mut self, message: &str) {

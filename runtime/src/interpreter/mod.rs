@@ -1,18 +1,22 @@
-//! Runs what could not be compiled: text given to VAL or INPUT, a line that has changed, and the way
-//! from any statement to the next at which compiled code can take over.
+//! Runs what could not be compiled: text given to VAL or INPUT, a typed command, a line that has
+//! changed, and the way from any statement to the next at which compiled code can take over.
 //!
 //! It only chooses what to call. The operations, the variables and the prices are those of compiled code.
 
 mod answers;
 mod assign;
+mod explanation;
 mod expression;
+mod inquest;
 mod print;
 mod statement;
 mod val;
+mod watch;
 
 pub(crate) use expression::Scope;
+pub(crate) use inquest::hold_inquest;
 
-use crate::listing::Parsed;
+use crate::listing::{COMMAND_LINE, Parsed};
 use crate::machine::dialect::Jumps;
 use crate::variable::Table;
 use crate::zx::{Transfer, Zx};
@@ -46,7 +50,7 @@ pub(crate) fn interpret(
     start: Position,
     is_entry: &dyn Fn(&Table, Position) -> bool,
 ) -> Result<Position, Halt> {
-    let parsed = Rc::clone(zx.listing.borrow().parsed());
+    let parsed = Rc::clone(zx.listing.borrow().holding(start.line));
     let mut interpreter = Interpreter { zx, parsed: &parsed, variables };
     let mut id = interpreter.locate(start)?;
     if id == parsed.program.statements.len() && zx.dialect.jumps == Jumps::ByNumber {
@@ -79,12 +83,15 @@ impl Interpreter<'_> {
     fn step(&mut self, id: StatementId) -> Result<StatementId, Halt> {
         let (zx, program) = (self.zx, &self.parsed.program);
         let position = program.position(id);
+        if !zx.watch.breaks.is_empty() {
+            self.break_at(id)?;
+        }
         zx.begin_statement(position, self.parsed.cycles(id))?;
-        let onward = self.obey(id)?;
+        let onward = if zx.watch.is_tracing { self.obey_and_trace(id) } else { self.obey(id) }?;
         zx.write_back(self.variables);
         // The statement may have renumbered its own line.
         zx.set_position(Position { line: zx.position().line, ..position });
-        if !std::ptr::eq(self.parsed, &**zx.listing.borrow().parsed()) {
+        if !std::ptr::eq(self.parsed, &**zx.listing.borrow().holding(position.line)) {
             return Err(self.resume_in_new_lines(onward));
         }
         match onward {
@@ -113,11 +120,20 @@ impl Interpreter<'_> {
     }
 
     /// One more than a line's last statement stands for the start of the next.
-    fn locate(&self, Position { line, statement }: Position) -> Result<StatementId, Halt> {
-        let index = self.zx.lines().index_of(line).ok_or(Report::StatementLost)?;
+    fn locate(&self, position: Position) -> Result<StatementId, Halt> {
+        let Position { line, statement } = position;
+        let index = match (line == COMMAND_LINE, self.is_command()) {
+            (true, true) => 0,
+            (false, false) => self.zx.lines().index_of(line).ok_or(Report::StatementLost)?,
+            _ => return Err(self.zx.transfer(Transfer::Resume(position))),
+        };
         let statements = &self.parsed.program.lines[index].statements;
         let id = statements.start + usize::from(statement.saturating_sub(1));
         if id <= statements.end { Ok(id) } else { Err(Report::StatementLost.into()) }
+    }
+
+    fn is_command(&self) -> bool {
+        self.parsed.program.lines.first().is_some_and(|line| line.number == COMMAND_LINE)
     }
 
     fn evaluator(&self) -> Evaluator<'_> {

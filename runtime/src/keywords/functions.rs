@@ -12,7 +12,9 @@ impl Zx {
     /// RND.
     #[inline]
     pub fn rnd(&self) -> Number {
-        self.computer.borrow_mut().rnd()
+        let mut computer = self.computer.borrow_mut();
+        self.note_draw(&computer);
+        computer.rnd()
     }
 
     /// INKEY$.

@@ -155,6 +155,9 @@ impl Zx {
 
     /// Where a jump lands: a missing line means the next one, and past the last the program is over.
     pub(crate) fn find(&self, position: Position) -> Result<Position, Halt> {
+        if self.listing.borrow().is_command(position.line) {
+            return Ok(position);
+        }
         if position.line >= FIRST_LOST_LINE && self.dialect.jumps == Jumps::ByNumber {
             self.set_position(Position { line: 0, statement: u8::MAX });
             return Err(Report::StatementLost.into());

@@ -3,6 +3,7 @@
 mod arguments;
 mod call;
 mod call_site;
+mod command_line;
 mod data;
 mod data_address;
 mod drawing;
@@ -21,3 +22,4 @@ pub use drawing::Pen;
 pub use print::{Print, Printable};
 
 pub(crate) use print::Purpose;
+pub(crate) use reports::Waiting;

@@ -1,6 +1,7 @@
 //! What happens when a program stops: STOP, BREAK, CONTINUE and errors.
 
-use crate::host::AfterReport;
+use crate::host::{AfterReport, Commands, Offer};
+use crate::listing::COMMAND_LINE;
 use crate::machine::dialect::Jumps;
 use crate::zx::{End, Flow, Transfer, Zx};
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -11,19 +12,28 @@ use zx2rs_language::{Halt, Report};
 const OLDPPC: u16 = 23_662;
 const ZX81_OLDPPC: u16 = 16_427;
 
+/// Where a program waits at a report.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Waiting {
+    /// Within its functions, so CONTINUE has only to return.
+    InPlace,
+    Outside,
+}
+
 impl Zx {
     /// STOP. The program waits here, and goes on if the user asks it to CONTINUE.
     pub fn stop(&self) -> Result<(), Halt> {
         self.finish(self.wait_in_place(Report::Stop))
     }
 
-    /// CONTINUE, as a statement of the program.
+    /// CONTINUE, as a statement or a command.
     pub fn continue_program<V>(&self) -> Flow<V> {
-        match self.dialect.jumps {
-            Jumps::ByAddress => self.go_to(self.read_word(ZX81_OLDPPC)),
-            Jumps::ByNumber => {
-                self.go_to_statement(self.read_word(OLDPPC), self.read_word(OLDPPC + 2) as u8)
-            }
+        let place = self.continuation();
+        // The ROM cannot go on just after a THEN, which is no help to someone who is mending a program.
+        if self.position().line == COMMAND_LINE || self.dialect.jumps == Jumps::ByAddress {
+            Err(self.transfer(Transfer::Resume(place)))
+        } else {
+            self.go_to_statement(place.line, place.statement)
         }
     }
 
@@ -57,7 +67,7 @@ impl Zx {
         if let Halt::Report(report) = halt {
             halt = match self.trap(report) {
                 Some(handler) => self.transfer(Transfer::Resume(handler)),
-                None => self.report(report, false).err().unwrap_or(Halt::Closed),
+                None => self.report(report, Waiting::Outside).err().unwrap_or(Halt::Closed),
             };
         }
         match (self.control.ending.take(), self.control.pending.take()) {
@@ -68,22 +78,82 @@ impl Zx {
     }
 
     fn wait_in_place(&self, report: Report) -> Result<(), Halt> {
-        if self.is_trapping_errors() { Err(report.into()) } else { self.report(report, true) }
+        if self.is_trapping_errors() {
+            Err(report.into())
+        } else {
+            self.report(report, Waiting::InPlace)
+        }
     }
 
     /// Shows a report and asks the user what to do. `Ok` means CONTINUE.
-    fn report(&self, report: Report, can_continue: bool) -> Result<(), Halt> {
+    pub(crate) fn report(&self, report: Report, waiting: Waiting) -> Result<(), Halt> {
         let Position { line, statement } = self.position();
-        let text = self.computer().show_report(report, line, statement);
-        let choice = self.computer().after_report(report, can_continue);
-        if choice == AfterReport::Quit {
-            self.control.ending.set(Some(End::Report { report, text, line, statement }));
-            return Err(Halt::Closed);
+        let is_command = line == COMMAND_LINE;
+        // Unlike the ROM's, a slip in a command does not lose the program's place.
+        if !is_command {
+            self.note_continuation(report);
         }
-        self.computer().resume_after_report();
-        match choice {
-            AfterReport::Continue if can_continue => Ok(()),
-            _ => self.run::<()>(0).map(drop),
+        let mut offer = Offer {
+            can_continue: self.control.can_continue.get() || waiting == Waiting::InPlace,
+            commands: match report {
+                _ if !self.control.takes_commands.get() => Commands::Never,
+                _ if is_command => Commands::ByAnyKey,
+                Report::Ok | Report::Stop => Commands::ByEnter,
+                _ => Commands::ByOtherKeys,
+            },
+        };
+        loop {
+            let text = self.computer().show_report(report, line, statement);
+            let choice = self.computer().after_report(offer);
+            let command = match choice {
+                AfterReport::Quit => {
+                    let line = if is_command { 0 } else { line };
+                    self.control.ending.set(Some(End::Report { report, text, line, statement }));
+                    return Err(Halt::Closed);
+                }
+                AfterReport::Type => self.type_command()?,
+                AfterReport::Command(text) => self.scripted_command(&text),
+                AfterReport::Run | AfterReport::Continue => {
+                    self.computer().resume_after_report();
+                    return match (choice, waiting) {
+                        (AfterReport::Run, _) => self.run::<()>(0).map(drop),
+                        (_, Waiting::InPlace) if !is_command => Ok(()),
+                        _ => Err(self.transfer(Transfer::Resume(self.continuation()))),
+                    };
+                }
+            };
+            if let Some(bytes) = command {
+                self.computer().resume_after_report();
+                return Err(self.enter_command(bytes));
+            } else if offer.commands == Commands::ByAnyKey {
+                offer.commands = Commands::ByOtherKeys;
+            }
+        }
+    }
+
+    /// CONTINUE tries a statement again, unless that was a STOP.
+    fn note_continuation(&self, report: Report) {
+        self.control.can_continue.set(report != Report::Ok && self.control.takes_commands.get());
+        let here = self.position();
+        match (report, self.dialect.jumps) {
+            (Report::Ok, _) => {}
+            (_, Jumps::ByAddress) => self
+                .write_word(ZX81_OLDPPC, here.line.saturating_add((report == Report::Stop).into())),
+            (_, Jumps::ByNumber) => {
+                let place = if report == Report::Stop { here.following() } else { here };
+                self.write_word(OLDPPC, place.line);
+                self.computer().poke(OLDPPC + 2, place.statement);
+            }
+        }
+    }
+
+    fn continuation(&self) -> Position {
+        match self.dialect.jumps {
+            Jumps::ByAddress => Position::start_of(self.read_word(ZX81_OLDPPC)),
+            Jumps::ByNumber => Position {
+                line: self.read_word(OLDPPC),
+                statement: self.read_word(OLDPPC + 2) as u8,
+            },
         }
     }
 }

@@ -90,7 +90,7 @@ impl Frames {
     /// Runs for one frame with the keys for these characters held down, and takes no more wall time than that needs.
     ///
     /// `\n` is ENTER, and `←`, `→`, `↑`, `↓` and `⌫` are the cursor keys and DELETE. A key that was
-    /// not down in the last frame counts as typed, for INPUT and PAUSE.
+    /// not down in the last frame counts as typed, for an INPUT or a PAUSE that comes while it is down.
     pub fn advance(&mut self, keys: &str) -> &Frame {
         let key = |character| match character {
             '←' => Some(Key::Left),
@@ -136,7 +136,8 @@ impl Stepper {
 
     fn start_frame(&mut self) -> Result<(), Halt> {
         let held = self.keys.recv().or(Err(Halt::Closed))?;
-        self.typed = held.iter().copied().filter(|key| !self.held.contains(key)).collect();
+        self.typed.retain(|key| held.contains(key));
+        self.typed.extend(held.iter().filter(|key| !self.held.contains(key)));
         (self.held, self.frame_ends) = (held, self.frame_ends + self.machine.frame_cycles());
         Ok(())
     }

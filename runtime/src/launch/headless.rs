@@ -1,7 +1,7 @@
 //! A run with no devices, for tests.
 
 use super::{Outcome, cycles};
-use crate::host::{Key, PrinterLine, Recorder, Script, ScriptError, Session, Unattended};
+use crate::host::{Console, Explanation, Key, PrinterLine, Recorder, Script, ScriptError, Session};
 use crate::program::Program;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -58,7 +58,7 @@ impl Headless {
         self
     }
 
-    /// Adds the keys, answers and seed of a script, as `--script` reads it.
+    /// Adds the keys, answers, commands and seed of a script, as `--script` reads it.
     ///
     /// # Errors
     ///
@@ -95,51 +95,60 @@ impl Headless {
     /// Runs the program.
     pub fn run(self) -> Outcome {
         let (program, rom) = (self.program, self.rom.clone());
-        let (session, messages, paper) = self.into_session();
+        let (session, notebook) = self.into_session();
         let limit = session.limit;
         let finished = program.execute(Box::new(session), rom.as_deref());
-        Outcome {
-            messages: messages.take(),
-            printout: paper.0.take(),
-            ..Outcome::new(finished, limit)
-        }
+        let Notes { messages, explanation, printout } = notebook.0.take();
+        Outcome { messages, explanation, printout, ..Outcome::new(finished, limit) }
     }
 
     /// The session, and where its messages and its printing go.
-    pub(super) fn into_session(self) -> (Session, Rc<RefCell<Vec<String>>>, Paper) {
-        let messages = Rc::new(RefCell::new(Vec::new()));
-        let paper = Paper::default();
-        let notices = Rc::clone(&messages);
-        let console = Unattended(move |message: &str| {
-            let mut notices = notices.borrow_mut();
-            if notices.len() < MOST_MESSAGES {
-                notices.push(message.to_owned());
-            }
-        });
+    pub(super) fn into_session(self) -> (Session, Notebook) {
+        let notebook = Notebook::default();
         let seed = self.script.seed.unwrap_or(0);
         let limit = cycles(self.program.machine(), self.max_seconds);
         let mut session = Session {
             script: Some(self.script),
             limit,
             seed: Box::new(move || seed),
-            ..Session::new(Box::new(console))
+            ..Session::new(Box::new(notebook.clone()))
         };
         if self.has_printer {
-            session.recorders.push(Box::new(paper.clone()));
+            session.recorders.push(Box::new(notebook.clone()));
         }
-        (session, messages, paper)
+        (session, notebook)
     }
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Paper(Rc<RefCell<String>>);
+pub(super) struct Notebook(Rc<RefCell<Notes>>);
 
-impl Recorder for Paper {
+#[derive(Default)]
+struct Notes {
+    messages: Vec<String>,
+    explanation: Option<String>,
+    printout: String,
+}
+
+impl Console for Notebook {
+    fn explain(&mut self, explanation: &Explanation) {
+        self.0.borrow_mut().explanation = Some(explanation.rows.join("\n"));
+    }
+
+    fn notify(&mut self, message: &str) {
+        let messages = &mut self.0.borrow_mut().messages;
+        if messages.len() < MOST_MESSAGES {
+            messages.push(message.to_owned());
+        }
+    }
+}
+
+impl Recorder for Notebook {
     fn is_printer(&self) -> bool {
         true
     }
 
     fn print_line(&mut self, line: &PrinterLine) {
-        self.0.borrow_mut().extend([line.text.trim_end_matches(' '), "\n"]);
+        self.0.borrow_mut().printout.extend([line.text.trim_end_matches(' '), "\n"]);
     }
 }

@@ -23,6 +23,7 @@ pub struct Outcome {
     pub(super) memory: Vec<u8>,
     pub(super) variables: Vec<StoredVariable>,
     pub(super) messages: Vec<String>,
+    pub(super) explanation: Option<String>,
     pub(super) printout: String,
 }
 
@@ -82,6 +83,7 @@ impl Outcome {
             memory,
             variables,
             messages: Vec::new(),
+            explanation: None,
             printout: String::new(),
         }
     }
@@ -205,7 +207,12 @@ impl Outcome {
         })
     }
 
-    /// What a headless run would have written to standard error, up to 1,000 lines.
+    /// The latest error of a headless run in plain words, with its line, its values and its open GO SUBs.
+    pub fn explanation(&self) -> Option<&str> {
+        self.explanation.as_deref()
+    }
+
+    /// What else a headless run would have written to standard error, up to 1,000 lines.
     pub fn messages(&self) -> &[String] {
         &self.messages
     }

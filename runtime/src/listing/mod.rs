@@ -13,10 +13,13 @@ pub(crate) use parsed::Parsed;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
-use zx2rs_language::image::{Image, join_lines, split_lines};
+use zx2rs_language::image::{Image, Line, join_lines, split_lines};
 use zx2rs_language::program::variables::{Variable, read_by, written_by};
 use zx2rs_language::program::{Position, Program};
 use zx2rs_language::syntax::{Command, TypedLetter};
+
+/// The number that the ROM gives a typed command.
+pub(crate) const COMMAND_LINE: u16 = 0xFFFE;
 
 pub(crate) struct Listing {
     pub lines: Lines,
@@ -26,6 +29,8 @@ pub(crate) struct Listing {
     compiled_area: Vec<u8>,
     compiled: OnceCell<Program>,
     parsed: OnceCell<Rc<Parsed>>,
+    /// The latest command, as a program of one line.
+    command: Option<Rc<Parsed>>,
 }
 
 impl Listing {
@@ -44,6 +49,7 @@ impl Listing {
             compiled_area,
             compiled: OnceCell::new(),
             parsed: OnceCell::new(),
+            command: None,
         };
         listing.follow(&join_lines(&loaded.lines));
         listing
@@ -83,11 +89,23 @@ impl Listing {
         MarkerPrices::of(self.compiled.get().unwrap_or(program), prices)
     }
 
-    pub fn command_at(&self, Position { line, statement }: Position) -> Option<&Command> {
-        let (index, program) = (self.lines.index_of(line)?, &self.parsed().program);
-        let id =
-            program.lines[index].statements.clone().nth(usize::from(statement.checked_sub(1)?))?;
-        Some(program.command(id))
+    pub fn command_at(&self, position: Position) -> Option<&Command> {
+        let program = &self.holding(position.line).program;
+        Some(program.command(program.statement_at(position)?))
+    }
+
+    pub fn set_command(&mut self, bytes: Vec<u8>) {
+        let lines = vec![Line { number: COMMAND_LINE, bytes }];
+        self.command = Some(Rc::new(Parsed::new(Image { lines, ..self.loaded.clone() })));
+    }
+
+    /// The program, or the command if this is its line.
+    pub fn holding(&self, line: u16) -> &Rc<Parsed> {
+        self.command.as_ref().filter(|_| line == COMMAND_LINE).unwrap_or_else(|| self.parsed())
+    }
+
+    pub fn is_command(&self, line: u16) -> bool {
+        line == COMMAND_LINE && self.command.is_some()
     }
 
     pub fn parsed(&self) -> &Rc<Parsed> {

@@ -6,7 +6,7 @@ use super::firmware::Firmware;
 use super::model::{Family, Model};
 use super::spectrum::Spectrum;
 use super::zx81::Zx81;
-use crate::host::{AfterReport, Cycles, Host, View};
+use crate::host::{AfterReport, Cycles, Host, Offer, View};
 use zx2rs_language::number::Number;
 use zx2rs_language::scanner::Markers;
 use zx2rs_language::{Halt, Machine, Report};
@@ -68,11 +68,11 @@ impl Computer {
         self.firmware(|firmware| firmware.show_report(report, line, statement))
     }
 
-    pub fn after_report(&mut self, report: Report, can_continue: bool) -> AfterReport {
-        self.board.after_report(report, can_continue)
+    pub fn after_report(&mut self, offer: Offer) -> AfterReport {
+        self.board.after_report(offer)
     }
 
-    /// Does to the screen what typing CONTINUE or RUN does.
+    /// Does to the screen what entering a command does.
     pub fn resume_after_report(&mut self) {
         self.firmware(|firmware| firmware.enter_command());
     }

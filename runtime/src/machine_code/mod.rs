@@ -14,11 +14,12 @@ mod tape;
 mod zx81;
 
 use crate::machine::board::{Board, Callback, Word};
+use crate::machine::model::Model;
 use crate::zx::Zx;
 use processor::{Processor, Stop};
 use rom::Rom;
 use rustzx_z80::Z80;
-use zx2rs_language::{Halt, Keyword, Report};
+use zx2rs_language::{Halt, Keyword, Machine, Report, RomUse};
 
 /// More than the ROM has on the stack when it prints or is interrupted.
 const CALLBACK_STACK: u16 = 64;
@@ -52,6 +53,18 @@ pub(crate) fn call(zx: &Zx, address: u16) -> Result<u16, Halt> {
         board.set(rom.error_stack, stack_base);
     }
     outcome
+}
+
+/// Whether the runtime has this part of the ROM built in.
+#[doc(hidden)]
+pub fn supplies(machine: Machine, wanted: RomUse) -> bool {
+    let rom = Rom::of(machine);
+    match wanted {
+        RomUse::Call(address) => {
+            (rom.handover)(machine, address).or((rom.stand_in)(machine, address)).is_some()
+        }
+        RomUse::Read(address) => address >= Model::of(machine).font.address,
+    }
 }
 
 /// Runs the processor, and does for it whatever needs more than the board.

@@ -6,6 +6,7 @@ use crate::zx::{MadeAt, Zx};
 use std::mem;
 use zx2rs_language::Halt;
 use zx2rs_language::number::Number;
+use zx2rs_language::program::variables::Variable as Name;
 use zx2rs_language::syntax::Type;
 use zx2rs_language::tape::{StoredValue, StoredVariable};
 
@@ -116,6 +117,14 @@ slots! {
 }
 
 impl Slot<'_> {
+    fn stored(&self, zx: &Zx) -> StoredValue {
+        match self {
+            Self::Number(variable) => variable.stored(zx),
+            Self::Array(variable) => variable.stored(),
+            Self::Text(variable) => variable.stored(),
+        }
+    }
+
     fn made_at(&self) -> MadeAt {
         match self {
             Self::Number(variable) => variable.made_at,
@@ -223,18 +232,26 @@ pub(crate) fn stored(zx: &Zx, variables: &dyn Variables) -> Vec<StoredVariable> 
     let mut found = Vec::new();
     let mut add = |name: &str, slot: Slot<'_>| {
         if slot.made_at() != MadeAt::NEVER {
-            let value = match slot {
-                Slot::Number(variable) => variable.stored(zx),
-                Slot::Array(variable) => variable.stored(),
-                Slot::Text(variable) => variable.stored(),
-            };
-            found.push((slot.made_at(), StoredVariable { name: name.to_owned(), value }));
+            found.push((
+                slot.made_at(),
+                StoredVariable { name: name.to_owned(), value: slot.stored(zx) },
+            ));
         }
     };
     variables.visit(&mut |field, slot| add(basic_name(field), slot));
     variables.others().slots().for_each(|(name, slot)| add(name, slot));
     found.sort_by_key(|&(made_at, _)| made_at);
     found.into_iter().map(|(_, variable)| variable).collect()
+}
+
+/// The value of a variable that exists.
+pub(crate) fn stored_named(zx: &Zx, variables: &dyn Variables, name: &Name) -> Option<StoredValue> {
+    let slot = match name {
+        Name::Number(name) => find(variables, name, Kind::Number),
+        Name::Array(letter) => find(variables, letter.name(), Kind::Array),
+        Name::Text(letter) => find(variables, letter.name(), Kind::Text),
+    };
+    slot.filter(|slot| slot.made_at() != MadeAt::NEVER).map(|slot| slot.stored(zx))
 }
 
 /// Gives a variable a stored value. A new one becomes the last; the caller accounts for its size.

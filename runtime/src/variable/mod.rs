@@ -20,4 +20,6 @@ pub use table::Table;
 pub use text_variable::TextVariable;
 pub use turns::{Count, Turns};
 
-pub(crate) use by_name::{Kind, assign, exchange, find, is_set, number_named, restore, stored};
+pub(crate) use by_name::{
+    Kind, assign, exchange, find, is_set, number_named, restore, stored, stored_named,
+};

@@ -75,6 +75,12 @@ pub(crate) struct Control {
     pub has_strayed: Cell<bool>,
     /// Whether lines have gone stale under the functions that are open.
     pub must_leave: Cell<bool>,
+    /// Whether there are lines and variables for a typed command to work on.
+    pub takes_commands: Cell<bool>,
+    /// Whether a report has left a place for CONTINUE.
+    pub can_continue: Cell<bool>,
+    /// The place at which `--break` has just stopped the run, and must not at once do so again.
+    pub broken_at: Cell<Option<Position>>,
 }
 
 impl Zx {

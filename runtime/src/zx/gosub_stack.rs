@@ -14,10 +14,9 @@ impl GoSubStack {
         Self { depth: Cell::new(callers.len()), callers: RefCell::new(callers) }
     }
 
-    pub fn into_callers(self) -> Vec<Position> {
-        let mut callers = self.callers.into_inner();
-        callers.truncate(self.depth.get());
-        callers
+    /// From the outermost. It is complete only once control has left the program's functions.
+    pub fn callers(&self) -> Vec<Position> {
+        self.callers.borrow().iter().copied().take(self.depth.get()).collect()
     }
 
     #[inline(always)]

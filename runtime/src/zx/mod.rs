@@ -12,10 +12,11 @@ pub(crate) use deck::{Deck, Recording};
 pub(crate) use flow::{End, Launch, Transfer};
 pub(crate) use memory_use::MadeAt;
 
+use crate::host::Watch;
 use crate::listing::{Lines, Listing, MarkerPrices};
-use crate::machine::Computer;
 use crate::machine::dialect::Dialect;
 use crate::machine::model::Model;
+use crate::machine::{Computer, Pointer};
 use crate::value::{OperandStack, Value};
 use clock::Clock;
 use flow::Control;
@@ -52,6 +53,9 @@ pub struct Zx {
     pub(crate) operands: RefCell<OperandStack>,
     pub(crate) functions: Functions,
     pub(crate) usr: Usr,
+    pub(crate) watch: Watch,
+    /// The position of the latest statement to take a random number, and the seed before its first.
+    first_draw: Cell<(u32, u16)>,
 }
 
 /// What one program leaves to the next that it loads.
@@ -107,6 +111,8 @@ pub(crate) struct Usr {
 }
 
 const ONE_STATEMENT: u32 = 1 << 16;
+/// Set in the position by RND, until the next marker.
+const HAS_DRAWN: u32 = 1 << 31;
 
 impl Zx {
     pub(crate) fn new(
@@ -118,6 +124,8 @@ impl Zx {
         let Inheritance { computer, deck, callers } = inherited;
         let &Model { machine, dialect, .. } = computer.board.hardware.model;
         let zx = Self {
+            watch: computer.board.host.watch(),
+            first_draw: Cell::new((HAS_DRAWN, 0)),
             machine,
             dialect,
             position: Cell::new(0),
@@ -142,7 +150,7 @@ impl Zx {
     pub(crate) fn into_inheritance(self) -> Inheritance {
         drop(self.computer());
         let (computer, deck) = (self.computer.into_inner(), self.deck.into_inner());
-        Inheritance { computer, deck, callers: self.gosubs.into_callers() }
+        Inheritance { computer, deck, callers: self.gosubs.callers() }
     }
 
     #[inline]
@@ -163,6 +171,21 @@ impl Zx {
     #[inline(always)]
     pub(crate) fn set_position(&self, position: Position) {
         self.position.set(position.packed());
+    }
+
+    /// Call this before RND moves the seed on.
+    #[inline]
+    pub(crate) fn note_draw(&self, computer: &Computer) {
+        if self.position.get() != self.first_draw.get().0 {
+            self.position.update(|position| position | HAS_DRAWN);
+            self.first_draw.set((self.position.get(), computer.pointer(Pointer::Seed)));
+        }
+    }
+
+    /// The seed as the present statement found it, if that has taken a random number.
+    pub(crate) fn seed_at_start(&self) -> Option<u16> {
+        let (position, seed) = self.first_draw.get();
+        (position == self.position.get()).then_some(seed)
     }
 
     /// Ends a statement. Counting them here spares generated code a marker for each.

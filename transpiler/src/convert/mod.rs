@@ -2,12 +2,16 @@
 
 mod extras;
 mod listing;
+mod renumber;
 mod saved;
 
+pub use renumber::renumber;
+
 use crate::Options;
+use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::front::{self, Scrutiny};
-use crate::read::{self, Form, Rejection};
+use crate::front::{self, Parsed};
+use crate::read::Form;
 use std::path::Path;
 
 /// A program in its new format.
@@ -66,22 +70,13 @@ pub fn convert(
     options: &Options,
     output_name: &str,
 ) -> Result<Converted, Diagnostics> {
-    let refuse = |Rejection { text, diagnostics }| Diagnostics::new(file_name, text, diagnostics);
-    let target = Target::of(output_name).map_err(|error| refuse(error.into()))?;
-    let mut reading =
-        read::read(file_name, bytes, options.machine, options.notation).map_err(refuse)?;
-    for (tape_name, tape) in &options.tapes {
-        let blocks = read::read_blocks(tape_name, tape);
-        reading.blocks.extend(
-            blocks.map_err(|error| Diagnostics::new(tape_name, String::new(), vec![error]))?,
-        );
-    }
-    if reading.form == Form::Listing {
-        // A tape may hold any line, but the machine would not have let a bad one be typed in.
-        front::load(file_name, bytes, options, Scrutiny::Errors)?;
-    }
-    let mut notes = std::mem::take(&mut reading.warnings);
-
+    let target = Target::of(output_name)
+        .map_err(|error| Diagnostics::new(file_name, String::new(), vec![error]))?;
+    let parsed = front::parse(file_name, bytes, options)?;
+    // A tape may hold any line, but the machine would not have let a bad one be typed in.
+    let Parsed { reading, found: mut notes, .. } =
+        if parsed.reading.form == Form::Listing { parsed.accepted()? } else { parsed };
+    notes.retain(|note| note.code == Code::Reading);
     let written = match target {
         Target::Listing => listing::write(&reading),
         Target::Tap | Target::Tzx => saved::tape(&reading, target, &mut notes),

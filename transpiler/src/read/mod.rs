@@ -67,6 +67,13 @@ pub(crate) fn read(
     }
 }
 
+/// A listing's decoded `text`, with its own line ends and typography wherever that moves no column.
+/// A file that is no listing gives `None`.
+pub(crate) fn as_written(file_name: &str, bytes: &[u8], text: &str) -> Option<String> {
+    matches!(Format::recognise(file_name, bytes), Ok(Format::Listing))
+        .then(|| listing::as_written(bytes, text))
+}
+
 /// Reads a tape for LOAD to take CODE and DATA from.
 pub(crate) fn read_blocks(file_name: &str, bytes: &[u8]) -> Result<Vec<Block>, Diagnostic> {
     match Format::recognise(file_name, bytes)? {

@@ -1,6 +1,7 @@
 //! One program of a file.
 
 use crate::diagnostic::Diagnostic;
+use std::ops::Range;
 use std::path::Path;
 use zx2rs_language::image::{Image, join_lines};
 use zx2rs_language::tape::{Block, program_blocks};
@@ -46,6 +47,26 @@ impl Overhang {
 }
 
 impl Listed {
+    /// Where in the text a byte of a line came from.
+    pub fn origin(&self, line_index: usize, offset: usize) -> usize {
+        let origins = self.origins.get(line_index).map_or(&[][..], Vec::as_slice);
+        origins.get(offset).or(origins.last()).copied().unwrap_or(0)
+    }
+
+    /// The text that some bytes of a line came from, without the spaces after it.
+    pub fn source(&self, text: &str, line_index: usize, bytes: Range<usize>) -> Range<usize> {
+        let [start, end] = [bytes.start, bytes.end].map(|offset| self.origin(line_index, offset));
+        start..start + text.get(start..end).map_or(0, |found| found.trim_end().len())
+    }
+
+    /// Where a line's number is written, if it is.
+    pub fn number_span(&self, text: &str, line_index: usize) -> Option<Range<usize>> {
+        let before = text.get(..self.origin(line_index, 0))?.trim_end_matches([' ', '\t', '>']);
+        let start = before.trim_end_matches(|character: char| character.is_ascii_digit()).len();
+        (before[start..].parse() == Ok(self.image.lines[line_index].number))
+            .then_some(start..before.len())
+    }
+
     /// The bytes from the first line up to the variables.
     pub fn area(&self) -> Vec<u8> {
         let mut area = join_lines(&self.image.lines);

@@ -13,6 +13,8 @@ macro_rules! snapshots {
 }
 
 mod limits;
+mod lints;
 mod messages;
 mod port;
+mod renumber;
 mod rust;

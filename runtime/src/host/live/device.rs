@@ -22,6 +22,10 @@ pub trait Device {
         None
     }
 
+    fn explain(&mut self, rows: &[String]) {
+        rows.iter().for_each(|row| self.notify(row));
+    }
+
     fn notify(&mut self, message: &str);
 }
 

@@ -161,10 +161,15 @@ impl Keyboard {
         Some(edit)
     }
 
-    /// The next key that went down afresh, which the program will not see.
+    /// The next key that went down afresh or was pasted. It stays in the queue.
+    pub fn next_fresh(&mut self) -> Option<Key> {
+        while self.queue.pop_front_if(|stroke| stroke.origin == Origin::Repeat).is_some() {}
+        self.queue.front().map(|stroke| stroke.key)
+    }
+
+    /// Takes that key, so that the program will not see it.
     pub fn take_command(&mut self) -> Option<Key> {
-        let mut strokes = std::iter::from_fn(|| self.queue.pop_front());
-        strokes.find(|stroke| stroke.origin == Origin::Press).map(|stroke| stroke.key)
+        self.next_fresh().inspect(|_| _ = self.queue.pop_front())
     }
 
     fn take_for_reading(&mut self, now: Cycles) -> Option<Key> {

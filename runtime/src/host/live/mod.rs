@@ -4,6 +4,7 @@ mod audio;
 mod device;
 mod keyboard;
 mod pace;
+mod stopped;
 #[cfg(test)]
 mod tests;
 
@@ -11,7 +12,8 @@ pub use device::{Button, Device, Event, Loudspeaker};
 pub use pace::Speed;
 
 use super::{
-    AfterReport, Console, Cycles, Edit, Flash, Key, Keys, Sound, Synthesizer, View, Waited,
+    AfterReport, Console, Cycles, Edit, Explanation, Flash, Key, Keys, Offer, Sound, Synthesizer,
+    View, Waited,
 };
 use audio::Audio;
 use keyboard::Keyboard;
@@ -232,7 +234,11 @@ impl<D: Device> Console for Live<D> {
     }
 
     fn edit(&mut self, view: &dyn View, until: Cycles) -> Result<Waited<Option<Edit>>, Halt> {
-        self.wait(view, until, |keyboard, _, wall| keyboard.take_edit(wall))
+        let waited = self.wait(view, until, |keyboard, _, wall| keyboard.take_edit(wall))?;
+        if waited.value == Some(Edit::Enter) {
+            self.choices = None;
+        }
+        Ok(waited)
     }
 
     fn sound(&mut self, at: Cycles, sound: Sound) {
@@ -247,29 +253,15 @@ impl<D: Device> Console for Live<D> {
     fn after_report(
         &mut self,
         view: &dyn View,
-        can_continue: bool,
+        offer: Offer,
         until: Cycles,
     ) -> Waited<AfterReport> {
-        let choices = [("R run", true), ("C continue", can_continue), ("Esc quit", D::CAN_QUIT)];
-        let choices = choices.iter().filter(|(_, offered)| *offered).map(|(choice, _)| *choice);
-        self.choices = Some(Vec::from_iter(choices).join("   "));
-        self.passing_caption = None;
-        self.keyboard.forget();
-        let choose = |keyboard: &mut Keyboard, _, _| match keyboard.take_command()? {
-            Key::Character('r' | 'R') => Some(AfterReport::Run),
-            Key::Character('c' | 'C') if can_continue => Some(AfterReport::Continue),
-            _ => None,
-        };
-        let choice = loop {
-            match self.wait(view, until, choose) {
-                Ok(Waited { value: Some(value), until }) => break Waited { value, until },
-                Err(Halt::Report(_)) if !D::CAN_QUIT => {}
-                _ => break Waited { value: AfterReport::Quit, until: view.now() },
-            }
-        };
-        self.choices = None;
-        self.keyboard.hand_over();
-        choice
+        self.ask_what_next(view, offer, until)
+    }
+
+    fn explain(&mut self, explanation: &Explanation) {
+        self.announce(&explanation.cause);
+        self.device.explain(&explanation.rows);
     }
 
     fn notify(&mut self, message: &str) {

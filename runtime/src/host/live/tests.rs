@@ -47,7 +47,7 @@ fn live<const N: usize>(speed: Speed, events: [(u64, Event); N]) -> Live<Rehears
 }
 
 fn press(character: char) -> Event {
-    Event::Press(Button(character.into()), Key::Character(character))
+    Event::Press(Button(character.into()), Key::typing(character).unwrap())
 }
 
 fn milliseconds(live: &Live<Rehearsal>) -> u64 {
@@ -95,18 +95,26 @@ fn a_closed_device_stays_closed() {
     let view = Still::at(0);
     assert_eq!(live.sync(&view), Err(Halt::Closed));
     assert_eq!(live.edit(&view, Cycles::MAX), Err(Halt::Closed));
-    assert_eq!(live.after_report(&view, true, Cycles::MAX).value, AfterReport::Quit);
+    assert_eq!(live.after_report(&view, Offer::default(), Cycles::MAX).value, AfterReport::Quit);
 }
 
 #[test]
 fn continue_is_offered_only_where_it_can_work() {
     let cases = [
-        (true, AfterReport::Continue, "R run   C continue   Esc quit"),
-        (false, AfterReport::Run, "R run   Esc quit"),
+        (true, AfterReport::Continue, "R run  C continue  Esc quit"),
+        (false, AfterReport::Run, "R run  Esc quit"),
     ];
     for (can_continue, choice, caption) in cases {
         let mut live = live(Speed::ORIGINAL, [(100, press('c')), (200, press('r'))]);
-        assert_eq!(live.after_report(&Still::at(0), can_continue, Cycles::MAX).value, choice);
+        assert_eq!(
+            live.after_report(
+                &Still::at(0),
+                Offer { can_continue, ..Offer::default() },
+                Cycles::MAX
+            )
+            .value,
+            choice
+        );
         assert_eq!(live.device.caption, caption);
         assert_eq!(live.read_keys(&Still::at(0)), Ok(Keys::default()));
     }
@@ -125,4 +133,17 @@ fn a_beep_is_played_whole_and_then_the_loudspeaker_is_left_alone() {
     let heard = heard.borrow();
     assert!(heard.iter().rposition(|&sample| sample != 0).unwrap().abs_diff(44_100) <= 1);
     assert!(heard.len() < 2 * 44_100);
+}
+
+#[test]
+fn the_command_line_opens_by_more_keys_the_likelier_a_command_is() {
+    use crate::host::Commands::*;
+    let choice = |commands, first| {
+        let mut live = live(Speed::ORIGINAL, [(100, press(first)), (200, press('r'))]);
+        live.after_report(&Still::at(0), Offer { can_continue: true, commands }, Cycles::MAX).value
+    };
+    let keys = [(Never, '\n'), (ByEnter, 'p'), (ByOtherKeys, 'r')];
+    assert!(keys.into_iter().all(|(commands, key)| choice(commands, key) == AfterReport::Run));
+    let keys = [(ByEnter, '\n'), (ByOtherKeys, 'p'), (ByAnyKey, 'r')];
+    assert!(keys.into_iter().all(|(commands, key)| choice(commands, key) == AfterReport::Type));
 }

@@ -74,6 +74,10 @@ impl Device for Browser {
         page::wait(timeout).split('\0').filter_map(event).collect()
     }
 
+    fn explain(&mut self, rows: &[String]) {
+        self.notify(&rows.join("\n"));
+    }
+
     fn notify(&mut self, message: &str) {
         page::write(Place::Messages, message);
     }

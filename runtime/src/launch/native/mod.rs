@@ -60,6 +60,7 @@ impl Program {
     }
 
     fn play(&self, options: &Options) -> io::Result<Played> {
+        let program = self.watched(&options.watch).map_err(io::Error::other)?;
         let script = options.script.as_deref().map(files::read_script).transpose()?;
         let rom =
             options.rom.as_deref().map(|path| files::read_rom(path, self.machine())).transpose()?;
@@ -88,9 +89,10 @@ impl Program {
             seed: Box::new(move || seed.unwrap_or_else(random_seed)),
             store,
             recorders: outputs.recorders(self.machine())?,
+            watch: options.watch.clone(),
         };
 
-        let mut finished = self.execute(Box::new(session), rom.as_deref());
+        let mut finished = program.execute(Box::new(session), rom.as_deref());
         let mut failures = finished.host.finish(&*finished.view);
         failures.extend(outputs.write_screen(&*finished.view));
         let outcome = Outcome::new(finished, limit);

@@ -1,6 +1,7 @@
 //! The command line of a compiled program.
 
 use super::Interface;
+use crate::host::Watch;
 use crate::host::live::Speed;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use std::env;
@@ -23,6 +24,7 @@ pub struct Options {
     pub gif: Option<PathBuf>,
     pub wav: Option<PathBuf>,
     pub summary: Option<PathBuf>,
+    pub watch: Watch,
     /// The files that the program came from, which nothing may overwrite.
     pub sources: Vec<PathBuf>,
 }
@@ -40,7 +42,7 @@ const INTERFACES: [(&str, Interface, &str); 4] = [
 
 const KEYS: &str = "\
 Keys:
-  Esc     BREAK; after a report, quit (R runs again and C continues)
+  Esc     BREAK; after a report, quit (R runs again, C continues, and Enter takes a command)
   Arrows  The cursor keys and the joystick, whose fire button is the space bar
   F2      Full speed
   F3      Mute
@@ -68,6 +70,12 @@ pub fn run_options() -> Command {
         value("max-seconds", "S", "Stop after this much machine time").value_parser(seconds),
         path("saves", "DIR", "Keep the files of SAVE and LOAD in this folder"),
         path("rom", "FILE", "Use this ROM image for machine code and PEEK"),
+        flag("trace", "List each statement and the values that it changes, on standard error")
+            .help_heading("Finding mistakes"),
+        value("break", "LINE", "Stop before this line, each time; it can be given more than once")
+            .value_parser(value_parser!(u16))
+            .action(ArgAction::Append)
+            .help_heading("Finding mistakes"),
         output("scr", "Write the final screen's 6,912 bytes"),
         output("png", "Write the final screen as a picture"),
         output("gif", "Write the whole run as an animation"),
@@ -109,6 +117,10 @@ impl Options {
             gif: path("gif"),
             wav: path("wav"),
             summary: path("summary"),
+            watch: Watch {
+                is_tracing: matches.get_flag("trace"),
+                breaks: matches.get_many("break").into_iter().flatten().copied().collect(),
+            },
             sources: Vec::new(),
         }
     }

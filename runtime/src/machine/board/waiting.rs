@@ -1,7 +1,7 @@
 //! Keeping step with the host: pacing, BREAK, and waiting for a person.
 
 use super::Board;
-use crate::host::{AfterReport, Cycles, Edit, Host, Keys, View, Waited};
+use crate::host::{AfterReport, Cycles, Edit, Host, Keys, Offer, View, Waited};
 use zx2rs_language::{Halt, Report};
 
 const BREAK: Halt = Halt::Report(Report::Break);
@@ -65,9 +65,9 @@ impl Board {
         self.await_edit().map_err(break_as(report))
     }
 
-    pub fn after_report(&mut self, report: Report, can_continue: bool) -> AfterReport {
+    pub fn after_report(&mut self, offer: Offer) -> AfterReport {
         self.break_pending = false;
-        let choice = self.wait(|host, view| Ok(host.after_report(view, report, can_continue)));
+        let choice = self.wait(|host, view| Ok(host.after_report(view, offer)));
         choice.unwrap_or(AfterReport::Quit)
     }
 

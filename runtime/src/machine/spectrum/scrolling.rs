@@ -126,7 +126,7 @@ impl Spectrum<'_> {
         while line > 0 {
             let (from, to) = (line_address(line), line_address(line + 1));
             // Within a third of the screen, the lines follow each other in memory.
-            let lines = if line % 8 == 0 { 1 } else { line % 8 };
+            let lines = if line.is_multiple_of(8) { 1 } else { line % 8 };
             let length = usize::from(lines) * WIDTH;
             (0..8).for_each(|slice| memory.copy(from + slice * 256, to + slice * 256, length));
             memory.copy(attribute_address(from), attribute_address(to), length);

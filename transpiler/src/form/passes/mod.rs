@@ -13,7 +13,7 @@ mod sight;
 #[cfg(test)]
 mod tests;
 
-pub(super) use numbering::Numbering;
+pub(crate) use numbering::Numbering;
 
 use super::Form;
 use super::lower::lower;
@@ -54,7 +54,7 @@ pub(crate) fn form(subject: Subject<'_>) -> Form {
 }
 
 /// The form with what is known of its values, and nothing yet of markers or entries.
-pub(super) fn facts_of_values(subject: Subject<'_>) -> Form {
+pub(crate) fn facts_of_values(subject: Subject<'_>) -> Form {
     let mut form = lower(subject.program);
     PASSES[..FIRST_EXACT_PASS].iter().for_each(|(_, pass)| pass(subject, &mut form));
     form

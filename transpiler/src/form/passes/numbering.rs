@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use zx2rs_language::program::variables::Variable;
 
 /// Gives each variable that a statement names a bit.
-pub(in crate::form) struct Numbering {
+pub(crate) struct Numbering {
     variables: Vec<Variable>,
     bits: HashMap<Variable, usize>,
 }

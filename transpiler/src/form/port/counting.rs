@@ -89,8 +89,12 @@ pub(super) fn spell_out(port: &mut Port) {
     // A test or a NEXT that has no Rust must not count as a use.
     let kept = HashSet::<_>::from_iter(port.nodes());
     for (node, steps) in port.form.statements.iter_mut().enumerate() {
-        steps.retain(|_| kept.contains(&node));
+        steps.retain(|step| kept.contains(&node) && !changes_nothing(step));
     }
+}
+
+fn changes_nothing(step: &Step) -> bool {
+    matches!(step, Step::Assign { place, value, .. } if place.is_pure() && place.is_like(value))
 }
 
 fn variable(beside: &Expr, counter: Letter, suffix: &str) -> Expr {

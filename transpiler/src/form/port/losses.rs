@@ -3,6 +3,7 @@
 use super::Port;
 use super::simplify::Tables;
 use crate::analyse::graph::Action;
+use crate::code::Code;
 use crate::form::{Expr, Interval, Op, Question, Step};
 use crate::lints::{Lint, unreached_lines};
 use std::collections::HashSet;
@@ -55,8 +56,13 @@ pub(super) fn find(program: &Program, port: &mut Port, tables: &Tables) {
         root.descendants().for_each(|part| finder.expression(id, part));
     }
     let left_out = unreached_lines(program, &is_reached).into_iter();
-    port.losses =
-        left_out.map(|lint| Lint { help: Some("the port leaves it out"), ..lint }).collect();
+    port.losses = left_out
+        .map(|lint| Lint {
+            code: Code::NotPorted,
+            help: "the port leaves it out".to_owned(),
+            ..lint
+        })
+        .collect();
     port.losses.extend(finder.found);
 }
 
@@ -67,7 +73,7 @@ impl Finder<'_> {
             .last()
             .is_none_or(|last| (last.statement, &*last.message) != (statement, message))
         {
-            self.found.push(Lint { statement, message: message.to_owned(), help: Some(KEEP) });
+            self.found.push(Lint::warning(Code::NotPorted, statement, message, KEEP));
         }
     }
 

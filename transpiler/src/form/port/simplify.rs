@@ -78,7 +78,7 @@ pub(super) fn run(program: &Program, port: &mut Port, tables: &Tables) {
         for step in steps {
             match step {
                 Step::Jump(_) if matches!(action, Action::Run { .. }) => {}
-                Step::Assign { place, value, .. } if place.is_pure() && place.is_like(&value) => {}
+
                 Step::Dim { array, sizes } => kept.push(dimension(array, sizes, tables)),
                 Step::Assign { place, value, manner }
                     if place

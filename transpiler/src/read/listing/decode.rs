@@ -4,13 +4,31 @@ use super::markup;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 pub(super) fn decode(bytes: &[u8]) -> String {
-    let text = match utf16_encoding(bytes) {
-        Some(encoding) => encoding.decode(bytes).0.into_owned(),
-        None => undo_double_encoding(decode_eight_bit(bytes)),
-    };
+    let text = characters(bytes);
     let text = unify_line_ends(text.trim_end_matches(['\0', '\x1A', '\r', '\n']));
     let text = markup::strip(without_terminal_colours(text));
     if text.is_ascii() { text } else { text.split_inclusive('\n').map(plain_typography).collect() }
+}
+
+pub(in crate::read) fn as_written(bytes: &[u8], decoded: &str) -> String {
+    let written = characters(bytes);
+    let mut rows = written.split_inclusive('\n');
+    let restore = |plain: &str| {
+        let row = rows.next().unwrap_or("\n");
+        let own = row.trim_end_matches(['\r', '\n']);
+        let is_alike =
+            own.chars().count() == plain.chars().count() && plain_typography(own) == plain;
+        [if is_alike { own } else { plain }, if row.ends_with("\r\n") { "\r\n" } else { "\n" }]
+            .concat()
+    };
+    decoded.split('\n').map(restore).collect()
+}
+
+fn characters(bytes: &[u8]) -> String {
+    match utf16_encoding(bytes) {
+        Some(encoding) => encoding.decode(bytes).0.into_owned(),
+        None => undo_double_encoding(decode_eight_bit(bytes)),
+    }
 }
 
 /// Which UTF-16 this is, by its byte order mark or by the zeros in its ASCII.

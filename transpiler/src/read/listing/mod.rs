@@ -25,7 +25,7 @@ mod vocabulary;
 mod words;
 mod wrap;
 
-pub(super) use decode::utf16_encoding;
+pub(super) use decode::{as_written, utf16_encoding};
 pub(crate) use escape::{RAW_MARK, escape_for};
 pub use notation::{Notation, UnknownNotation};
 pub(crate) use vocabulary::Role;

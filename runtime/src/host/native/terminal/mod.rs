@@ -129,7 +129,9 @@ impl Device for Terminal {
     }
 
     fn notify(&mut self, message: &str) {
-        if self.messages.len() < MOST_MESSAGES {
+        if !std::io::IsTerminal::is_terminal(&io::stderr()) {
+            complain(message);
+        } else if self.messages.len() < MOST_MESSAGES {
             self.messages.push(message.to_owned());
         }
     }

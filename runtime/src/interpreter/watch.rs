@@ -1,0 +1,98 @@
+//! `--trace` and `--break`.
+
+use super::explanation::{Scene, describe, quoted};
+use super::{Interpreter, Onward};
+use crate::keywords::Waiting;
+use zx2rs_language::number::Number;
+use zx2rs_language::program::StatementId;
+use zx2rs_language::program::variables::{Variable, written_by};
+use zx2rs_language::source::readable;
+use zx2rs_language::syntax::Command;
+use zx2rs_language::tape::StoredValue;
+use zx2rs_language::{Halt, Machine, Report};
+
+impl Interpreter<'_> {
+    /// Stops as BREAK does if this statement starts a line that the user has named. ON ERR cannot trap it.
+    pub(super) fn break_at(&self, id: StatementId) -> Result<(), Halt> {
+        let (zx, position) = (self.zx, self.parsed.program.position(id));
+        let has_just_stopped = !self.is_command() && zx.control.broken_at.take() == Some(position);
+        if !has_just_stopped && position.statement == 1 && zx.watch.breaks.contains(&position.line)
+        {
+            zx.set_position(position);
+            zx.control.broken_at.set(Some(position));
+            self.scene(id).explain_break();
+            zx.report(Report::Break, Waiting::InPlace)?;
+            zx.control.broken_at.set(None);
+        }
+        Ok(())
+    }
+
+    /// Lists a statement, obeys it, and lists what it has changed.
+    pub(super) fn obey_and_trace(&mut self, id: StatementId) -> Result<Onward, Halt> {
+        let (zx, program) = (self.zx, &self.parsed.program);
+        let (placed, names) = (&program.statements[id], written_by(program.command(id)));
+        let text = readable(zx.machine(), &program.bytes_of(id)[placed.statement.span.clone()]);
+        let line = if self.is_command() { 0 } else { placed.position.line };
+        zx.computer().host().notify(&format!("{line}:{} {text}", placed.position.statement));
+        let is_dim = matches!(program.command(id), Command::Dim(..));
+        let before = Vec::from_iter(
+            names.iter().map(|name| self.scene(id).stored(name).filter(|_| !is_dim)),
+        );
+        let onward = self.obey(id);
+        for (name, before) in names.iter().zip(before) {
+            let after = self.scene(id).stored(name).filter(|after| Some(after) != before.as_ref());
+            for change in
+                after.iter().flat_map(|after| changes(zx.machine(), name, before.as_ref(), after))
+            {
+                zx.computer().host().notify(&format!("    {change}"));
+            }
+        }
+        onward
+    }
+
+    fn scene(&self, id: StatementId) -> Scene<'_> {
+        Scene { zx: self.zx, variables: self.variables, program: &self.parsed.program, id }
+    }
+}
+
+/// The elements that differ, or else the whole value.
+fn changes(
+    machine: Machine,
+    name: &Variable,
+    before: Option<&StoredValue>,
+    after: &StoredValue,
+) -> Vec<String> {
+    use StoredValue::{NumberArray, TextArray};
+    let element = |sizes: &[u16], mut index: usize, value: String| {
+        let mut subscripts = Vec::from_iter(sizes.iter().rev().map(|&size| {
+            let (size, whole) = (usize::from(size).max(1), index);
+            index /= size;
+            (whole % size + 1).to_string()
+        }));
+        subscripts.reverse();
+        format!("{}({}) is {value}", name.to_string().trim_end_matches("()"), subscripts.join(","))
+    };
+    match (before, after) {
+        (
+            Some(NumberArray { dimensions: sizes, values: old }),
+            NumberArray { dimensions, values },
+        ) if sizes == dimensions => {
+            let changed = values.iter().zip(old).enumerate().filter(|(_, (new, old))| new != old);
+            changed
+                .map(|(index, (new, _))| {
+                    element(sizes, index, Number::from_bytes_on(machine, *new).to_string())
+                })
+                .collect()
+        }
+        (Some(TextArray { dimensions: sizes, codes: old }), TextArray { dimensions, codes })
+            if sizes == dimensions
+                && let [rows @ .., width @ 1..=u16::MAX] = &sizes[..]
+                && !rows.is_empty() =>
+        {
+            let pairs = codes.chunks((*width).into()).zip(old.chunks((*width).into()));
+            let changed = pairs.enumerate().filter(|(_, (new, old))| new != old);
+            changed.map(|(index, (new, _))| element(rows, index, quoted(machine, new))).collect()
+        }
+        _ => vec![describe(machine, name, after)],
+    }
+}
