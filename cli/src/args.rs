@@ -29,7 +29,7 @@ struct CommandLine {
     reading: Reading,
 }
 
-const PROGRAM: &str = "A listing, tape or snapshot, or - for standard input";
+const PROGRAM: &str = "A listing, tape, snapshot or zip, or - for standard input";
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -76,13 +76,21 @@ pub enum Command {
         #[arg(long, hide = true)]
         stdio: bool,
     },
-    /// Turn a listing into a tape, or a tape into a listing
+    /// Name the programs that a tape or a zip holds
+    List {
+        #[arg(help = PROGRAM, value_name = "PROGRAM")]
+        file: PathBuf,
+    },
+    /// Turn a listing into a tape, or a tape into a listing or a page
     Convert {
-        #[arg(help = PROGRAM)]
-        program: PathBuf,
-        /// The file to write; its extension chooses the format
+        #[arg(required = true, value_name = "PROGRAM", help = PROGRAM)]
+        programs: Vec<PathBuf>,
+        /// The file to write, whose extension chooses the format; or a folder, for several programs
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
+        /// The format for a folder [default: bas]
+        #[arg(long, value_name = "EXTENSION", value_parser = ["bas", "txt", "html", "tap", "tzx", "p"])]
+        to: Option<String>,
     },
 }
 
@@ -117,9 +125,9 @@ pub struct Run {
 
 #[derive(Args)]
 pub struct Build {
-    #[arg(help = PROGRAM)]
-    pub program: PathBuf,
-    /// The file to write [default: the program's name, in this folder]
+    #[arg(required = true, value_name = "PROGRAM", help = PROGRAM)]
+    pub programs: Vec<PathBuf>,
+    /// The file to write, or a folder for several programs [default: the program's name, in this folder]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Build for another platform
@@ -140,6 +148,9 @@ pub struct Reading {
     /// zmakebas, bas2tap, basin, listbasic, zxtext2p or plain [default: recognised from the file]
     #[arg(long, global = true)]
     pub notation: Option<Notation>,
+    /// Which of several programs in a tape or zip: its number or its name [default: 1]
+    #[arg(long = "program", global = true, value_name = "WHICH")]
+    pub choice: Option<String>,
     /// A tape for the program's LOAD statements to read
     #[arg(long, global = true, value_name = "FILE")]
     pub tape: Option<PathBuf>,
@@ -158,6 +169,7 @@ impl Reading {
             .style(self.style.unwrap_or_default())
             .keep_basic(self.keep_basic)
             .runtime_supplies(zx2rs_runtime::supplies);
+        let options = self.choice.as_deref().into_iter().fold(options, Options::program);
         let options = self.machine.into_iter().fold(options, Options::machine);
         self.notation.into_iter().fold(options, Options::notation)
     }

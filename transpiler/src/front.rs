@@ -30,12 +30,17 @@ pub(crate) fn parse<'a>(
     bytes: &[u8],
     options: &Options,
 ) -> Result<Parsed<'a>, Diagnostics> {
-    let mut reading = read::read(file_name, bytes, options.machine, options.notation)
+    let mut reading = read::read(file_name, bytes, options)
         .map_err(|rejection| Diagnostics::new(file_name, rejection.text, rejection.diagnostics))?;
     for (name, tape) in &options.tapes {
-        reading.blocks.extend(
-            read::read_blocks(name, tape)
-                .map_err(|error| Diagnostics::new(name, String::new(), vec![error]))?,
+        let playback = read::read_tape(name, tape)
+            .map_err(|error| Diagnostics::new(name, String::new(), vec![error]))?;
+        reading.blocks.extend(playback.blocks);
+        reading.warnings.extend(
+            playback
+                .damage
+                .iter()
+                .map(|damage| Diagnostic::warning(format!("in {name}, {damage}"))),
         );
     }
     let programs = Vec::from_iter(

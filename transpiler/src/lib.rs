@@ -37,7 +37,7 @@ use form::port::Port;
 use zx2rs_language::image::Image;
 use zx2rs_language::program::Program;
 
-/// Reads a listing, a tape or a snapshot. `file_name` appears in messages, and its extension helps
+/// Reads a listing, a tape, a snapshot, or a zip of one. `file_name` appears in messages, and its extension helps
 /// to tell what kind of file it is.
 pub fn transpile(
     file_name: &str,
@@ -56,6 +56,17 @@ pub fn check(file_name: &str, bytes: &[u8], options: &Options) -> Diagnostics {
         }
         Err(errors) => errors,
     }
+}
+
+/// The name of each program in a file, which may be a zip. [`Options::program`] chooses one.
+pub fn programs(file_name: &str, bytes: &[u8]) -> Result<Vec<String>, Diagnostics> {
+    let names = read::Catalogue::of(file_name, bytes)
+        .map(|catalogue| catalogue.names())
+        .unwrap_or_default();
+    if names.is_empty() {
+        front::parse(file_name, bytes, &Options::new())?;
+    }
+    Ok(names)
 }
 
 /// A valid program, from which Rust can be had.

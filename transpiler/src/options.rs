@@ -11,6 +11,7 @@ pub struct Options {
     pub(crate) machine: Option<Machine>,
     pub(crate) notation: Option<Notation>,
     pub(crate) tapes: Vec<(String, Vec<u8>)>,
+    pub(crate) program: Option<String>,
     pub(crate) style: Style,
     pub(crate) keeps_basic: bool,
     pub(crate) compiles_every_line: bool,
@@ -71,6 +72,11 @@ impl Options {
         Self { notation: Some(notation), ..self }
     }
 
+    /// Which of a file's [`programs`](crate::programs) to take: its place from 1, or its name. The default is the first.
+    pub fn program(self, choice: &str) -> Self {
+        Self { program: Some(choice.to_owned()), ..self }
+    }
+
     /// The style of the Rust.
     pub fn style(self, style: Style) -> Self {
         Self { style, ..self }
@@ -92,7 +98,7 @@ impl Options {
         Self { runtime_supplies: Some(supplies), ..self }
     }
 
-    /// Adds the blocks of a `.tap` or `.tzx` file to the tape that LOAD reads.
+    /// Adds the blocks of a `.tap`, `.tzx` or `.pzx` file to the tape that LOAD reads.
     pub fn tape(mut self, file_name: &str, bytes: impl Into<Vec<u8>>) -> Self {
         self.tapes.push((file_name.to_owned(), bytes.into()));
         self

@@ -1,6 +1,7 @@
 //! `zx2rs build`.
 
-use crate::args::Build;
+use super::batch;
+use crate::args::{Build, Reading};
 use crate::compile::{Profile, compile, executable_suffix};
 use crate::console;
 use crate::input::Input;
@@ -8,23 +9,32 @@ use crate::output::Output;
 use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 use zx2rs_runtime::disk::Content;
 use zx2rs_transpiler::Transpiled;
 
 const WEB_TARGET: &str = "wasm32-unknown-unknown";
 
-pub fn build(input: &Input, options: &Build) -> Result<()> {
+pub fn build(options: &Build, reading: &Reading) -> Result<ExitCode> {
+    let (programs, output) = (&options.programs, options.output.as_deref());
+    let suffix = if options.web { ".html" } else { executable_suffix(options.target.as_deref()) };
+    if batch::is_batch(programs, output) {
+        return batch::each(programs, output.unwrap_or(".".as_ref()), suffix, |program, path| {
+            build_one(&Input::read(program, reading)?, options, &unless_foreign(path.to_owned())?)
+        });
+    }
+    let input = Input::read(&programs[0], reading)?;
+    let path = output.map_or_else(|| default_path(&input, suffix), |path| Ok(path.to_owned()))?;
+    build_one(&input, options, &path).map(|()| ExitCode::SUCCESS)
+}
+
+fn build_one(input: &Input, options: &Build, path: &Path) -> Result<()> {
     let target = options.target.as_deref();
-    let (content, suffix) = if options.web {
-        (Content::Other, ".html")
-    } else {
-        (Content::Executable, executable_suffix(target))
-    };
-    let path = match &options.output {
-        Some(path) => path.clone(),
-        None => default_path(input, suffix)?,
-    };
-    let output = Output::choose(Some(&path), content, input)?;
+    let output = Output::choose(
+        Some(path),
+        if options.web { Content::Other } else { Content::Executable },
+        input,
+    )?;
     let program = input.transpile()?;
     let bytes =
         if options.web { web(&program)? } else { binary(&program, Profile::Release, target)? };
@@ -43,12 +53,15 @@ fn binary(program: &Transpiled, profile: Profile, target: Option<&str>) -> Resul
     fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// The user did not name this file, so it may replace only an earlier build.
 fn default_path(input: &Input, suffix: &str) -> Result<PathBuf> {
     let stem = input.program.path.as_deref().and_then(Path::file_stem);
     let mut name = stem.context("name the output with -o FILE")?.to_owned();
     name.push(suffix);
-    let path = PathBuf::from(name);
+    unless_foreign(name.into())
+}
+
+/// The user did not name this file, so it may replace only an earlier build.
+fn unless_foreign(path: PathBuf) -> Result<PathBuf> {
     ensure!(
         !path.exists() || fs::read(&path).is_ok_and(|bytes| is_earlier_build(&bytes)),
         "{} exists, and zx2rs did not build it; name the output with -o FILE",

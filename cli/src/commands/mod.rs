@@ -1,5 +1,6 @@
 //! What each command does.
 
+mod batch;
 mod build;
 mod check;
 mod new;
@@ -14,6 +15,7 @@ use crate::{carried, console, lsp};
 use anyhow::{Result, bail};
 use std::path::Path;
 use std::process::ExitCode;
+use zx2rs_language::printable;
 use zx2rs_runtime::disk::Content;
 
 pub fn execute(command: Command, reading: &Reading) -> Result<ExitCode> {
@@ -27,10 +29,19 @@ pub fn execute(command: Command, reading: &Reading) -> Result<ExitCode> {
         Command::Renumber { program, output } => renumber(&read(&program)?, output.as_deref())?,
         Command::Lsp { .. } => lsp::serve(&reading.options())?,
         Command::Transpile { program, output } => transpile(&read(&program)?, output.as_deref())?,
-        Command::Build(options) => build::build(&read(&options.program)?, &options)?,
+        Command::Build(options) => return build::build(&options, reading),
+        Command::List { file } => list(&read(&file)?.program)?,
         Command::New { program, dir } => new::new(&read(&program)?, &dir)?,
         Command::Vendor { dir, force } => vendor(&dir, force)?,
-        Command::Convert { program, output } => convert(&read(&program)?, &output)?,
+        Command::Convert { programs, output, to }
+            if to.is_some() || batch::is_batch(&programs, Some(&output)) =>
+        {
+            let suffix = format!(".{}", to.as_deref().unwrap_or("bas"));
+            return batch::each(&programs, &output, &suffix, |program, output| {
+                convert(&read(program)?, output)
+            });
+        }
+        Command::Convert { programs, output, .. } => convert(&read(&programs[0])?, &output)?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -38,6 +49,16 @@ pub fn execute(command: Command, reading: &Reading) -> Result<ExitCode> {
 fn transpile(input: &Input, output: Option<&Path>) -> Result<()> {
     let output = Output::choose(output, Content::Other, input)?;
     Ok(output.write(input.transpile()?.rust().as_bytes())?)
+}
+
+fn list(file: &InputFile) -> Result<()> {
+    let names = zx2rs_transpiler::programs(&file.name, &file.bytes)?;
+    let rows: String = names
+        .iter()
+        .zip(1..)
+        .map(|(name, number)| format!("{number} {}\n", printable(name)))
+        .collect();
+    Ok(Output::Standard.write(rows.as_bytes())?)
 }
 
 fn renumber(input: &Input, path: Option<&Path>) -> Result<()> {

@@ -3,11 +3,13 @@
 use crate::image::{Image, join_lines, split_lines};
 use crate::{Machine, charset};
 
-/// What the ROM records in one go, without the checksum.
+/// What the ROM records in one go.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Block {
     pub flag: u8,
     pub payload: Vec<u8>,
+    /// The bits in which the recorded checksum differs from the right one.
+    pub error: u8,
 }
 
 impl Block {
@@ -16,13 +18,31 @@ impl Block {
     /// The longest payload that fits a block's 16-bit length along with the flag and checksum.
     pub const MAX_PAYLOAD: usize = 0xFFFD;
 
+    pub fn new(flag: u8, payload: Vec<u8>) -> Self {
+        Self { flag, payload, error: 0 }
+    }
+
     /// The block that follows a header.
     pub fn data(payload: Vec<u8>) -> Self {
-        Self { flag: Self::DATA_FLAG, payload }
+        Self::new(Self::DATA_FLAG, payload)
+    }
+
+    /// The block with this flag, payload and checksum, unless it is too short to have them.
+    pub fn from_recording(recording: &[u8]) -> Option<Self> {
+        let [flag, payload @ .., _] = recording else { return None };
+        Some(Self { flag: *flag, payload: payload.to_vec(), error: parity(recording) })
     }
 
     pub fn checksum(&self) -> u8 {
-        self.payload.iter().fold(self.flag, |sum, byte| sum ^ byte)
+        self.flag ^ parity(&self.payload) ^ self.error
+    }
+
+    /// What the ROM loads when it wants this flag and length. It takes the next byte for the checksum,
+    /// and pays no heed to any more.
+    pub fn load(&self, flag: u8, length: usize) -> Option<&[u8]> {
+        let loaded = self.payload.get(..length).filter(|_| self.flag == flag)?;
+        let checksum = self.payload.get(length).copied().unwrap_or_else(|| self.checksum());
+        (flag ^ parity(loaded) == checksum).then_some(loaded)
     }
 
     /// Flag, payload and checksum.
@@ -32,15 +52,22 @@ impl Block {
 
     /// The header that this block holds, if it is one.
     pub fn header(&self) -> Option<Header> {
-        let [kind, name @ .., a, b, c, d, e, f] = self.payload.as_slice() else { return None };
+        let [kind, name @ .., a, b, c, d, e, f] = self.load(Self::HEADER_FLAG, Header::LENGTH)?
+        else {
+            return None;
+        };
         let kinds = [Kind::Program, Kind::NumberArray, Kind::TextArray, Kind::Code];
-        (self.flag == Self::HEADER_FLAG).then_some(Header {
+        Some(Header {
             kind: *kinds.get(usize::from(*kind))?,
             name: name.try_into().ok()?,
             length: u16::from_le_bytes([*a, *b]),
             parameters: [u16::from_le_bytes([*c, *d]), u16::from_le_bytes([*e, *f])],
         })
     }
+}
+
+fn parity(bytes: &[u8]) -> u8 {
+    bytes.iter().fold(0, |sum, byte| sum ^ byte)
 }
 
 /// What the block after a header holds.
@@ -68,6 +95,8 @@ pub struct Header {
 const UNUSED: u16 = 0x8000;
 
 impl Header {
+    pub const LENGTH: usize = 17;
+
     /// The header for `SAVE name CODE address,length`.
     pub fn code(name: &[u8], address: u16, length: u16) -> Self {
         Self { kind: Kind::Code, name: Self::pad(name), length, parameters: [address, UNUSED] }
@@ -100,7 +129,7 @@ impl Header {
         for word in [self.length, self.parameters[0], self.parameters[1]] {
             payload.extend(word.to_le_bytes());
         }
-        Block { flag: Block::HEADER_FLAG, payload }
+        Block::new(Block::HEADER_FLAG, payload)
     }
 }
 
@@ -158,10 +187,12 @@ mod tests {
     }
 
     #[test]
-    fn only_seventeen_bytes_with_flag_zero_are_a_header() {
+    fn a_header_is_seventeen_bytes_with_flag_zero_and_their_checksum() {
         let block = Header::code(b"screen", 16384, 6912).to_block();
         assert_eq!(block.header().unwrap().parameters, [16384, 32768]);
+        let longer = |next| Block::new(0, [&block.payload[..], &[next, 9]].concat()).header();
+        assert_eq!([longer(block.checksum()), longer(!block.checksum())], [block.header(), None]);
+        assert_eq!(Block { error: 1, ..block.clone() }.header(), None);
         assert_eq!(Block::data(block.payload).header(), None);
-        assert_eq!(Block { flag: 0, payload: vec![0; 18] }.header(), None);
     }
 }

@@ -3,32 +3,20 @@
 use super::Block;
 use std::fmt;
 
-/// What is wrong with a block. Blocks are counted from 1.
+/// The file ends inside a block. Blocks are counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Damage {
-    /// The file ends inside the block.
-    Truncated { number: usize, missing: usize },
-    /// The block is whole, but its checksum disagrees with its bytes.
-    Checksum { number: usize, block: Block },
+pub struct Truncated {
+    pub number: usize,
+    pub missing: usize,
 }
 
-impl Block {
-    /// The block with this flag, payload and checksum, unless it is too short to have them.
-    pub fn from_recording(number: usize, recording: &[u8]) -> Option<Result<Self, Damage>> {
-        let [flag, payload @ .., checksum] = recording else { return None };
-        let block = Self { flag: *flag, payload: payload.to_vec() };
-        let is_sound = block.checksum() == *checksum;
-        Some(if is_sound { Ok(block) } else { Err(Damage::Checksum { number, block }) })
-    }
-}
-
-/// Every block of a file, or the first damage.
-pub fn read_tap(bytes: &[u8]) -> Result<Vec<Block>, Damage> {
+/// Every block of a file.
+pub fn read_tap(bytes: &[u8]) -> Result<Vec<Block>, Truncated> {
     scan_tap(bytes).collect()
 }
 
-/// Each block of a file in turn, for a caller that can do without the damaged ones.
-pub fn scan_tap(mut bytes: &[u8]) -> impl Iterator<Item = Result<Block, Damage>> {
+/// Each block of a file in turn, for a caller that can do without the last.
+pub fn scan_tap(mut bytes: &[u8]) -> impl Iterator<Item = Result<Block, Truncated>> {
     let mut number = 0;
     std::iter::from_fn(move || {
         while !bytes.is_empty() {
@@ -38,12 +26,12 @@ pub fn scan_tap(mut bytes: &[u8]) -> impl Iterator<Item = Result<Block, Damage>>
             };
             let Some((entry, rest)) = bytes.split_at_checked(end) else {
                 let missing = end - std::mem::take(&mut bytes).len();
-                return Some(Err(Damage::Truncated { number: number + 1, missing }));
+                return Some(Err(Truncated { number: number + 1, missing }));
             };
             bytes = rest;
-            if let Some(block) = Block::from_recording(number + 1, &entry[2..]) {
+            if let Some(block) = Block::from_recording(&entry[2..]) {
                 number += 1;
-                return Some(block);
+                return Some(Ok(block));
             }
         }
         None
@@ -61,21 +49,15 @@ pub fn write_tap(blocks: &[Block]) -> Option<Vec<u8>> {
     Some(file)
 }
 
-impl fmt::Display for Damage {
+impl fmt::Display for Truncated {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Truncated { number, missing } => {
-                let unit = if *missing == 1 { "byte" } else { "bytes" };
-                write!(formatter, "the tape is cut short: block {number} lacks {missing} {unit}")
-            }
-            Self::Checksum { number, .. } => {
-                write!(formatter, "the tape is damaged: block {number} has a wrong checksum")
-            }
-        }
+        let Self { number, missing } = self;
+        let unit = if *missing == 1 { "byte" } else { "bytes" };
+        write!(formatter, "the tape is cut short: block {number} lacks {missing} {unit}")
     }
 }
 
-impl std::error::Error for Damage {}
+impl std::error::Error for Truncated {}
 
 #[cfg(test)]
 mod tests {
@@ -91,8 +73,9 @@ mod tests {
 
     #[test]
     fn damage_is_named() {
-        assert_eq!(read_tap(&[4, 0, 0xFF]), Err(Damage::Truncated { number: 1, missing: 3 }));
-        let block = Block::data(vec![1]);
-        assert_eq!(read_tap(&[3, 0, 0xFF, 1, 0]), Err(Damage::Checksum { number: 1, block }));
+        assert_eq!(read_tap(&[4, 0, 0xFF]), Err(Truncated { number: 1, missing: 3 }));
+        let damaged = [3, 0, 0xFF, 1, 0];
+        assert_eq!(read_tap(&damaged), Ok(vec![Block { error: 0xFE, ..Block::data(vec![1]) }]));
+        assert_eq!(write_tap(&read_tap(&damaged).unwrap()).unwrap(), damaged);
     }
 }

@@ -17,6 +17,7 @@ pub fn load_block(zx: &Zx, cpu: &mut Z80) -> Result<(), Halt> {
     let regs = processor.regs();
     let (start, wanted) = (regs.get_ix(), regs.get_de());
     let is_loading = regs.get_flags() & FLAG_CARRY != 0;
+let is_sound = block.load(regs.get_acc(), wanted.into()).is_some();
     let payload = if block.flag == regs.get_acc() { &block.payload[..] } else { &[] };
     let mut done = 0;
     for &byte in payload.iter().take(wanted.into()) {
@@ -30,7 +31,7 @@ pub fn load_block(zx: &Zx, cpu: &mut Z80) -> Result<(), Halt> {
     }
     processor.regs().set_ix(start.wrapping_add(done));
     processor.regs().set_de(wanted - done);
-    processor.set_carry(done == wanted && payload.len() == usize::from(wanted));
+    processor.set_carry(done == wanted && is_sound);
     processor.enable_interrupts(true);
     processor.ret();
     Ok(())
@@ -42,7 +43,10 @@ pub fn save_block(zx: &Zx, cpu: &mut Z80, header: &mut Option<Header>) -> Result
     let mut processor = Processor::new(cpu, &mut computer.board);
     let (start, length) = (processor.regs().get_ix(), processor.regs().get_de());
     let payload = (0..length).map(|offset| processor.read(Byte(start.wrapping_add(offset))));
-    let block = Block { payload: payload.collect(), flag: processor.a() };
+    let block = {
+        let payload = payload.collect();
+        Block::new(processor.a(), payload)
+    };
     processor.set_carry(true);
     processor.enable_interrupts(true);
     processor.ret();

@@ -126,14 +126,13 @@ impl File<'_> {
             zx.announce(&header, is_wanted(&header))?;
             if is_wanted(&header) {
                 let data = zx.deck.borrow_mut().next_block();
-                let is_whole = |data: &Block| {
-                    data.flag == Block::DATA_FLAG
-                        && data.payload.len() == usize::from(header.length)
-                };
-                let data = data.filter(is_whole).ok_or_else(|| {
-                    zx.tape_error("the block on the tape does not match its header")
+                let payload = data
+                    .as_ref()
+                    .and_then(|data| data.load(Block::DATA_FLAG, header.length.into()));
+                let payload = payload.ok_or_else(|| {
+                    zx.tape_error("the block on the tape is damaged, or does not match its header")
                 })?;
-                return Ok(Recording { header, payload: data.payload });
+                return Ok(Recording { header, payload: payload.to_vec() });
             }
         }
     }

@@ -14,6 +14,11 @@ const ROW_WIDTH: usize = 88;
 const MIN_RUN: usize = 6;
 
 pub(super) fn write_block(text: &mut String, block: &Block) {
+    let flag = if block.error == 0 {
+        block.flag.to_string()
+    } else {
+        format!("{} error {}", block.flag, block.error)
+    };
     if let Some(header) = block.header() {
         let kind = match header.kind {
             Kind::Program => "Program",
@@ -22,11 +27,11 @@ pub(super) fn write_block(text: &mut String, block: &Block) {
             Kind::Code => "Bytes",
         };
         // A directive comes first, in case the line before leaves a string open.
-        text.push_str(&format!("\n#!block {}\n# {kind}: ", block.flag));
+        text.push_str(&format!("\n#!block {flag}\n# {kind}: "));
         write_codes(text, Machine::Spectrum48, header.name.trim_ascii_end());
         text.push('\n');
     } else {
-        text.push_str(&format!("#!block {}\n", block.flag));
+        text.push_str(&format!("#!block {flag}\n"));
     }
     write_bytes(text, &block.payload);
 }

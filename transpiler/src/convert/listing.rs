@@ -145,7 +145,7 @@ impl Draft {
             let index = self.lines.partition_point(|line| line.end <= start);
             self.lines.get(index)?.contains(&start).then_some(index)
         };
-        match read::read("", self.text.as_bytes(), None, None) {
+        match read::read("", self.text.as_bytes(), &crate::Options::new()) {
             Ok(back) if all_lines(&back).count() == self.lines.len() => {
                 let pairs = all_lines(original).zip(all_lines(&back)).enumerate();
                 let different =

@@ -1,6 +1,7 @@
 //! Writes a program in another format: a listing as a tape, or a tape or snapshot as a listing.
 
 mod extras;
+mod html;
 mod listing;
 mod renumber;
 mod saved;
@@ -36,6 +37,7 @@ impl Converted {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Target {
     Listing,
+    Html,
     Tap,
     Tzx,
     PFile,
@@ -46,18 +48,19 @@ impl Target {
         let extension = Path::new(output_name).extension().unwrap_or_default().to_ascii_lowercase();
         match extension.to_str() {
             Some("bas" | "txt" | "b81") => Ok(Self::Listing),
-            Some("tap") => Ok(Self::Tap),
+            Some("html" | "htm") => Ok(Self::Html),
+Some("tap") => Ok(Self::Tap),
             Some("tzx") => Ok(Self::Tzx),
             Some("p" | "81") => Ok(Self::PFile),
             _ if output_name == "-" => Ok(Self::Listing),
             _ => Err(Diagnostic::error(format!("the name {output_name:?} does not say what to convert to"))
-                .with_help("end it in .bas or .txt for a listing, .tap or .tzx for a tape, or .p for a ZX81 program")),
+                .with_help("end it in .bas or .txt for a listing, .html for one to publish, .tap or .tzx for a tape, or .p for a ZX81 program")),
         }
     }
 }
 
 /// Converts a listing, tape or snapshot to the format that the extension of `output_name` implies:
-/// `.bas` or `.txt`, `.tap`, `.tzx`, or `.p`.
+/// `.bas` or `.txt`, `.html`, `.tap`, `.tzx`, or `.p`.
 ///
 /// A listing made from a tape holds everything that the tape did, and converts back to it.
 ///
@@ -80,6 +83,7 @@ pub fn convert(
     let written = match target {
         Target::Listing => listing::write(&reading),
         Target::Tap | Target::Tzx => saved::tape(&reading, target, &mut notes),
+        Target::Html => Ok(html::write(&reading).into_bytes()),
         Target::PFile => saved::p_file(&reading),
     };
     let bytes = written.map_err(|error| notes.push(error)).unwrap_or_default();

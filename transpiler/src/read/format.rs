@@ -1,12 +1,14 @@
 //! Tells what kind of file this is, by its contents where they say and else by its name.
 
+use super::archive;
 use super::saved::{Container, Snapshot, Tape};
 use crate::diagnostic::Diagnostic;
 use std::path::Path;
 use zx2rs_language::tape::{read_p, read_tap};
 
-const MAX_FILE_MEGABYTES: usize = 8;
-const READABLE: &str = "zx2rs reads text listings, and .tap, .tzx, .p, .81, .sna and .z80 files";
+pub(super) const MAX_FILE_MEGABYTES: usize = 8;
+const READABLE: &str =
+    "zx2rs reads text listings, and .tap, .tzx, .pzx, .p, .81, .sna, .z80, .szx and .zip files";
 const UNPACK: &str = "unpack it, and give the listing or tape inside";
 const SAVE_AS_TEXT: &str = "save or copy the listing as plain text";
 const TYPE_IN: &str = "zx2rs needs the listing as text";
@@ -14,7 +16,6 @@ const TO_TAP: &str = "load it in an emulator, and save the program as a .tap fil
 
 /// How files start that people mistake for programs, what they are, and what to do.
 const STRANGERS: &[(&[u8], &str, &str)] = &[
-    (b"PK\x03\x04", "a ZIP archive or an office document", UNPACK),
     (b"\x1F\x8B", "a gzip archive", UNPACK),
     (b"7z\xBC\xAF", "a 7-Zip archive", UNPACK),
     (b"Rar!\x1A", "a RAR archive", UNPACK),
@@ -29,8 +30,6 @@ const STRANGERS: &[(&[u8], &str, &str)] = &[
     (b"\x7FELF", "an executable", READABLE),
     (b"RIFF", "a sound recording", TO_TAP),
     (b"Compressed Square Wave", "a CSW recording", TO_TAP),
-    (b"PZXT", "a PZX tape", TO_TAP),
-    (b"ZXST", "an SZX snapshot", TO_TAP),
     (b"MV - CPC", "a disk image", TO_TAP),
     (b"EXTENDED CPC DSK", "a disk image", TO_TAP),
     (b"version https://git-lfs", "a Git LFS pointer", "fetch the real file with `git lfs pull`"),
@@ -38,6 +37,7 @@ const STRANGERS: &[(&[u8], &str, &str)] = &[
 
 pub(super) enum Format {
     Listing,
+    Archive,
     Saved(Container),
 }
 
@@ -55,6 +55,9 @@ impl Format {
             return Err(
                 Diagnostic::error(format!("this is {what}, not a BASIC program")).with_help(*help)
             );
+        }
+        if archive::SIGNATURES.iter().any(|start| bytes.starts_with(start)) {
+            return Ok(Self::Archive);
         }
         let extension = Path::new(file_name).extension().unwrap_or_default().to_ascii_lowercase();
         let extension = extension.to_string_lossy();
@@ -76,6 +79,10 @@ impl Format {
 fn by_signature(bytes: &[u8]) -> Option<Container> {
     if bytes.starts_with(Tape::TZX_SIGNATURE) {
         Some(Container::Tape(Tape::Tzx))
+    } else if bytes.starts_with(b"PZXT") {
+        Some(Container::Tape(Tape::Pzx))
+    } else if bytes.starts_with(b"ZXST") {
+        Some(Container::Snapshot(Snapshot::Szx))
     } else if bytes.starts_with(b"PLUS3DOS\x1A") {
         Some(Container::Tape(Tape::Plus3File))
     } else {
@@ -84,10 +91,16 @@ fn by_signature(bytes: &[u8]) -> Option<Container> {
     }
 }
 
+pub(super) fn is_saved_extension(extension: &str) -> bool {
+    by_extension(extension).is_some()
+}
+
 fn by_extension(extension: &str) -> Option<Container> {
     Some(match extension {
         "tap" => Container::Tape(Tape::Tap),
         "tzx" => Container::Tape(Tape::Tzx),
+        "pzx" => Container::Tape(Tape::Pzx),
+        "szx" => Container::Snapshot(Snapshot::Szx),
         "p" | "81" => Container::PFile,
         "p81" => Container::NamedPFile,
         "sna" => Container::Snapshot(Snapshot::Sna),
@@ -105,7 +118,7 @@ fn by_shape(bytes: &[u8]) -> Option<Container> {
 }
 
 fn is_text(bytes: &[u8]) -> bool {
-    if super::listing::utf16_encoding(bytes).is_some() {
+    if encoding_rs::Encoding::for_bom(bytes).is_some() {
         return true;
     }
     // Old systems pad the last record of a file.

@@ -1,5 +1,7 @@
 //! From a file of any kind to programs as they stand in the machine's memory.
 
+mod archive;
+mod catalogue;
 pub(crate) mod codes;
 mod format;
 pub(crate) mod listing;
@@ -8,13 +10,14 @@ mod program;
 pub(crate) mod saved;
 pub(crate) mod show;
 
+pub(crate) use catalogue::Catalogue;
 pub use listing::{Notation, UnknownNotation};
 pub(crate) use program::{Listed, Overhang};
 pub(crate) use show::list_line;
 
 use crate::diagnostic::Diagnostic;
+use crate::options::Options;
 use format::Format;
-use zx2rs_language::Machine;
 use zx2rs_language::tape::Block;
 
 /// Everything in a file.
@@ -55,15 +58,28 @@ impl From<Diagnostic> for Rejection {
 }
 
 /// Reads a listing, tape or snapshot. The file decides whatever the caller leaves open.
-pub(crate) fn read(
-    file_name: &str,
-    bytes: &[u8],
-    machine: Option<Machine>,
-    notation: Option<Notation>,
-) -> Result<Reading, Rejection> {
-    match Format::recognise(file_name, bytes)? {
-        Format::Listing => listing::read(file_name, bytes, machine, notation),
-        Format::Saved(container) => Ok(saved::read(container, file_name, bytes, machine)?),
+pub(crate) fn read(file_name: &str, bytes: &[u8], options: &Options) -> Result<Reading, Rejection> {
+    let catalogue = Catalogue::of(file_name, bytes)?;
+    let chosen = catalogue.choose(options.program.as_deref())?;
+    let reading = match Format::recognise(chosen.file_name, chosen.bytes)? {
+        Format::Listing => listing::read(chosen, options.machine, options.notation),
+        Format::Saved(container) => {
+            saved::read(container, chosen, options.machine).map_err(Rejection::from)
+        }
+        Format::Archive => Err(Diagnostic::error("the zip holds another zip")
+            .with_help("unpack the outer one")
+            .into()),
+    };
+    let notice = |taken| catalogue.notice(taken).filter(|_| options.program.is_none());
+    match reading {
+        Ok(mut reading) => {
+            reading.warnings.extend(notice(reading.programs.len()));
+            Ok(reading)
+        }
+        Err(mut rejection) => {
+            rejection.diagnostics.extend(notice(0));
+            Err(rejection)
+        }
     }
 }
 
@@ -75,9 +91,15 @@ pub(crate) fn as_written(file_name: &str, bytes: &[u8], text: &str) -> Option<St
 }
 
 /// Reads a tape for LOAD to take CODE and DATA from.
-pub(crate) fn read_blocks(file_name: &str, bytes: &[u8]) -> Result<Vec<Block>, Diagnostic> {
-    match Format::recognise(file_name, bytes)? {
-        Format::Saved(saved::Container::Tape(tape)) => Ok(tape.play(bytes)?.blocks),
-        _ => Err(Diagnostic::error("this is not a tape").with_help("give a .tap or .tzx file")),
+pub(crate) fn read_tape(file_name: &str, bytes: &[u8]) -> Result<saved::Playback, Diagnostic> {
+    let catalogue = Catalogue::of(file_name, bytes)?;
+    let chosen = catalogue.choose(None)?;
+    match Format::recognise(chosen.file_name, chosen.bytes)? {
+        Format::Saved(saved::Container::Tape(tape)) => {
+            tape.play(chosen.bytes).and_then(saved::Playback::unless_empty)
+        }
+        _ => {
+            Err(Diagnostic::error("this is not a tape").with_help("give a .tap, .tzx or .pzx file"))
+        }
     }
 }

@@ -14,12 +14,9 @@ fn encodings() {
     check(&marked, LINES);
     for unit in [u16::to_le_bytes, u16::to_be_bytes] {
         check(utf16(&marked, unit), LINES);
-        check(utf16(SOURCE, unit), LINES);
     }
     let windows_1252: Vec<u8> = SOURCE.chars().map(|character| character as u8).collect();
     check(windows_1252, LINES);
-    let encoded_twice: String = SOURCE.bytes().map(char::from).collect();
-    check(encoded_twice, LINES);
 }
 
 #[test]

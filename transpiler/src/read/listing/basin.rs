@@ -1,5 +1,6 @@
 //! BASin's header lines, and its way of writing a saved variable.
 
+use super::Notation;
 use super::content::Coder;
 use super::escape::Dialect;
 use super::passage::Passage;
@@ -41,7 +42,8 @@ pub(super) fn variable(dialect: Dialect, definition: &Passage) -> Option<StoredV
         count.map(usize::from)
     };
     let number = |text: &str| parse_stored(dialect.machine, text.trim());
-    let codes = || quoted_codes(dialect, &definition.skip(text.len() - values.len()));
+    let strings = definition.skip(text.len() - values.len());
+    let codes = || quoted_codes(dialect, &strings).or_else(|| undoubled_codes(dialect, &strings));
     let value = match kind.trim().to_ascii_lowercase().as_str() {
         "num" => StoredValue::Number(number(values)?),
         "numfor" => {
@@ -65,7 +67,11 @@ pub(super) fn variable(dialect: Dialect, definition: &Passage) -> Option<StoredV
                 .then_some(StoredValue::NumberArray { dimensions, values })?
         }
         "strarray" => {
-            let (dimensions, mut codes) = (dimensions()?, codes()?);
+            let dimensions = dimensions()?;
+            let whole = undoubled_codes(dialect, &strings).filter(|codes| {
+                dialect.notation == Notation::Basin && Some(codes.len()) == count(&dimensions)
+            });
+            let mut codes = whole.or_else(codes)?;
             let length = count(&dimensions).filter(|&length| length >= codes.len())?;
             codes.resize(length, dialect.character(' ')?);
             StoredValue::TextArray { dimensions, codes }
@@ -76,6 +82,16 @@ pub(super) fn variable(dialect: Dialect, definition: &Passage) -> Option<StoredV
     let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
     is_name.then_some(StoredVariable { name, value })
+}
+
+/// BASin writes all of an array between two quotes, and does not double those inside.
+fn undoubled_codes(dialect: Dialect, string: &Passage) -> Option<Vec<u8>> {
+    let text = string.text().trim_ascii_end();
+    let inside = text.trim_ascii_start().strip_prefix('"')?.strip_suffix('"')?;
+    let inside = string.slice(text.len() - 1 - inside.len()..text.len() - 1);
+    let mut coder = Coder::new(dialect, &inside);
+    coder.remainder();
+    Some(coder.bytes)
 }
 
 /// The codes of one or more strings with commas between them.

@@ -17,6 +17,8 @@ const LOOKALIKES: &[(&str, char)] = &[
     ("[{", '('), ("]}", ')'), ("&", '+'), ("_", '-'), ("■", '█'), ("œ₤", '£'),
 ];
 
+const COMBINING_ACCENTS: std::ops::RangeInclusive<char> = '\u{300}'..='\u{36F}';
+
 /// A line of junk could otherwise have one for every character.
 const MAX_NOTES: usize = 1000;
 
@@ -119,6 +121,12 @@ impl<'a> Coder<'a> {
             None if character == '\t' && self.dialect.notation != Notation::Bas2tap => {
                 self.note(Topic::Characters, 1, Diagnostic::warning("this tab is dropped"));
                 self.at += 1;
+            }
+            None if COMBINING_ACCENTS.contains(&character) => {
+                let message =
+                    format!("the {} has no accents, so this one is dropped", self.dialect.machine);
+                self.note(Topic::Characters, character.len_utf8(), Diagnostic::warning(message));
+                self.at += character.len_utf8();
             }
             None => match self.dialect.character(character) {
                 Some(code) => self.emit(character.len_utf8(), &[code]),

@@ -1,7 +1,7 @@
 //! From bytes to text with plain line ends, quotes and spaces.
 
 use super::markup;
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, WINDOWS_1252};
 
 pub(super) fn decode(bytes: &[u8]) -> String {
     let text = characters(bytes);
@@ -24,48 +24,9 @@ pub(in crate::read) fn as_written(bytes: &[u8], decoded: &str) -> String {
     decoded.split('\n').map(restore).collect()
 }
 
+/// A byte order mark overrides the encoding that is named here.
 fn characters(bytes: &[u8]) -> String {
-    match utf16_encoding(bytes) {
-        Some(encoding) => encoding.decode(bytes).0.into_owned(),
-        None => undo_double_encoding(decode_eight_bit(bytes)),
-    }
-}
-
-/// Which UTF-16 this is, by its byte order mark or by the zeros in its ASCII.
-pub(in crate::read) fn utf16_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    let (pairs, _) = bytes[..bytes.len().min(256)].as_chunks::<2>();
-    let is_mostly_ascii = |unit: fn([u8; 2]) -> u16| {
-        let ascii = pairs.iter().filter(|pair| matches!(unit(**pair), 9..=13 | 32..=126));
-        pairs.len() > 1 && ascii.count() * 4 >= pairs.len() * 3
-    };
-    match bytes {
-        [0xFF, 0xFE, ..] => Some(UTF_16LE),
-        [0xFE, 0xFF, ..] => Some(UTF_16BE),
-        _ if is_mostly_ascii(u16::from_le_bytes) => Some(UTF_16LE),
-        _ if is_mostly_ascii(u16::from_be_bytes) => Some(UTF_16BE),
-        _ => None,
-    }
-}
-
-/// UTF-8 where it is valid and Windows-1252 elsewhere, since pasting mixes the two.
-fn decode_eight_bit(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
-    }
-    text
-}
-
-/// Mends `Â£`, which is UTF-8 that was read as Windows-1252 and saved again.
-fn undo_double_encoding(text: String) -> String {
-    if !text.contains(['Â', 'â', 'Ã', 'ï']) {
-        return text;
-    }
-    match WINDOWS_1252.encode(text.trim_start_matches('\u{FEFF}')) {
-        (bytes, _, false) => String::from_utf8(bytes.into_owned()).unwrap_or(text),
-        _ => text,
-    }
+    (if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }).decode(bytes).0.into_owned()
 }
 
 fn unify_line_ends(text: &str) -> String {

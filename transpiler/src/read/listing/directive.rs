@@ -38,6 +38,8 @@ pub(super) enum Destination {
     },
     Block {
         flag: u8,
+        /// The bits in which its checksum is wrong.
+        error: u8,
     },
 }
 
@@ -56,8 +58,9 @@ impl DirectiveReader {
         directives: &mut Vec<Directive>,
     ) -> Result<(), Diagnostic> {
         let text = row.text().trim_ascii_end();
-        self.is_basin |= !text.starts_with("#!");
-        let name_start = if text.starts_with("#!") { 2 } else { 0 };
+        self.is_basin |= !text.starts_with('#');
+        let name_start =
+            if text.starts_with("#!") { 2 } else { usize::from(text.starts_with('#')) };
         let name_end = text.find([' ', ':', '=']).unwrap_or(text.len());
         let argument = row.slice(text.len().min(name_end + 1)..text.len());
         let value = argument.text().trim_ascii();
@@ -78,7 +81,11 @@ impl DirectiveReader {
             "variables" => bytes_for(Destination::Variables),
             "tail" => bytes_for(Destination::Tail),
             "memory" => bytes_for(Destination::Memory { address: value.parse().map_err(|_| malformed())? }),
-            "block" => bytes_for(Destination::Block { flag: value.parse().map_err(|_| malformed())? }),
+            "block" => {
+                let (flag, error) = value.split_once(" error ").unwrap_or((value, "0"));
+                let (flag, error) = flag.parse().ok().zip(error.parse().ok()).ok_or_else(malformed)?;
+                bytes_for(Destination::Block { flag, error })
+            }
             "basic-vars" => {
                 let codes = value.trim_matches(['[', ']']).split(',').map(str::trim).filter(|code| !code.is_empty());
                 Directive::Bytes(Destination::Variables, codes.map(str::parse).collect::<Result<_, _>>().map_err(|_| malformed())?)

@@ -121,10 +121,10 @@ fn missing_number(row: &Row) -> Diagnostic {
 
 impl<'a> Layout<'a> {
     fn new(rows: &'a [Row], judge: &'a Judge<'a>) -> Self {
-        let heads = || rows.iter().filter(|row| row.has_number_and_command());
+        let heads = || rows.iter().filter(|row| row.has_number_and_command() && !row.is_foreign);
         let is_in_fences = heads().filter(|row| row.is_fenced).count() * 2 > heads().count();
         let kind = |row: &Row| match row.has_number_and_command() {
-            _ if is_in_fences && !row.is_fenced => Kind::Prose,
+            _ if row.is_foreign || is_in_fences && !row.is_fenced => Kind::Prose,
             true if !(row.in_string && has_odd_quotes(row.passage.text())) => Kind::Head,
             _ => Kind::Unsure,
         };
@@ -197,6 +197,9 @@ impl<'a> Layout<'a> {
             return self.kinds[index] == Kind::Head;
         }
         let touches = self.touching_lines(index);
+        if touches == 0 && self.neighbours[index] != (None, None) && row.outline.is_sum() {
+            return false;
+        }
         let has_signs =
             row.outline.has_code_signs() || touches > 0 && row.outline.has_capital_command();
         if row.has_number_and_command() || has_signs && !self.judge.reads_as_prose(&row.outline) {

@@ -29,8 +29,10 @@ struct Signs {
     timex: usize,
 }
 
+/// `text` is the whole file, with its prose and comments.
 pub(super) fn recognise(
     file_name: &str,
+    text: &str,
     lines: &[&SourceLine],
     names: &Names,
     notes: &mut Notes,
@@ -38,17 +40,38 @@ pub(super) fn recognise(
     let mut signs = Signs::default();
     lines.iter().for_each(|line| signs.add(line, names));
     let zx81 = signs.zx81_keywords + signs.zx81_spellings + signs.zx81_escapes;
-    if zx81 >= signs.spectrum.max(1) && (signs.zx81_keywords > 0 || signs.spectrum == 0) {
-        Machine::Zx81
-    } else if signs.timex > 0 && signs.timex >= signs.spectrum_128 {
-        Machine::Ts2068
-    } else if signs.spectrum_128 > 0 {
-        Machine::Spectrum128
-    } else if signs.spectrum > 0 {
-        Machine::Spectrum48
-    } else {
-        weigh(file_name, lines, names, notes)
-    }
+    let file_name =
+        std::path::Path::new(file_name).file_name().unwrap_or_default().to_string_lossy();
+    let (machine, doubt) =
+        if zx81 >= signs.spectrum.max(1) && (signs.zx81_keywords > 0 || signs.spectrum == 0) {
+            (Machine::Zx81, None)
+        } else if signs.timex > 0 && signs.timex >= signs.spectrum_128 {
+            (Machine::Ts2068, None)
+        } else if signs.spectrum_128 > 0 {
+            (Machine::Spectrum128, None)
+        } else if signs.spectrum > 0 {
+            (Machine::Spectrum48, None)
+        } else {
+            weigh(mention_leaning(&file_name) + mention_leaning(text), lines, names)
+        };
+    let contradiction = || {
+        let warning = Diagnostic::warning(format!(
+            "this listing names the ZX81, but it is taken for the {machine}"
+        ));
+        (machine != Machine::Zx81
+            && [text, &file_name].into_iter().any(|text| mentions(text, ZX81_NAMES)))
+        .then(|| {
+            warning.with_help(format!(
+                "say --machine {} to confirm that, or --machine zx81",
+                machine.id()
+            ))
+        })
+    };
+    doubt
+        .or_else(contradiction)
+        .into_iter()
+        .for_each(|warning| notes.add(Topic::WholeFile, warning));
+    machine
 }
 
 impl Signs {
@@ -91,7 +114,10 @@ impl Signs {
                 || code.contains([':', '\'', '#'])
                 || line.outline.statements().any(|s| has_prompt(&s)),
         );
-        self.spectrum_128 += usize::from(only_on(Machine::Spectrum128));
+        let names_ram_disk = line.outline.statements().any(|statement| {
+            statement.command.is_some() && statement.split().1.trim_start().starts_with('!')
+        });
+        self.spectrum_128 += usize::from(only_on(Machine::Spectrum128) || names_ram_disk);
         self.timex += usize::from(only_on(Machine::Ts2068) || has_timex_symbol);
     }
 }
@@ -127,8 +153,8 @@ fn has_zx81_escape(text: &str) -> bool {
         || !text.is_ascii() && text.contains(is_zx81_character)
 }
 
-/// Chooses for a listing whose keywords both the ZX81 and the Spectrum have.
-fn weigh(file_name: &str, lines: &[&SourceLine], names: &Names, notes: &mut Notes) -> Machine {
+/// Chooses for a listing whose keywords both the ZX81 and the Spectrum have, and warns if the choice matters.
+fn weigh(mentioned: i32, lines: &[&SourceLine], names: &Names) -> (Machine, Option<Diagnostic>) {
     let cleanly = |machine, line: &SourceLine| {
         let tokenised =
             tokenise(Dialect::new(machine, Notation::usual_for(machine)), names, &line.body);
@@ -140,20 +166,18 @@ fn weigh(file_name: &str, lines: &[&SourceLine], names: &Names, notes: &mut Note
         is_capitals(line.body.text().as_bytes()).then(|| cleanly(Machine::Zx81, line))?
     };
     let Some(tokenised) = lines.iter().map(on_zx81).collect::<Option<Vec<_>>>() else {
-        return Machine::Spectrum48;
+        return (Machine::Spectrum48, None);
     };
     let has_escapes = |line: &&&SourceLine| line.body.text().contains(['\\', '%']);
     if lines.iter().filter(has_escapes).any(|line| cleanly(Machine::Spectrum48, line).is_none()) {
-        return Machine::Zx81;
+        return (Machine::Zx81, None);
     }
 
-    let file_name =
-        std::path::Path::new(file_name).file_name().unwrap_or_default().to_string_lossy();
     let leanings = lines
         .iter()
         .zip(&tokenised)
         .map(|(line, bytes)| text_leaning(line) + operand_leaning(bytes));
-    let leaning = leanings.sum::<i32>() + mention_leaning(&file_name);
+    let leaning = leanings.sum::<i32>() + mentioned;
     let (machine, other) = if leaning > 0 {
         (Machine::Zx81, Machine::Spectrum48)
     } else {
@@ -175,18 +199,15 @@ fn weigh(file_name: &str, lines: &[&SourceLine], names: &Names, notes: &mut Note
             == [Some(Keyword::Print), Some(Keyword::Input)]
     });
     let unsure_input = prints_prompt.filter(|_| leaning == 0).map(|[_, input]| (input, "INPUT"));
-    if let Some((line, what)) = telling.or(unsure_input) {
+    let doubt = telling.or(unsure_input).map(|(line, what)| {
         let message = format!(
             "this listing fits both the ZX81 and the Spectrum, where {what} differs; it is taken for the {machine}"
         );
         let help =
             format!("say --machine {} to confirm that, or --machine {}", machine.id(), other.id());
-        notes.add(
-            Topic::WholeFile,
-            Diagnostic::warning(message).at(line.body.span.clone()).with_help(help),
-        );
-    }
-    machine
+        Diagnostic::warning(message).at(line.body.span.clone()).with_help(help)
+});
+    (machine, doubt)
 }
 
 /// Above zero for the ZX81, and below it for the Spectrum.
@@ -203,13 +224,17 @@ fn text_leaning(line: &SourceLine) -> i32 {
     line.outline.statements().map(spelling).sum::<i32>()
         + text.match_indices('%').map(percent).sum::<i32>()
         + symbols
-        + mention_leaning(text)
 }
 
+const ZX81_NAMES: &[&str] = &["ZX81", "TS1000", "SINCLAIR1000"];
+
 fn mention_leaning(text: &str) -> i32 {
-    let text = text.to_ascii_uppercase().replace([' ', '-', '_'], "");
-    let mentions = |names: &[&str]| i32::from(names.iter().any(|name| text.contains(name)));
-    3 * (mentions(&["ZX81", "TS1000"]) - mentions(&["SPECTRUM", "2068"]))
+    3 * (i32::from(mentions(text, ZX81_NAMES)) - i32::from(mentions(text, &["SPECTRUM", "2068"])))
+}
+
+fn mentions(text: &str, names: &[&str]) -> bool {
+    let text = text.to_ascii_uppercase().replace([' ', '-', '_', '/'], "");
+    names.iter().any(|name| text.contains(name))
 }
 
 fn operand_leaning(bytes: &[u8]) -> i32 {

@@ -25,11 +25,12 @@ mod vocabulary;
 mod words;
 mod wrap;
 
-pub(super) use decode::{as_written, utf16_encoding};
+pub(super) use decode::as_written;
 pub(crate) use escape::{RAW_MARK, escape_for};
 pub use notation::{Notation, UnknownNotation};
 pub(crate) use vocabulary::Role;
 
+use super::catalogue::Chosen;
 use super::literals::Rounding;
 use super::program::check_count;
 use super::{Form, Reading, Rejection};
@@ -56,8 +57,7 @@ struct Settings {
 }
 
 pub(super) fn read(
-    file_name: &str,
-    bytes: &[u8],
+    Chosen { file_name, bytes, place }: Chosen<'_>,
     machine: Option<Machine>,
     notation: Option<Notation>,
 ) -> Result<Reading, Rejection> {
@@ -72,7 +72,8 @@ pub(super) fn read(
         Section { directives, ..find_lines(&rows, &judge, &settings, &mut notes) }
     };
     let sections: Vec<Section> = parts.into_iter().map(lay_out).collect();
-    let Some(first) = sections.iter().position(Section::is_program) else {
+    let Some(first) = (0..sections.len()).filter(|&index| sections[index].is_program()).nth(place)
+    else {
         let error = Diagnostic::error("there is no BASIC program in this file");
         let help =
             "a listing's lines start with a number and a keyword, as in `10 PRINT \"HELLO\"`";
@@ -85,7 +86,7 @@ pub(super) fn read(
     let names: Vec<Names> = sections.iter().map(Section::names).collect();
     let machine = settings
         .machine
-        .unwrap_or_else(|| machine::recognise(file_name, &lines, &names[first], &mut notes));
+        .unwrap_or_else(|| machine::recognise(file_name, &text, &lines, &names[first], &mut notes));
     let notation =
         settings.notation.unwrap_or_else(|| notation::recognise(machine, &lines, &mut notes));
 
@@ -121,6 +122,14 @@ pub(super) fn read(
         form: settings.form,
         warnings: notes.finish(),
     })
+}
+
+/// The name of each program, or an empty one.
+pub(super) fn titles(bytes: &[u8]) -> Vec<String> {
+    let text = decode::decode(bytes);
+    let names = text.lines().filter_map(|row| row.trim_start().strip_prefix("#!program"));
+    let titles = Vec::from_iter(names.map(|name| name.trim().trim_matches('"').to_owned()));
+    if titles.is_empty() { vec![String::new()] } else { titles }
 }
 
 /// The rows and directives before the first `#!program`, and those of each program.

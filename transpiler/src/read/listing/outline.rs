@@ -124,6 +124,22 @@ impl Outline {
         })
     }
 
+    /// Whether, after its number, it reads like the rest of `7 * 3 = 21`: it has `=`, but nothing there to assign to.
+    pub fn is_sum(&self) -> bool {
+        let Some((left, _)) = self.code.split_once('=') else { return false };
+        let last_word = left
+            .split('(')
+            .next()
+            .and_then(|name| name.split_whitespace().next_back())
+            .unwrap_or_default();
+        let is_name = last_word.starts_with(char::is_alphabetic)
+            && !left.trim_start().starts_with(|first: char| first.is_ascii_punctuation());
+        !is_name
+            && self.command().is_none()
+            && !self.has_capital_command()
+            && !self.code.contains('"')
+    }
+
     /// Whether it has symbols that programs have and sentences seldom do.
     pub fn has_code_signs(&self) -> bool {
         self.code.contains(['=', '"', '$'])

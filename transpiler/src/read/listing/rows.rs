@@ -5,6 +5,7 @@ use super::outline::{Context, Outline, has_odd_quotes};
 use super::passage::Passage;
 use super::vocabulary::{blank_length, digit_count};
 use crate::diagnostic::Diagnostic;
+use std::collections::BTreeMap;
 use std::iter::Peekable;
 
 /// Opens and closes code in Markdown.
@@ -23,6 +24,8 @@ pub(super) struct Row {
     /// Whether a row before it left a string open.
     pub in_string: bool,
     pub is_fenced: bool,
+    /// Whether its fence is for another language than the listing's.
+    pub is_foreign: bool,
 }
 
 pub(super) enum Item {
@@ -43,6 +46,7 @@ impl Row {
             after_gap: false,
             in_string: false,
             is_fenced: false,
+            is_foreign: false,
         }
     }
 
@@ -82,7 +86,8 @@ pub(super) fn split(text: &str) -> Result<Vec<Item>, Diagnostic> {
         )));
     }
     let mut rows = with_offsets(text).peekable();
-    let mut items = Vec::new();
+    // For each item, the language that its fence names.
+    let (mut items, mut languages, mut language) = (Vec::new(), Vec::new(), "");
     let (mut after_gap, mut is_fenced, mut wants_item) = (true, false, false);
     // Where the last row ended, should the next one continue it.
     let mut context = Context::Code;
@@ -91,7 +96,11 @@ pub(super) fn split(text: &str) -> Result<Vec<Item>, Diagnostic> {
         let is_stream = wants_item && matches!(trimmed.as_bytes(), [b'#', b'0'..=b'9', ..]);
         if trimmed.starts_with(FENCE) {
             (after_gap, is_fenced, context) = (true, !is_fenced, Context::Code);
-        } else if trimmed.starts_with("#!") || basin::is_header(trimmed) {
+            language = trimmed.trim_matches(['`', ' ']);
+        } else if trimmed.starts_with("#!")
+            || is_plain_autostart(trimmed)
+            || basin::is_header(trimmed)
+        {
             items.push(Item::Directive(
                 Passage::new(text, start).skip(blank_length(text.as_bytes())),
             ));
@@ -116,8 +125,39 @@ pub(super) fn split(text: &str) -> Result<Vec<Item>, Diagnostic> {
             after_gap = false;
             items.push(Item::Row(row));
         }
+        languages.resize(items.len(), language);
     }
+    mark_foreign(&mut items, &languages);
     Ok(items)
+}
+
+/// txt2bas's form of the directive. With words after it, it is a comment.
+fn is_plain_autostart(row: &str) -> bool {
+    row.strip_prefix("#autostart").is_some_and(|line| {
+        line.is_empty() || line.starts_with(' ') && line.trim().parse::<u16>().is_ok()
+    })
+}
+
+/// People name BASIC in many ways, so the listing's language is the one with the most program lines.
+fn mark_foreign(items: &mut [Item], languages: &[&str]) {
+    let mut lines = BTreeMap::<_, usize>::new();
+    for (item, &language) in items.iter().zip(languages) {
+        *lines.entry(language).or_default() +=
+            usize::from(matches!(item, Item::Row(row) if row.has_number_and_command()));
+    }
+    let is_basic = |language: &str| language.to_ascii_lowercase().contains("bas");
+    let Some((&own, 1..)) = lines
+        .iter()
+        .max_by_key(|&(language, &count)| (count > 0 && is_basic(language), count))
+        .map(|(language, &count)| (language, count))
+    else {
+        return;
+    };
+    for (item, &language) in items.iter_mut().zip(languages) {
+        if let Item::Row(row) = item {
+            row.is_foreign = !language.is_empty() && language != own && !is_basic(language);
+        }
+    }
 }
 
 fn with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {

@@ -47,8 +47,8 @@ impl Section {
 
     pub fn blocks(&self) -> impl Iterator<Item = Block> {
         self.directives.iter().filter_map(|directive| match directive {
-            Directive::Bytes(Destination::Block { flag }, bytes) => {
-                Some(Block { flag: *flag, payload: bytes.clone() })
+            Directive::Bytes(Destination::Block { flag, error }, bytes) => {
+                Some(Block { flag: *flag, payload: bytes.clone(), error: *error })
             }
             _ => None,
         })
@@ -165,6 +165,7 @@ impl Section {
                     .map(|(_, number)| number.into());
                 let number: i64 = labelled
                     .or(text.parse().ok())
+                    .or(text.is_empty().then_some(0))
                     .ok_or_else(|| fail(line, "expected a line number or a label"))?;
                 let means_none = text == BASIN_NO_AUTOSTART && dialect.notation == Notation::Basin;
                 image.autostart = u16::try_from(number)

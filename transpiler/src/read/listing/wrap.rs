@@ -127,7 +127,10 @@ fn starts_with_operator(row: &Row) -> bool {
 fn continues_remark(layout: &Layout, index: usize) -> bool {
     let text = layout.rows[index].passage.text();
     let first_word = text.split_ascii_whitespace().next().unwrap_or_default();
-    width(&layout.rows[index - 1]) + first_word.len() >= MIN_WIDTH
+    let is_bare_number =
+        layout.is_in_sequence(index) && layout.rows[index].outline.code.trim().is_empty();
+    !is_bare_number
+        && width(&layout.rows[index - 1]) + first_word.len() >= MIN_WIDTH
         && (layout.is_inside(index) || text.starts_with([' ', '\t']))
 }
 

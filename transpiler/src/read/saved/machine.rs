@@ -33,9 +33,12 @@ pub(crate) fn evident_machine(programs: &[Listed]) -> Machine {
     }
 }
 
-/// Whether the line makes sense with a keyword that `machine` adds to the 48K's.
+/// Whether the line makes sense with a keyword, or the `!`, that `machine` adds to the 48K's.
 fn needs(machine: Machine, line: &Line) -> bool {
-    let is_added = |(_, part): &(usize, Part)| matches!(part, Part::Keyword(keyword) if keyword.code(Machine::Spectrum48).is_none());
+    let is_added = |(_, part): &(usize, Part)| match part {
+        Part::Keyword(keyword) => keyword.code(Machine::Spectrum48).is_none(),
+        other => *other == Part::Character('!'),
+    };
     parts(machine, &line.bytes).iter().any(is_added)
         && parse_line(machine, &line.bytes).error.is_none()
         && parse_line(Machine::Spectrum48, &line.bytes).error.is_some()

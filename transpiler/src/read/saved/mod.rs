@@ -1,6 +1,8 @@
 //! Programs as a machine saved them: on tape, in a `.p` file or in a snapshot.
 
 mod machine;
+mod pzx;
+mod ram;
 mod snapshot;
 mod tape;
 pub(crate) mod tzx;
@@ -8,8 +10,10 @@ pub(crate) mod tzx;
 pub(crate) use machine::evident_machine;
 pub(super) use snapshot::Snapshot;
 pub(super) use tape::Tape;
-pub(crate) use tape::whole_program;
+pub(crate) use tape::{Playback, whole_program};
 
+use super::catalogue::Chosen;
+use super::codes::{Markers, Part, parts};
 use super::program::{Overhang, check_count, file_stem, tape_name_for};
 use super::show::{Style, write_line};
 use super::{Form, Listed, Reading};
@@ -17,6 +21,8 @@ use crate::diagnostic::Diagnostic;
 use zx2rs_language::Machine;
 use zx2rs_language::image::Image;
 use zx2rs_language::tape::{Block, SYSTEM_VARIABLES, read_p};
+
+const MOST_WARNINGS: usize = 20;
 
 #[derive(Clone, Copy)]
 pub(super) enum Container {
@@ -38,17 +44,16 @@ struct Contents {
 
 pub(super) fn read(
     container: Container,
-    file_name: &str,
-    bytes: &[u8],
+    Chosen { file_name, bytes, place }: Chosen<'_>,
     machine: Option<Machine>,
 ) -> Result<Reading, Diagnostic> {
     let contents = match container {
-        Container::Tape(tape) => tape.play(bytes)?.into_contents(file_name)?,
+        Container::Tape(tape) => tape.play(bytes)?.into_contents(file_name, place)?,
         Container::PFile => p_file(file_name, bytes)?,
         Container::NamedPFile => named_p_file(file_name, bytes)?,
         Container::Snapshot(snapshot) => snapshot.contents(file_name, bytes)?,
     };
-    let Contents { mut programs, leading_blocks, blocks, warnings } = contents;
+    let Contents { mut programs, leading_blocks, blocks, mut warnings } = contents;
     check_count(programs.len())?;
     let machine = machine::settle(&programs, machine)?;
     let mut text = String::new();
@@ -56,11 +61,35 @@ pub(super) fn read(
         program.image.machine = machine;
         for line in &program.image.lines {
             text.push_str(&format!("{} ", line.number));
+            let start = text.len();
             program.origins.push(write_line(&mut text, machine, &line.bytes, Style::Readable));
+            if has_wrong_length(machine, &line.bytes) && warnings.len() < MOST_WARNINGS {
+                let warning = Diagnostic::warning(format!(
+                    "line {}: its stored length is wrong",
+                    line.number
+                ))
+                .at(start..start);
+                warnings.push(warning.with_help(
+                    "the program is protected or damaged, and the lines after this may be missing",
+                ));
+            }
             text.push('\n');
         }
     }
     Ok(Reading { text, programs, leading_blocks, blocks, form: Form::Saved, warnings })
+}
+
+/// Whether a line lacks its newline, or has one where a statement should go on.
+fn has_wrong_length(machine: Machine, bytes: &[u8]) -> bool {
+    let newline = Markers::of(machine).newline;
+    let is_operand = |at: usize| {
+        machine != Machine::Zx81
+            && bytes[at.saturating_sub(2)..at].iter().any(|code| (16..24).contains(code))
+    };
+    bytes.last() != Some(&newline)
+        || parts(machine, bytes)
+            .into_iter()
+            .any(|(at, part)| part == Part::Blank(newline) && !is_operand(at))
 }
 
 fn p_file(file_name: &str, bytes: &[u8]) -> Result<Contents, Diagnostic> {
@@ -71,8 +100,28 @@ fn p_file(file_name: &str, bytes: &[u8]) -> Result<Contents, Diagnostic> {
 }
 
 fn named_p_file(file_name: &str, bytes: &[u8]) -> Result<Contents, Diagnostic> {
+    p_file(file_name, split_zx81_name(bytes).1)
+}
+
+/// The last character of the name is inverse.
+fn split_zx81_name(bytes: &[u8]) -> (&[u8], &[u8]) {
     let last_of_name = bytes.iter().take(128).position(|code| code & super::codes::INVERSE != 0);
-    p_file(file_name, &bytes[last_of_name.map_or(0, |last| last + 1)..])
+    bytes.split_at(last_of_name.map_or(0, |last| last + 1))
+}
+
+fn little_endian(bytes: &[u8]) -> usize {
+    bytes.iter().rev().fold(0, |value, &byte| value << 8 | usize::from(byte))
+}
+
+/// Takes a number of so many bytes.
+fn take_number(rest: &mut &[u8], width: usize) -> Option<usize> {
+    rest.split_off(..width).map(little_endian)
+}
+
+/// Takes the name and the contents of a block of a `.pzx` or `.szx` file.
+fn take_chunk<'a>(rest: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
+    let (name, length) = (rest.split_off(..4)?, take_number(rest, 4)?);
+    Some((name, rest.split_off(..length)?))
 }
 
 fn unnamed(file_name: &str, area: &[u8], image: Image) -> Listed {

@@ -1,12 +1,12 @@
-//! Finds the BASIC program in the memory of a `.sna` or `.z80` snapshot.
+//! Finds the BASIC program in the memory of a snapshot.
 
+use super::ram::{self, PAGE, Ram};
 use super::{Contents, unnamed};
 use crate::diagnostic::Diagnostic;
 use std::ops::Range;
 use zx2rs_language::Machine;
 use zx2rs_language::image::{Image, Segment, split_lines};
 
-const PAGE: usize = 0x4000;
 const RAM_START: usize = PAGE;
 const RAM_LENGTH: usize = 3 * PAGE;
 
@@ -29,10 +29,8 @@ const END_OF_VARIABLES: u8 = 0x80;
 pub(in crate::read) enum Snapshot {
     Sna,
     Z80,
+    Szx,
 }
-
-/// The 48K that the processor sees above the ROM.
-struct Ram(Vec<u8>);
 
 impl Snapshot {
     pub(super) fn contents(self, file_name: &str, bytes: &[u8]) -> Result<Contents, Diagnostic> {
@@ -42,10 +40,12 @@ impl Snapshot {
 
     /// The program, and the bytes of its area.
     pub fn image(self, bytes: &[u8]) -> Result<(Image, Vec<u8>), Diagnostic> {
+        let damaged =
+            |kind| Diagnostic::error(format!("the .{kind} snapshot is cut short or damaged"));
         let mut ram = match self {
-            Self::Sna => sna_ram(bytes)?,
-            Self::Z80 => z80_ram(bytes)
-                .ok_or_else(|| Diagnostic::error("the .z80 snapshot is cut short or damaged"))?,
+            Self::Sna => ram::sna(bytes)?,
+            Self::Z80 => ram::z80(bytes).ok_or_else(|| damaged("z80"))?,
+            Self::Szx => ram::szx(bytes).ok_or_else(|| damaged("szx"))?,
         };
         ram.clear_screen();
         ram.program().ok_or_else(|| {
@@ -78,7 +78,7 @@ impl Ram {
             machine: if program == Machine::Ts2068.program_start().into() {
                 Machine::Ts2068
             } else {
-                Machine::Spectrum48
+                self.machine
             },
             lines,
             variables: self.between(variables, end),
@@ -91,15 +91,15 @@ impl Ram {
     /// A program starts on a clear screen, as it does from a tape.
     fn clear_screen(&mut self) {
         let colours = self.byte(ATTR_P);
-        self.0[..ATTRIBUTES.start - RAM_START].fill(0);
-        self.0[ATTRIBUTES.start - RAM_START..ATTRIBUTES.end - RAM_START].fill(colours);
+        self.bytes[..ATTRIBUTES.start - RAM_START].fill(0);
+        self.bytes[ATTRIBUTES.start - RAM_START..ATTRIBUTES.end - RAM_START].fill(colours);
         for (address, top_left) in [(COORDS, [0, 0]), (DF_CC, [0, 0x40]), (S_POSN, [33, 24])] {
-            self.0[address - RAM_START..][..2].copy_from_slice(&top_left);
+            self.bytes[address - RAM_START..][..2].copy_from_slice(&top_left);
         }
     }
 
     fn byte(&self, address: usize) -> u8 {
-        self.0[address - RAM_START]
+        self.bytes[address - RAM_START]
     }
 
     fn word(&self, address: usize) -> usize {
@@ -107,70 +107,6 @@ impl Ram {
     }
 
     fn between(&self, from: usize, to: usize) -> Vec<u8> {
-        self.0[from - RAM_START..to - RAM_START].to_vec()
+        self.bytes[from - RAM_START..to - RAM_START].to_vec()
     }
-}
-
-fn sna_ram(bytes: &[u8]) -> Result<Ram, Diagnostic> {
-    const REGISTERS: usize = 27;
-    const LENGTH: usize = REGISTERS + RAM_LENGTH;
-    // A 128K's other pages follow, with one of them perhaps repeated.
-    if ![LENGTH, LENGTH + 4 + 5 * PAGE, LENGTH + 4 + 6 * PAGE].contains(&bytes.len()) {
-        let found = bytes.len();
-        let message = format!(
-            "the .sna snapshot is cut short or damaged: it has {found} bytes, not {LENGTH}"
-        );
-        return Err(Diagnostic::error(message));
-    }
-    Ok(Ram(bytes[REGISTERS..LENGTH].to_vec()))
-}
-
-fn z80_ram(bytes: &[u8]) -> Option<Ram> {
-    let (registers, mut rest) = bytes.split_at_checked(30)?;
-    let is_first_version = registers[6..8] != [0, 0];
-    if is_first_version {
-        let is_packed = registers[12] != 0xFF && registers[12] & 0x20 != 0;
-        return if is_packed {
-            unpack(rest, RAM_LENGTH)
-        } else {
-            rest.get(..RAM_LENGTH).map(Vec::from)
-        }
-        .map(Ram);
-    }
-    let extra_length = take_word(&mut rest)?;
-    let [_, _, hardware, paging, ..] = *rest.split_off(..extra_length)? else { return None };
-    let is_48k = matches!(hardware, 0..=2 | 14 | 15 | 128) || hardware == 3 && extra_length > 23;
-    let visible = if is_48k { [8, 4, 5] } else { [8, 5, 3 + paging % 8] };
-
-    let mut pages = [const { None }; 3];
-    while !rest.is_empty() {
-        let (length, number) = (take_word(&mut rest)?, *rest.split_off_first()?);
-        let stored = rest.split_off(..if length == 0xFFFF { PAGE } else { length })?;
-        for (page, _) in pages
-            .iter_mut()
-            .zip(visible)
-            .filter(|(page, wanted)| page.is_none() && *wanted == number)
-        {
-            *page = Some(if length == 0xFFFF { stored.to_vec() } else { unpack(stored, PAGE)? });
-        }
-    }
-    Some(Ram(pages.into_iter().collect::<Option<Vec<_>>>()?.concat()))
-}
-
-/// Expands each `ED ED count byte`.
-fn unpack(mut packed: &[u8], length: usize) -> Option<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(length);
-    while bytes.len() < length {
-        if let [0xED, 0xED, count, byte, rest @ ..] = packed {
-            bytes.extend(std::iter::repeat_n(*byte, usize::from(*count)));
-            packed = rest;
-        } else {
-            bytes.push(*packed.split_off_first()?);
-        }
-    }
-    (bytes.len() == length).then_some(bytes)
-}
-
-fn take_word(rest: &mut &[u8]) -> Option<usize> {
-    Some(u16::from_le_bytes(rest.split_off(..2)?.try_into().ok()?).into())
 }

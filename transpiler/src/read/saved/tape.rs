@@ -1,29 +1,33 @@
 //! Finds the BASIC programs among the blocks of a tape.
 
-use super::{Contents, named_p_file, tzx};
+use super::{Contents, named_p_file, pzx, split_zx81_name, tzx};
 use crate::diagnostic::Diagnostic;
 use crate::read::Listed;
+use crate::read::codes::INVERSE;
 use crate::read::program::{Overhang, file_stem};
-use zx2rs_language::Machine;
-use zx2rs_language::tape::{Block, Damage, Header, Kind, program_image, scan_tap};
+use zx2rs_language::tape::{Block, Header, Kind, program_image, scan_tap};
+use zx2rs_language::{Machine, charset};
 
 /// A file that holds tape blocks.
 #[derive(Clone, Copy)]
 pub(in crate::read) enum Tape {
     Tap,
     Tzx,
+    Pzx,
     /// One file from a +3 disk, which has a tape header inside its own.
     Plus3File,
 }
 
 /// What is heard when a tape is played.
 #[derive(Default)]
-pub(in crate::read) struct Playback {
+pub(crate) struct Playback {
     pub blocks: Vec<Block>,
     /// A ZX81's recordings, each a name and then a `.p` file.
     pub zx81_programs: Vec<Vec<u8>>,
     /// How many recordings are sound that only a custom loader can make sense of.
-    pub unreadable: usize,
+    pub(super) unreadable: usize,
+    /// What is wrong with the tape, in words.
+    pub damage: Vec<String>,
     /// The machine that the file says it is for.
     pub machine: Option<Machine>,
 }
@@ -32,63 +36,105 @@ impl Tape {
     pub const TZX_SIGNATURE: &[u8] = tzx::SIGNATURE;
 
     pub fn play(self, bytes: &[u8]) -> Result<Playback, Diagnostic> {
-        let blocks = match self {
-            Self::Tzx => return tzx::read(bytes),
-            Self::Tap => tap_blocks(bytes)?,
-            Self::Plus3File => plus3_blocks(bytes)
-                .ok_or_else(|| Diagnostic::error("the +3 file is cut short or damaged"))?,
-        };
-        Ok(Playback { blocks, ..Playback::default() })
-    }
-}
-
-fn tap_blocks(bytes: &[u8]) -> Result<Vec<Block>, Diagnostic> {
-    /// A file that went through XMODEM or CP/M is padded with this, which reads as a long block.
-    const PADDING: u8 = 0x1A;
-    let mut blocks: Vec<Block> = Vec::new();
-    for block in scan_tap(bytes) {
-        match block {
-            Ok(block) => blocks.push(block),
-            Err(damage) => {
-                let read: usize = blocks.iter().map(|block| block.payload.len() + 4).sum();
-                if bytes[read..].iter().any(|&byte| byte != PADDING) {
-                    return Err(damaged(&damage));
-                }
-                break;
+        let mut playback = Playback::default();
+        match self {
+            Self::Tzx => tzx::play(bytes, &mut playback)?,
+            Self::Pzx => pzx::play(bytes, &mut playback)?,
+            Self::Tap => play_tap(bytes, &mut playback),
+            Self::Plus3File => {
+                playback.blocks = plus3_blocks(bytes)
+                    .ok_or_else(|| Diagnostic::error("the +3 file is cut short or damaged"))?
             }
         }
+        Ok(playback)
     }
-    Ok(blocks)
 }
 
-pub(super) fn damaged(damage: &Damage) -> Diagnostic {
-    Diagnostic::error(damage.to_string())
-        .with_help("a machine could not load it either; look for another copy")
+fn play_tap(bytes: &[u8], playback: &mut Playback) {
+    /// A file that went through XMODEM or CP/M is padded with this, which reads as a long block.
+    const PADDING: u8 = 0x1A;
+    let bytes = match scan_tap(bytes).flatten().map(|block| block.payload.len() + 4).sum() {
+        read if bytes[read..].iter().all(|&byte| byte == PADDING) => &bytes[..read],
+        _ => bytes,
+    };
+    for (block, number) in scan_tap(bytes).zip(1..) {
+        match block {
+            Ok(block) => playback.add(number, block),
+            Err(truncated) => playback.damage.push(truncated.to_string()),
+        }
+    }
 }
 
 fn plus3_blocks(bytes: &[u8]) -> Option<Vec<Block>> {
     let (disk_header, body) = bytes.split_at_checked(128)?;
     let payload = [&disk_header[15..16], &Header::pad(b""), &disk_header[16..22]].concat();
-    let block = Block { flag: Block::HEADER_FLAG, payload };
+    let block = Block::new(Block::HEADER_FLAG, payload);
     let data = body.get(..block.header()?.length.into())?;
     Some(vec![block, Block::data(data.to_vec())])
 }
 
 impl Playback {
-    pub(super) fn into_contents(self, file_name: &str) -> Result<Contents, Diagnostic> {
-        let mut contents = match self.zx81_programs.as_slice() {
-            [first, others @ ..] if self.blocks.is_empty() => {
-                let mut contents = named_p_file(file_name, first)?;
-                let warning =
-                    Diagnostic::warning("only the first ZX81 program on the tape is read");
-                contents.warnings.extend((!others.is_empty()).then_some(warning));
-                contents
-            }
-            _ => programs_among(self.blocks, file_name)?,
+    /// Takes a flag, a payload and a checksum. `number` is the block's place in the file.
+    pub(super) fn hear(&mut self, number: usize, recording: &[u8]) {
+        Block::from_recording(recording).into_iter().for_each(|block| self.add(number, block));
+    }
+
+    /// Takes bits that are each a train of pulses, given the lengths of those for 0 and for 1.
+    pub(super) fn hear_pulses(&mut self, number: usize, trains: [&[usize]; 2], bytes: &[u8]) {
+        // On both machines, a 1 takes longer.
+        let [zero, one] = trains.map(|train| train.iter().sum::<usize>());
+        let bytes = Vec::from_iter(bytes.iter().map(|&byte| if zero > one { !byte } else { byte }));
+        match trains.map(|train| train.iter().take_while(|&&length| length > 0).count()) {
+            [2, 2] => self.hear(number, &bytes),
+            [7..=9, 17..=19] | [17..=19, 7..=9] => self.zx81_programs.push(bytes),
+            _ => self.unreadable += 1,
+        }
+    }
+
+    fn add(&mut self, number: usize, block: Block) {
+        let header = self.blocks.last().and_then(Block::header);
+        let loads = block.header().is_some()
+            || header
+                .is_some_and(|header| block.load(Block::DATA_FLAG, header.length.into()).is_some());
+        if block.error != 0 && !loads && self.damage.len() < super::MOST_WARNINGS {
+            self.damage.push(format!("the tape is damaged: block {number} has a wrong checksum"));
+        }
+        self.blocks.push(block);
+    }
+
+    /// The name of each program.
+    pub(in crate::read) fn titles(&self) -> Vec<String> {
+        let zx81 = self.zx81_programs.iter().filter(|_| self.blocks.is_empty()).map(|recording| {
+            charset::decode(
+                Machine::Zx81,
+                &Vec::from_iter(split_zx81_name(recording).0.iter().map(|code| code & !INVERSE)),
+            )
+        });
+        zx81.chain(program_headers(&self.blocks).map(|(_, header)| header.title())).collect()
+    }
+
+    /// A tape that is damaged from its start is an error.
+    pub(in crate::read) fn unless_empty(self) -> Result<Self, Diagnostic> {
+        self.fatal().filter(|_| self.blocks.is_empty()).map_or(Ok(self), Err)
+    }
+
+    pub(super) fn into_contents(
+        mut self,
+        file_name: &str,
+        place: usize,
+    ) -> Result<Contents, Diagnostic> {
+        let mut contents = match self.zx81_programs.get(place).filter(|_| self.blocks.is_empty()) {
+            Some(recording) => named_p_file(file_name, recording)?,
+            None => programs_among(std::mem::take(&mut self.blocks), file_name, place)
+                .map_err(|error| self.fatal().unwrap_or(error))?,
         };
         if let Some(machine) = self.machine.filter(|_| self.zx81_programs.is_empty()) {
             contents.programs[0].image.machine = machine;
         }
+        let help = "the rest is kept; a LOAD of that block will give report R";
+        contents.warnings.extend(
+            self.damage.into_iter().map(|damage| Diagnostic::warning(damage).with_help(help)),
+        );
         if self.unreadable > 0 {
             let message =
                 "the tape has recordings that only a custom loader reads; they are left out";
@@ -96,27 +142,51 @@ impl Playback {
         }
         Ok(contents)
     }
+
+    fn fatal(&self) -> Option<Diagnostic> {
+        Some(
+            Diagnostic::error(self.damage.first()?)
+                .with_help("a machine could not load it either; look for another copy"),
+        )
+    }
 }
 
-fn programs_among(mut blocks: Vec<Block>, file_name: &str) -> Result<Contents, Diagnostic> {
-    let program_header =
-        |block: &Block| block.header().filter(|header| header.kind == Kind::Program);
-    let found =
-        blocks.iter().enumerate().find_map(|(index, block)| Some((index, program_header(block)?)));
-    let (first, header) = found.ok_or_else(|| no_program(&blocks))?;
-    let (title, length) = (header.title(), header.length);
+/// Each with its place among the blocks. Some tools add bytes to a header, and a checksum only after those.
+fn program_headers(blocks: &[Block]) -> impl Iterator<Item = (usize, Header)> {
+    blocks.iter().enumerate().filter_map(|(index, block)| {
+        let padded = || {
+            let header =
+                Block::new(block.flag, block.payload.get(..Header::LENGTH)?.to_vec()).header()?;
+            (block.error == 0 && blocks.get(index + 1)?.payload.len() == header.length.into())
+                .then_some(header)
+        };
+        Some((index, block.header().or_else(padded).filter(|header| header.kind == Kind::Program)?))
+    })
+}
+
+fn programs_among(
+    mut blocks: Vec<Block>,
+    file_name: &str,
+    place: usize,
+) -> Result<Contents, Diagnostic> {
+    let (first, header) = program_headers(&blocks).nth(place).ok_or_else(|| no_program(&blocks))?;
+    let (title, length) = (header.title(), usize::from(header.length));
     let data =
         blocks.get(first + 1).filter(|data| data.flag == Block::DATA_FLAG).ok_or_else(|| {
             Diagnostic::error(format!(
                 "the tape is cut short: the program {title:?} has only its header"
             ))
         })?;
-    let payload = data.payload.get(..length.into()).ok_or_else(|| {
-        let found = data.payload.len();
-        Diagnostic::error(format!(
-            "the tape is damaged: the program {title:?} has {found} of its {length} bytes"
-        ))
-    })?;
+    let payload = data
+        .load(Block::DATA_FLAG, length)
+        .or(data.payload.get(..length).filter(|_| data.error == 0))
+        .ok_or_else(|| {
+            Diagnostic::error(format!(
+                "the tape is damaged: the program {title:?} has {} of its {length} bytes",
+                data.payload.len()
+            ))
+        })?;
+
     let mut programs = vec![listed(&header, payload)];
     if title.is_empty() {
         programs[0].name = file_stem(file_name);
@@ -131,8 +201,10 @@ fn programs_among(mut blocks: Vec<Block>, file_name: &str) -> Result<Contents, D
 /// The header and payload of the program that these blocks start with, if the ROM would load it.
 pub(crate) fn whole_program(blocks: &[Block]) -> Option<(Header, &[u8])> {
     let [header, data, ..] = blocks else { return None };
-    let header = header.header().filter(|header| header.kind == Kind::Program)?;
+    let header =
+        header.header().filter(|own| own.kind == Kind::Program && own.to_block() == *header)?;
     let is_whole = data.flag == Block::DATA_FLAG
+        && data.error == 0
         && data.payload.len() == usize::from(header.length)
         && header.parameters[1] <= header.length;
     is_whole.then_some((header, &data.payload))

@@ -1,9 +1,12 @@
 //! `.tzx` files, which describe a tape's sound. Only the bytes matter here.
 
-use super::tape::{Playback, damaged};
+use super::tape::Playback;
+use super::{little_endian, take_number};
 use crate::diagnostic::Diagnostic;
+use crate::read::format::MAX_FILE_MEGABYTES;
+use std::collections::HashSet;
 use zx2rs_language::Machine;
-use zx2rs_language::tape::{Block, Damage};
+use zx2rs_language::tape::Block;
 
 pub(super) const SIGNATURE: &[u8] = b"ZXTape!\x1A";
 const VERSION: [u8; 2] = [1, 20];
@@ -15,13 +18,18 @@ const PURE_DATA: u8 = 0x14;
 const DIRECT_RECORDING: u8 = 0x15;
 const CSW_RECORDING: u8 = 0x18;
 const GENERALISED_DATA: u8 = 0x19;
+const JUMP: u8 = 0x23;
+const LOOP_START: u8 = 0x24;
+const LOOP_END: u8 = 0x25;
+const CALLS: u8 = 0x26;
+const RETURN: u8 = 0x27;
 const HARDWARE: u8 = 0x33;
 
 /// The entries of a hardware block that say "uses the special features of this computer".
 const MACHINES: [(Machine, [u8; 3]); 2] =
     [(Machine::Spectrum128, [0, 3, 1]), (Machine::Ts2068, [0, 7, 1])];
 
-pub(super) fn read(bytes: &[u8]) -> Result<Playback, Diagnostic> {
+pub(super) fn play(bytes: &[u8], playback: &mut Playback) -> Result<(), Diagnostic> {
     let mut rest = bytes
         .strip_prefix(SIGNATURE)
         .and_then(|rest| rest.get(VERSION.len()..))
@@ -30,32 +38,40 @@ pub(super) fn read(bytes: &[u8]) -> Result<Playback, Diagnostic> {
                 "this is not a TZX tape: it does not start with \"ZXTape!\" and a version",
             )
         })?;
-    let mut playback = Playback::default();
-    let mut number = 0;
+    let mut blocks = Vec::new();
     while let Some(&id) = rest.split_off_first() {
-        number += 1;
-        let data = take_data(id, &mut rest).ok_or_else(|| {
-            Diagnostic::error(format!(
-                "the tape is cut short or damaged: block {number} runs past its end"
-            ))
-        })?;
+        match take_data(id, &mut rest) {
+            Some(data) => blocks.push((id, data)),
+            None => {
+                playback.damage.push(format!(
+                    "the tape is cut short or damaged: block {} runs past its end",
+                    blocks.len() + 1
+                ));
+                break;
+            }
+        }
+    }
+
+    let (mut route, mut room) = (Route::default(), MAX_FILE_MEGABYTES << 20);
+    while let Some(&(id, data)) = blocks.get(route.place) {
+        let number = route.place + 1;
+        room = room.checked_sub(1 + data.len()).ok_or_else(|| {
+Diagnostic::error(format!("with its loops and calls, the tape is longer than the limit of {MAX_FILE_MEGABYTES} MB"))
+})?;
         match id {
-            STANDARD_DATA | TURBO_DATA | PURE_DATA => match Block::from_recording(number, data) {
-                // A custom loader need not use the ROM's checksum.
-                Some(Err(Damage::Checksum { block, .. }))
-                    if id != STANDARD_DATA
-                        || ![Block::HEADER_FLAG, Block::DATA_FLAG].contains(&block.flag) =>
-                {
-                    playback.blocks.push(block);
+            STANDARD_DATA | TURBO_DATA | PURE_DATA => playback.hear(number, data),
+            // One with no data is only a pilot tone.
+            GENERALISED_DATA if data.get(8..12) == Some(&[0; 4]) => {}
+            GENERALISED_DATA => {
+                let heard = generalised(data)
+                    .map(|([zero, one], bytes)| playback.hear_pulses(number, [&zero, &one], bytes));
+                if heard.is_none() {
+                    match early_zx81_recording(data) {
+                        Some(recording) => playback.zx81_programs.push(recording.to_vec()),
+                        None => playback.unreadable += 1,
+                    }
                 }
-                block => {
-                    playback.blocks.extend(block.transpose().map_err(|damage| damaged(&damage))?)
-                }
-            },
-            GENERALISED_DATA => match zx81_recording(data) {
-                Some(program) => playback.zx81_programs.push(program.to_vec()),
-                None => playback.unreadable += 1,
-            },
+            }
             HARDWARE => {
                 let is_listed =
                     |(_, entry): &&(Machine, [u8; 3])| data.as_chunks().0.contains(entry);
@@ -64,8 +80,65 @@ pub(super) fn read(bytes: &[u8]) -> Result<Playback, Diagnostic> {
             DIRECT_RECORDING | CSW_RECORDING => playback.unreadable += 1,
             _ => {}
         }
+        match route.after(id, data) {
+            Some(next) if next <= blocks.len() || next == Route::END => route.place = next,
+            _ => {
+                playback.damage.push(format!(
+                    "the tape is damaged: block {number} leads to a block that is not there"
+                ));
+                break;
+            }
+        }
     }
-    Ok(playback)
+    Ok(())
+}
+
+/// The order in which the blocks are played.
+#[derive(Default)]
+struct Route<'a> {
+    place: usize,
+    /// The first block of a loop, and how many more times it is played.
+    repeats: Option<(usize, usize)>,
+    /// A block of calls, and the distances of those that are still to be made.
+    calls: Option<(usize, &'a [u8])>,
+    /// A tape that jumps back for a second time would play for ever, so it ends there.
+    jumps_back: HashSet<usize>,
+}
+
+impl<'a> Route<'a> {
+    const END: usize = usize::MAX;
+
+    fn after(&mut self, id: u8, data: &'a [u8]) -> Option<usize> {
+        let leap = |from: usize, distance: usize| from.checked_add_signed((distance as i16).into());
+        match (id, &mut self.repeats) {
+            (JUMP, _) => {
+                let next = leap(self.place, little_endian(data))?;
+                return Some(if next <= self.place && !self.jumps_back.insert(self.place) {
+                    Self::END
+                } else {
+                    next
+                });
+            }
+            (LOOP_START, _) => {
+                self.repeats = Some((self.place + 1, little_endian(data).saturating_sub(1)))
+            }
+            (LOOP_END, Some((first, more @ 1..))) => {
+                *more -= 1;
+                return Some(*first);
+            }
+            (CALLS, _) => self.calls = Some((self.place, data)),
+            _ => {}
+        }
+        match self.calls.take_if(|_| matches!(id, CALLS | RETURN)) {
+            Some((caller, mut rest)) => {
+                take_number(&mut rest, 2).map_or(Some(caller + 1), |distance| {
+                    self.calls = Some((caller, rest));
+                    leap(caller, distance)
+                })
+            }
+            None => Some(self.place + 1),
+        }
+    }
 }
 
 /// The file for these blocks, unless one is too long for it.
@@ -95,10 +168,11 @@ fn take_data<'a>(id: u8, rest: &mut &'a [u8]) -> Option<&'a [u8]> {
         0x13 => (0, 1, 2),
         PURE_DATA => (7, 3, 1),
         DIRECT_RECORDING => (5, 3, 1),
-        0x20 | 0x23 | 0x24 => (2, 0, 0),
+        0x20 => (2, 0, 0),
+        JUMP | LOOP_START => return rest.split_off(..2),
         0x21 | 0x30 => (0, 1, 1),
-        0x22 | 0x25 | 0x27 => (0, 0, 0),
-        0x26 => (0, 2, 2),
+        0x22 | LOOP_END | RETURN => (0, 0, 0),
+        CALLS => (0, 2, 2),
         0x28 | 0x32 => (0, 2, 1),
         0x31 => (1, 1, 1),
         HARDWARE => (0, 1, 3),
@@ -109,19 +183,29 @@ fn take_data<'a>(id: u8, rest: &mut &'a [u8]) -> Option<&'a [u8]> {
         _ => (0, 4, 1),
     };
     rest.split_off(..fixed)?;
-    let count = little_endian(rest.split_off(..width)?);
+    let count = take_number(rest, width)?;
     rest.split_off(..count.checked_mul(unit)?)
 }
 
-/// The ZX81 records with no pilot tone, and with four pulses for a 0 and nine for a 1.
-fn zx81_recording(data: &[u8]) -> Option<&[u8]> {
-    let (head, rest) = data.split_at_checked(14)?;
-    let (pilot_symbols, bits) = (little_endian(&head[2..6]), little_endian(&head[8..12]));
-    let (half_pulses, alphabet) = (usize::from(head[12]), head[13]);
-    let stream = rest.get(2 * (1 + 2 * half_pulses)..)?.get(..bits / 8);
-    stream.filter(|_| pilot_symbols == 0 && alphabet == 2 && half_pulses >= 17)
+/// The pulses of the two symbols of a generalised block, and its bytes.
+fn generalised(mut data: &[u8]) -> Option<([Vec<usize>; 2], &[u8])> {
+    let [_pause, pilot_runs, pilot_pulses, pilot_symbols, bits, pulses, symbols] =
+        [2, 4, 1, 1, 4, 1, 1].map(|width| take_number(&mut data, width));
+    // A count of 0 symbols means 256, and each has a byte of flags before its pulses.
+    if pilot_runs? > 0 {
+        let table = ((pilot_symbols? + 255) % 256 + 1) * (1 + 2 * pilot_pulses?);
+        data.split_off(..pilot_runs?.checked_mul(3)?.checked_add(table)?)?;
+    }
+    let mut train = || {
+        Some(Vec::from_iter(data.split_off(..1 + 2 * pulses?)?[1..].chunks(2).map(little_endian)))
+    };
+    let trains = [train()?, train()?];
+    (symbols? == 2).then_some((trains, data.get(..bits? / 8)?))
 }
 
-fn little_endian(bytes: &[u8]) -> usize {
-    bytes.iter().rev().fold(0, |value, &byte| value << 8 | usize::from(byte))
+/// EightyOne once wrote the block in a draft's layout: flags, a pilot tone of nothing, a table of two
+/// symbols, the bits in the last byte, and a pause.
+fn early_zx81_recording(data: &[u8]) -> Option<&[u8]> {
+    let [0 | 1, 0, 0, 0, 0, 0, pulses, 2, rest @ ..] = data else { return None };
+    rest.get(4 * usize::from(*pulses) + 3..)
 }
