@@ -25,7 +25,9 @@ const GROUPS: [(&str, &[&str]); 2] = [
 const TURNS: usize = 8;
 const ROUNDS_IN_A_TURN: usize = 5;
 /// Long enough to dwarf the start of a process.
-const ROUND_SECONDS: f64 = 0.04;
+const ROUND_SECONDS: f64 = 0.03;
+/// Beyond 65535, BASIC would count the repetitions in floating point.
+const MOST_REPETITIONS: u32 = 30_000;
 
 const WAYS: [&str; 6] = ["zx2rs", "Baseline", "Port", "Plain Rust", "Interpreted", "Emulated ROM"];
 
@@ -114,12 +116,13 @@ struct Timer<'a> {
 
 impl<'a> Timer<'a> {
     fn new(run: impl Fn(u32) + 'a) -> Self {
-        let run = Box::new(run);
-        let mut timer = Self { run, repetitions: 20, start: f64::INFINITY, whole: f64::INFINITY };
-        timer.take_turn();
-        // Beyond 65535, BASIC would count the repetitions in floating point.
-        let repetitions = ((ROUND_SECONDS / timer.per_repetition()) as u32).clamp(20, 30_000);
-        Self { repetitions, whole: f64::INFINITY, ..timer }
+        let took = |repetitions| best_of(2, || run(repetitions));
+        let start = took(1);
+        let mut repetitions = 20;
+        while repetitions < MOST_REPETITIONS && took(repetitions) - start < ROUND_SECONDS {
+            repetitions *= 2;
+        }
+        Self { run: Box::new(run), repetitions, start, whole: f64::INFINITY }
     }
 
     fn take_turn(&mut self) {
