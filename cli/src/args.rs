@@ -25,16 +25,19 @@ struct CommandLine {
     /// Write the Rust here instead of to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", help = ROM)]
+    rom: Option<PathBuf>,
     #[command(flatten)]
     reading: Reading,
 }
 
 const PROGRAM: &str = "A listing, tape, snapshot or zip, or - for standard input";
+const ROM: &str = "Put this image of the ROM in the program, for machine code and PEEK";
 
 #[derive(Subcommand)]
 pub enum Command {
     #[command(skip)]
-    Transpile { program: PathBuf, output: Option<PathBuf> },
+    Transpile { program: PathBuf, output: Option<PathBuf>, rom: Option<PathBuf> },
     /// Compile a program and run it
     Run(Run),
     /// Make one optimised executable, or one web page
@@ -45,6 +48,8 @@ pub enum Command {
         program: PathBuf,
         /// The project's folder
         dir: PathBuf,
+        #[arg(long, value_name = "FILE", help = ROM)]
+        rom: Option<PathBuf>,
     },
     /// Write out the runtime and macro crates, for use as path dependencies
     Vendor {
@@ -136,6 +141,8 @@ pub struct Build {
     /// Make one self-contained HTML file
     #[arg(long, conflicts_with = "target")]
     pub web: bool,
+    #[arg(long, value_name = "FILE", help = ROM)]
+    pub rom: Option<PathBuf>,
 }
 
 /// How to read a program.
@@ -184,9 +191,9 @@ pub fn parse() -> (Command, Reading) {
     });
     let matches = zx2rs_runtime::matches_or_exit(&mut definition);
     let line = CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let mut command = match (line.command, line.program, line.output) {
-        (Some(command), None, None) => command,
-        (None, Some(program), output) => Command::Transpile { program, output },
+    let mut command = match (line.command, line.program, line.output, line.rom) {
+        (Some(command), None, None, None) => command,
+        (None, Some(program), output, rom) => Command::Transpile { program, output, rom },
         _ => definition.error(ErrorKind::ArgumentConflict, "the command must come first").exit(),
     };
     if let (Command::Run(run), Some((_, matches))) = (&mut command, matches.subcommand()) {

@@ -13,6 +13,7 @@ use zx2rs_transpiler::{Options, Transpiled};
 pub struct Input {
     pub program: InputFile,
     pub tape: Option<InputFile>,
+    rom: Option<InputFile>,
     pub options: Options,
 }
 
@@ -32,11 +33,17 @@ impl Input {
         if let Some(tape) = &tape {
             options = options.tape(&tape.name, tape.bytes.clone());
         }
-        Ok(Self { program, tape, options })
+        Ok(Self { program, tape, rom: None, options })
+    }
+
+    /// Has the Rust carry an image of the ROM.
+    pub fn with_rom(self, path: Option<&Path>) -> Result<Self> {
+        let Some(rom) = path.map(InputFile::read).transpose()? else { return Ok(self) };
+        Ok(Self { options: self.options.rom(&rom.name, rom.bytes.clone()), rom: Some(rom), ..self })
     }
 
     pub fn files(&self) -> impl Iterator<Item = &InputFile> {
-        [&self.program].into_iter().chain(&self.tape)
+        [&self.program].into_iter().chain(&self.tape).chain(&self.rom)
     }
 
     /// Transpiles the program and shows its warnings.
@@ -44,6 +51,11 @@ impl Input {
         let InputFile { name, bytes, .. } = &self.program;
         let transpiled = zx2rs_transpiler::transpile(name, bytes, &self.options)?;
         console::diagnostics(transpiled.warnings());
+        if let Some(InputFile { name, .. }) = &self.rom {
+            console::note(format_args!(
+                "the result holds the ROM image {name}, which is its owner's; you may need their leave to pass it on"
+            ));
+        }
         Ok(transpiled)
     }
 }

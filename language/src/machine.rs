@@ -80,6 +80,22 @@ impl Machine {
         }
     }
 
+    /// Says why `image` cannot be this machine's ROM.
+    #[doc(hidden)]
+    pub fn check_rom(self, image: &[u8]) -> Result<(), String> {
+        let kilobytes: &[usize] = match self {
+            Self::Spectrum48 => &[16],
+            Self::Spectrum128 => &[16, 32],
+            Self::Ts2068 => &[16, 24],
+            Self::Zx81 => &[8],
+        };
+        if kilobytes.iter().any(|size| size * 1024 == image.len()) {
+            return Ok(());
+        }
+        let sizes = Vec::from_iter(kilobytes.iter().map(|size| format!("{size}K"))).join(" or ");
+        Err(format!("a ROM image of the {self} has {sizes}, and this has {} bytes", image.len()))
+    }
+
     /// The name that `--machine` takes.
     pub const fn id(self) -> &'static str {
         match self {

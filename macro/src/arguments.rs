@@ -15,6 +15,7 @@ pub struct Arguments {
     pub notation: Option<Notation>,
     pub style: Option<Style>,
     pub tape: Option<LitStr>,
+    pub rom: Option<LitStr>,
 }
 
 pub enum Program {
@@ -26,7 +27,8 @@ pub enum Program {
 impl Parse for Arguments {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
         let facade = input.parse()?;
-        let (mut program, mut machine, mut notation, mut style, mut tape) = Default::default();
+        let (mut program, mut machine, mut notation, mut style, mut tape, mut rom) =
+            Default::default();
         while !input.is_empty() {
             let span = input.span();
             if input.peek(LitStr) {
@@ -42,6 +44,7 @@ impl Parse for Arguments {
                     "notation" => set(&mut notation, named(&value()?)?, span, "`notation`")?,
                     "style" => set(&mut style, named(&value()?)?, span, "`style`")?,
                     "tape" => set(&mut tape, value()?, span, "`tape`")?,
+                    "rom" => set(&mut rom, value()?, span, "`rom`")?,
                     _ => return Err(unexpected(span)),
                 }
             }
@@ -50,7 +53,15 @@ impl Parse for Arguments {
             }
         }
         let missing = || Error::new(Span::call_site(), "expected a listing, or `file = \"...\"`");
-        Ok(Self { facade, program: program.ok_or_else(missing)?, machine, notation, style, tape })
+        Ok(Self {
+            facade,
+            program: program.ok_or_else(missing)?,
+            machine,
+            notation,
+            style,
+            tape,
+            rom,
+        })
     }
 }
 
@@ -66,5 +77,5 @@ fn named<T: FromStr<Err: Display>>(name: &LitStr) -> Result<T> {
 }
 
 fn unexpected(span: Span) -> Error {
-    Error::new(span, "expected a listing, `file`, `machine`, `notation`, `style` or `tape`")
+    Error::new(span, "expected a listing, `file`, `machine`, `notation`, `style`, `tape` or `rom`")
 }

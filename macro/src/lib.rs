@@ -25,9 +25,10 @@ pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 }
 
 fn expand_body(arguments: Arguments) -> syn::Result<TokenStream> {
-    let Arguments { facade, program, machine, notation, style, tape } = arguments;
+    let Arguments { facade, program, machine, notation, style, tape, rom } = arguments;
     let program = Source::read(&program)?;
     let tape = tape.as_ref().map(Source::read_file).transpose()?;
+    let rom = rom.as_ref().map(Source::read_file).transpose()?;
     let mut options = Options::new().style(style.unwrap_or_default()).compile_every_line();
     if let Some(machine) = machine {
         options = options.machine(machine);
@@ -38,12 +39,16 @@ fn expand_body(arguments: Arguments) -> syn::Result<TokenStream> {
     if let Some(tape) = &tape {
         options = options.tape(&tape.name, tape.bytes.clone());
     }
+    if let Some(rom) = &rom {
+        options = options.rom(&rom.name, rom.bytes.clone());
+    }
 
     let transpiled = zx2rs_transpiler::transpile(&program.name, &program.bytes, &options)
         .map_err(|diagnostics| errors(&program, &diagnostics))?;
     let items = with_runtime(transpiled.module(RUNTIME).parse()?, &facade);
     let warnings = transpiled.warnings().iter().map(|found| warning(&program, found));
-    let paths = [&program].into_iter().chain(&tape).filter_map(|source| source.path.as_deref());
+    let paths =
+        [&program].into_iter().chain(&tape).chain(&rom).filter_map(|source| source.path.as_deref());
     Ok(quote! {
         // Including a file makes Cargo build again when it changes.
         #(const _: &[u8] = ::core::include_bytes!(#paths);)*

@@ -26,6 +26,7 @@ pub struct Program {
     autostart: Option<u16>,
     memory: &'static [(u16, &'static [u8])],
     tape: &'static [u8],
+    rom: Option<&'static [u8]>,
     sequels: &'static [&'static Program],
     /// Reached only from here, so that the linker leaves the Z80 out of a program without USR.
     machine_code: Option<MachineCode>,
@@ -92,6 +93,7 @@ impl Program {
             autostart: None,
             memory: &[],
             tape: &[],
+            rom: None,
             sequels: &[],
             machine_code: None,
         }
@@ -115,6 +117,11 @@ impl Program {
     /// The tape that LOAD reads, as a `.tap` file.
     pub const fn with_tape(self, tape: &'static [u8]) -> Self {
         Self { tape, ..self }
+    }
+
+    /// An image of the ROM, for a run that is given no other.
+    pub const fn with_rom(self, image: &'static [u8]) -> Self {
+        Self { rom: Some(image), ..self }
     }
 
     /// The compiled programs that LOAD and MERGE can lead to. Any other is interpreted.
@@ -236,7 +243,7 @@ impl Program {
     }
 
     fn switch_on(&self, host: Box<dyn Host>, rom: Option<&[u8]>) -> Inheritance {
-        let computer = Computer::new(self.machine, host, rom);
+        let computer = Computer::new(self.machine, host, rom.or(self.rom));
         Inheritance { computer, deck: Deck::new(self.tape), callers: Vec::new() }
     }
 

@@ -43,6 +43,35 @@ fn a_change_to_a_variable_reaches_basic() {
 }
 
 #[test]
+fn errors_in_basic_reach_a_handler_at_err_sp() {
+    let program = spectrum_basic!(
+        r#"
+        10 CLEAR 59999: LET p=60000: LET n=0
+        20 INPUT b: IF b<256 THEN POKE p,b: LET p=p+1: GO TO 20
+        30 RANDOMIZE USR 60000: GO SUB 40
+        40 FOR i=1 TO 5: PRINT 1/(3-i): NEXT i
+        100 LET n=n+1: LET e=PEEK 23728: IF n=1 THEN LET f=e: RANDOMIZE USR 60008: PRINT q
+        110 STOP
+        "#
+    );
+    // Installs a handler that passes STOP on to the ROM, and else notes the report and goes to line 100.
+    let install = "2A3D5C 3669 23 36EA C9";
+    let handler = "3A3A5C 3C FE09 CA0313 32B05C 3B3B FD3600FF 216400 22425C AF 32445C C37D1B";
+    let outcome = run(program, &format!("{install} {handler}"));
+    assert_eq!(
+        ["n", "i", "f", "e"].map(|name| outcome.number(name)),
+        [2.0, 3.0, 6.0, 2.0].map(Some)
+    );
+    assert!(matches!(outcome.ending(), Ending::Report { report: Report::Stop, line: 110, .. }));
+}
+
+#[test]
+fn a_font_in_the_missing_rom_gets_a_warning() {
+    let outcome = spectrum_basic!(r#"10 POKE 23607,1: PRINT "a": POKE 23607,60"#).headless().run();
+    assert!(outcome.messages()[0].starts_with("CHARS makes PRINT read the ROM at 1032"));
+}
+
+#[test]
 fn rst_8_gives_a_report_unless_the_code_has_its_own_handler() {
     assert_eq!(call("CF 0A").report(), Some(Report::IntegerOutOfRange));
     // Points ERR SP at a handler, plots off the screen, and gives ERR NR.

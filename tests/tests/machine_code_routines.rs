@@ -107,9 +107,61 @@ const EVERY_MACHINE: &[Case] = &[
     ("@break", "c"),
 ];
 
+/// For the calculator, with 12345 and 7 stacked and 12 in B. `=` marks a code that is lower on the ZX81.
+const CALCULATIONS: &[&str] = &[
+    "0F",
+    "03",
+    "04",
+    "05",
+    "06",
+    "07",
+    "08",
+    "0C",
+    "09",
+    "01 03",
+    "02 =28",
+    "=1B =2A",
+    "=1B =29",
+    "=1F",
+    "=20",
+    "=21",
+    "=24",
+    "=25",
+    "=26",
+    "=30",
+    "=36",
+    "=37",
+    "=32",
+    "=32 02",
+    "=32 E0 0F",
+    "05 =27",
+    "05 =1B =3A",
+    "01 05 =22",
+    "01 05 =23",
+    "=31 04",
+    "A0",
+    "A1",
+    "A2",
+    "A3",
+    "A4",
+    "A0 05",
+    "=1B =25",
+    "C3 02 E3 E3 04",
+    "=34 F1490FDAA2",
+    "=34 40B0000A 04",
+    "=34 3020",
+    "A1 00 02 02",
+    "A0 00 02 02",
+    "=33 02 02",
+    "A1 0F =35 FD",
+    "=34 7F6A60 =2B",
+];
+
 const SPECTRUMS: &[Case] = &[
     ("3E02 @open 010201 110403 210605 3E41 D7 3E16 D7 3E05 D7 3E06 D7 3EF5 D7", "BCDEHL"),
     ("3E09 @open", ""),
+    ("3E07 @stack-a EF 3D 38 @unstack", "ABCDE"),
+    ("3E07 @stack-a EF 31 38", "DEHL"),
     ("3E02 @open 1803 414243 113775 010300 @string", "BCDE"),
     ("3E02 @open 1805 8041C243C4 113775 3E01 @message", ""),
     ("3E02 @open 01D204 @print-bc 3E07 @digit 2A535C @print-line", ""),
@@ -176,7 +228,12 @@ fn each_routine_leaves_the_screen_and_the_registers_that_the_rom_does() {
             Machine::Zx81 => (caller!("zx81"), 2, ZX81),
             _ => (caller!("48k"), 0, SPECTRUMS),
         };
-        for &(code, results) in EVERY_MACHINE.iter().chain(cases) {
+        let sums = CALCULATIONS
+            .iter()
+            .map(|sum| format!("013930 @stack-bc 3E07 @stack-a 060C EF {sum} =38 @unstack"));
+        let sums = Vec::from_iter(sums);
+        let sums = sums.iter().map(|code| (code.as_str(), "ABCDEHL"));
+        for (code, results) in EVERY_MACHINE.iter().chain(cases).copied().chain(sums) {
             let bytes = assemble(&format!("{code} {EPILOGUE}"), column);
             let [ours, real] = [None, Some(&rom[..])].map(|rom| run(program, &bytes, rom));
             let seen = |outcome: &Outcome| {
@@ -201,12 +258,15 @@ fn each_routine_leaves_the_screen_and_the_registers_that_the_rom_does() {
 #[test]
 fn with_an_image_the_real_calculator_runs() {
     let (_, rom) = &image::available()[0];
-    // The whole part of the square root of 12345.
-    let code = assemble("013930 @stack-bc EF 28 27 38 @to-bc C9", 0);
+    // LEN STR$ 12345.
+    let code = assemble("013930 @stack-bc EF 2E 1E 38 @to-bc C9", 0);
     let program = caller!("48k");
-    assert_eq!(run(program, &code, Some(rom)).number("u"), Some(111.0));
+    assert_eq!(run(program, &code, Some(rom)).number("u"), Some(5.0));
     let messages = run(program, &code, None).messages().join("\n");
-    assert!(messages.contains("line 90: machine code calls the ROM at 40 "), "{messages}");
+    assert!(
+        messages.contains("line 90: machine code gives the calculator the instruction 2E "),
+        "{messages}"
+    );
     assert!(messages.contains("--rom FILE"), "{messages}");
 }
 
@@ -215,6 +275,10 @@ fn assemble(code: &str, column: usize) -> Vec<u8> {
         Some(name) => {
             let (_, addresses) = ADDRESSES.iter().find(|(known, _)| *known == name).expect(name);
             [&[0xCD][..], &addresses[column].to_le_bytes()].concat()
+        }
+        None if let Some(code) = word.strip_prefix('=') => {
+            let code = u8::from_str_radix(code, 16).expect(word);
+            vec![if column < 2 { code } else { code - 3 - u8::from(code > 0x2C) }]
         }
         None => (0..word.len())
             .step_by(2)

@@ -24,6 +24,7 @@ pub(crate) struct Unit {
     /// Whether it can be entered at any line.
     pub is_open: bool,
     pub may_call_machine_code: bool,
+    pub rom: Option<Vec<u8>>,
 }
 
 /// Each MERGE can lead to another whole program, and this many are compiled. The rest are interpreted.
@@ -79,6 +80,7 @@ impl Unit {
             variables: variables::all(&program),
             is_merged: false,
             is_open: false,
+            rom: None,
             may_call_machine_code: may_call_machine_code(&program),
             program,
         }

@@ -49,6 +49,10 @@ pub(crate) fn parse<'a>(
             .iter()
             .map(|listed| Program::parse(listed.name.clone(), listed.image.clone())),
     );
+    if let (Some((name, image)), Some(program)) = (&options.rom, programs.first()) {
+        let refuse = |cause| Diagnostics::new(name, String::new(), vec![Diagnostic::error(cause)]);
+        program.machine().check_rom(image).map_err(refuse)?;
+    }
     let mut found = std::mem::take(&mut reading.warnings);
     for (listed, program) in reading.programs.iter().zip(&programs) {
         found.extend(program.lines.iter().enumerate().filter_map(|(index, line)| {
@@ -86,6 +90,7 @@ impl Parsed<'_> {
         let port = self.port(options);
         let mut bundle = Bundle::gather(self.programs.swap_remove(0), &self.reading.blocks);
         bundle.units[0].is_open |= options.compiles_every_line;
+        bundle.units[0].rom = options.rom.as_ref().map(|(_, image)| image.clone());
         Transpiled {
             bundle,
             port,

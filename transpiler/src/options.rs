@@ -11,6 +11,7 @@ pub struct Options {
     pub(crate) machine: Option<Machine>,
     pub(crate) notation: Option<Notation>,
     pub(crate) tapes: Vec<(String, Vec<u8>)>,
+    pub(crate) rom: Option<(String, Vec<u8>)>,
     pub(crate) program: Option<String>,
     pub(crate) style: Style,
     pub(crate) keeps_basic: bool,
@@ -96,6 +97,11 @@ impl Options {
     #[doc(hidden)]
     pub fn runtime_supplies(self, supplies: Supplies) -> Self {
         Self { runtime_supplies: Some(supplies), ..self }
+    }
+
+    /// Puts an image of the machine's ROM in the Rust. The image stays its owner's.
+    pub fn rom(self, file_name: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { rom: Some((file_name.to_owned(), bytes.into())), ..self }
     }
 
     /// Adds the blocks of a `.tap`, `.tzx` or `.pzx` file to the tape that LOAD reads.

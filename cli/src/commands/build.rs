@@ -18,12 +18,13 @@ const WEB_TARGET: &str = "wasm32-unknown-unknown";
 pub fn build(options: &Build, reading: &Reading) -> Result<ExitCode> {
     let (programs, output) = (&options.programs, options.output.as_deref());
     let suffix = if options.web { ".html" } else { executable_suffix(options.target.as_deref()) };
+    let read = |program: &Path| Input::read(program, reading)?.with_rom(options.rom.as_deref());
     if batch::is_batch(programs, output) {
         return batch::each(programs, output.unwrap_or(".".as_ref()), suffix, |program, path| {
-            build_one(&Input::read(program, reading)?, options, &unless_foreign(path.to_owned())?)
+            build_one(&read(program)?, options, &unless_foreign(path.to_owned())?)
         });
     }
-    let input = Input::read(&programs[0], reading)?;
+    let input = read(&programs[0])?;
     let path = output.map_or_else(|| default_path(&input, suffix), |path| Ok(path.to_owned()))?;
     build_one(&input, options, &path).map(|()| ExitCode::SUCCESS)
 }

@@ -28,10 +28,14 @@ pub fn execute(command: Command, reading: &Reading) -> Result<ExitCode> {
         }
         Command::Renumber { program, output } => renumber(&read(&program)?, output.as_deref())?,
         Command::Lsp { .. } => lsp::serve(&reading.options())?,
-        Command::Transpile { program, output } => transpile(&read(&program)?, output.as_deref())?,
+        Command::Transpile { program, output, rom } => {
+            transpile(&read(&program)?.with_rom(rom.as_deref())?, output.as_deref())?
+        }
         Command::Build(options) => return build::build(&options, reading),
         Command::List { file } => list(&read(&file)?.program)?,
-        Command::New { program, dir } => new::new(&read(&program)?, &dir)?,
+        Command::New { program, dir, rom } => {
+            new::new(&read(&program)?.with_rom(rom.as_deref())?, &dir)?
+        }
         Command::Vendor { dir, force } => vendor(&dir, force)?,
         Command::Convert { programs, output, to }
             if to.is_some() || batch::is_batch(&programs, Some(&output)) =>

@@ -240,14 +240,21 @@ impl<'a> Scanned<'a> {
     fn check_size(&mut self) {
         let (mut depth, mut run, mut operators) = (0_usize, 0, 0);
         let mut awaits_equals = false;
-let excess = self.tokens.iter().find_map(|token| {
+        let excess = self.tokens.iter().find_map(|token| {
             match self.spelling.as_bytes()[token.position] {
-// A statement's own keywords, and the `=` of LET, FOR or DEF FN, are no part of an expression.
-_ if matches!(token.value, Value::Keyword(keyword) if !is_in_expressions(keyword)) && depth == 0 => {
-awaits_equals = matches!(token.value, Value::Keyword(Keyword::Let | Keyword::For | Keyword::DefFn));
-(run, operators) = (0, 0);
-}
-b'=' if depth == 0 && std::mem::take(&mut awaits_equals) => (run, operators) = (0, 0),
+                // A statement's own keywords, and the `=` of LET, FOR or DEF FN, are no part of an expression.
+                _ if matches!(token.value, Value::Keyword(keyword) if !is_in_expressions(keyword))
+                    && depth == 0 =>
+                {
+                    awaits_equals = matches!(
+                        token.value,
+                        Value::Keyword(Keyword::Let | Keyword::For | Keyword::DefFn)
+                    );
+                    (run, operators) = (0, 0);
+                }
+                b'=' if depth == 0 && std::mem::take(&mut awaits_equals) => {
+                    (run, operators) = (0, 0)
+                }
                 b'(' => (depth, run, operators) = (depth + 1, 0, operators + 1),
                 b')' => (depth, run) = (depth.saturating_sub(1), 0),
                 b',' | b';' | b'\'' if depth == 0 => (run, operators) = (0, 0),
@@ -260,7 +267,7 @@ b'=' if depth == 0 && std::mem::take(&mut awaits_equals) => (run, operators) = (
                 _ => run = 0,
             }
             let too_deep = depth > MAX_NESTING || run > MAX_NESTING + 1;
-let problem = too_deep.then_some(Problem::TooDeep);
+            let problem = too_deep.then_some(Problem::TooDeep);
             Some((
                 token.offset,
                 problem.or((operators > MAX_OPERATORS).then_some(Problem::TooLong))?,
@@ -282,6 +289,8 @@ enum Spacing {
 
 /// Whether a keyword is a function or an operator, which the Spectrum's codes keep together.
 fn is_in_expressions(keyword: Keyword) -> bool {
-use Keyword::*;
-matches!(keyword, Free | Stick | Power) || keyword.code(Machine::Spectrum48).is_some_and(|code| (165..=201).contains(&code)) && !matches!(keyword, At | Tab)
+    use Keyword::*;
+    matches!(keyword, Free | Stick | Power)
+        || keyword.code(Machine::Spectrum48).is_some_and(|code| (165..=201).contains(&code))
+            && !matches!(keyword, At | Tab)
 }

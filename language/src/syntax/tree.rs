@@ -106,7 +106,7 @@ impl Command {
                 | Self::Rem
                 | Self::Data(_)
                 | Self::DefFn(_)
-                | Self::Simple(Simple::Reset | Simple::Spectrum, _)
+                | Self::Simple(Simple::Reset, _)
         )
     }
 }

@@ -76,7 +76,12 @@ impl<V: Compiled> Resident for V {
     }
 }
 
-fn after_halt(zx: &Zx, variables: &dyn Variables, halt: Halt) -> ControlFlow<End, Transfer> {
+fn after_halt(zx: &Zx, variables: &dyn Variables, mut halt: Halt) -> ControlFlow<End, Transfer> {
+    if let Halt::Report(report) = halt
+        && zx.has_error_handler()
+    {
+        halt = zx.offer_to_handler(variables, report);
+    }
     if let Halt::Report(report) = halt {
         hold_inquest(zx, variables, report);
     }

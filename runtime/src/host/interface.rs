@@ -83,6 +83,9 @@ pub trait Host {
     /// Reads a file from the save folder, if there is one of that name.
     fn load(&mut self, file_name: &str) -> io::Result<Option<Vec<u8>>>;
 
+    /// An image of the ROM that is installed on this computer. Only the first call looks.
+    fn find_rom(&mut self) -> Option<Vec<u8>>;
+
     /// The value for SEED at the start and at each RANDOMIZE 0.
     fn seed(&mut self) -> u16;
 

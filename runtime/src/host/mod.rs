@@ -30,6 +30,8 @@ pub use console::{Console, Unattended};
 pub use interface::*;
 pub use key::Key;
 pub use script::{Script, ScriptError};
+#[cfg(not(target_family = "wasm"))]
+pub use session::InstalledRom;
 pub use session::{Recorder, Session};
 pub use store::{MemoryStore, Store};
 pub use synthesizer::{SAMPLE_RATE, Synthesizer};

@@ -5,6 +5,7 @@ use super::{
     Printed, PrinterLine, Script, Sound, Store, View, Waited, Watch,
 };
 use std::io;
+use std::path::PathBuf;
 use zx2rs_language::Halt;
 
 /// Everything that one run is connected to.
@@ -18,6 +19,12 @@ pub struct Session {
     pub store: Box<dyn Store>,
     pub recorders: Vec<Box<dyn Recorder>>,
     pub watch: Watch,
+    pub rom_search: Option<Box<dyn FnOnce() -> Option<InstalledRom>>>,
+}
+
+pub struct InstalledRom {
+    pub path: PathBuf,
+    pub image: Vec<u8>,
 }
 
 /// Keeps some part of what a run shows, plays or prints.
@@ -56,6 +63,7 @@ impl Session {
             store: Box::new(MemoryStore::default()),
             recorders: Vec::new(),
             watch: Watch::default(),
+            rom_search: None,
         }
     }
 
@@ -198,6 +206,12 @@ impl Host for Session {
 
     fn watch(&self) -> Watch {
         self.watch.clone()
+    }
+
+    fn find_rom(&mut self) -> Option<Vec<u8>> {
+        let InstalledRom { path, image } = self.rom_search.take()?()?;
+        self.notify(&format!("the program needs the ROM, so it uses {}", path.display()));
+        Some(image)
     }
 
     fn notify(&mut self, message: &str) {

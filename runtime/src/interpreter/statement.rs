@@ -127,7 +127,8 @@ impl Interpreter<'_> {
             Simple::Sound => {
                 zx.sound(&Vec::from_iter(operands.as_chunks().0.iter().map(|&pair| pair.into())))
             }
-            Simple::Reset | Simple::Spectrum => Ok(()),
+            Simple::Spectrum => zx.spectrum(),
+            Simple::Reset => Ok(()),
         }
     }
 

@@ -110,6 +110,12 @@ impl Zx {
         Err(report.into())
     }
 
+    /// SPECTRUM, which ends the run.
+    pub fn spectrum(&self) -> Result<(), Halt> {
+        self.computer().board.lock_paging();
+        Err(Report::Ok.into())
+    }
+
     /// NEW.
     pub fn new_program<V>(&self) -> Flow<V> {
         self.computer().reset();

@@ -78,7 +78,7 @@ impl Zx {
     }
 
     fn wait_in_place(&self, report: Report) -> Result<(), Halt> {
-        if self.is_trapping_errors() {
+        if self.is_trapping_errors() || self.has_error_handler() {
             Err(report.into())
         } else {
             self.report(report, Waiting::InPlace)

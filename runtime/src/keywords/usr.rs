@@ -4,7 +4,7 @@ use super::arguments::DEFADD;
 use crate::machine::dialect::Jumps;
 use crate::value::number_or_fault;
 use crate::variable::{Variables, restore};
-use crate::zx::{Transfer, Zx};
+use crate::zx::{CodeEntry, Transfer, Zx};
 use zx2rs_language::number::Number;
 use zx2rs_language::program::Position;
 use zx2rs_language::{Halt, Report};
@@ -42,26 +42,40 @@ impl Zx {
 
     pub(crate) fn call_machine_code(&self, variables: &dyn Variables, address: Number) -> Number {
         number_or_fault(address.to_u16().and_then(|address| {
-            let Some(call) = self.usr.call else {
-                return Err(self.unsupported(
-                    "USR is not in the program's text, so it was built without a Z80",
-                ));
-            };
-            self.expose_position();
-            let before = self.expose_variables(variables);
-            let has_arguments = self.expose_arguments();
-            let next_line = self.read_word(ZX81_NXTLIN);
-            let result = call(self, address);
-            if has_arguments {
-                self.write_word(DEFADD, 0);
-            }
-            self.usr
-                .changed_variables
-                .set(before.map(|before| self.changes_since(&before)).unwrap_or_default());
-            self.follow_listing();
-            let result = result?;
+            let (result, next_line) = self.enter_code(variables, CodeEntry::Usr(address))?;
             self.follow_jump(next_line).map(|()| i32::from(result))
         }))
+    }
+
+    pub(crate) fn has_error_handler(&self) -> bool {
+        self.computer().board.resident.error_handler.is_some()
+    }
+
+    /// Gives a report to the machine code at ERR SP, which may go on with the program instead.
+    pub(crate) fn offer_to_handler(&self, variables: &dyn Variables, report: Report) -> Halt {
+        self.enter_code(variables, CodeEntry::ErrorHandler(report)).err().unwrap_or(report.into())
+    }
+
+    /// Gives BC, and what the ZX81's NXTLIN held before.
+    fn enter_code(&self, variables: &dyn Variables, entry: CodeEntry) -> Result<(u16, u16), Halt> {
+        let Some(call) = self.usr.call else {
+            return Err(
+                self.unsupported("USR is not in the program's text, so it was built without a Z80")
+            );
+        };
+        self.expose_position();
+        let before = self.expose_variables(variables);
+        let has_arguments = self.expose_arguments();
+        let next_line = self.read_word(ZX81_NXTLIN);
+        let result = call(self, entry);
+        if has_arguments {
+            self.write_word(DEFADD, 0);
+        }
+        self.usr
+            .changed_variables
+            .set(before.map(|before| self.changes_since(&before)).unwrap_or_default());
+        self.follow_listing();
+        Ok((result?, next_line))
     }
 
     /// Makes the jump that the system variables ask for, if any. `next_line` is what the ZX81's

@@ -1,7 +1,7 @@
 //! The computer as a whole: starting and stopping, its clock and its memory.
 
 use super::Pointer;
-use super::board::{Board, Word};
+use super::board::{BANKM, Board, Word};
 use super::firmware::Firmware;
 use super::model::{Family, Model};
 use super::spectrum::Spectrum;
@@ -15,14 +15,13 @@ pub(crate) struct Computer {
     pub board: Board,
     /// A program that is too large for the machine's memory.
     oversized: Option<Vec<u8>>,
-    has_warned_of_rom: bool,
 }
 
 impl Computer {
     /// A machine that has just been switched on. `rom` is the user's own image, if they have one.
     pub fn new(machine: Machine, host: Box<dyn Host>, rom: Option<&[u8]>) -> Self {
         let board = Board::new(Model::of(machine), host, rom);
-        let mut computer = Self { board, oversized: None, has_warned_of_rom: false };
+        let mut computer = Self { board, oversized: None };
         computer.firmware(|firmware| firmware.power_on());
         computer.reseed();
         computer
@@ -101,7 +100,9 @@ impl Computer {
     #[inline]
     pub fn peek(&mut self, address: u16) -> u8 {
         if self.board.lacks(address) {
-            self.warn_of_rom(address);
+            self.board.read_missing_rom(format_args!("PEEK {address} reads the ROM"));
+        } else if address == BANKM.0 {
+            self.board.show_bankm();
         }
         self.board.peek(address)
     }
@@ -109,6 +110,9 @@ impl Computer {
     #[inline]
     pub fn poke(&mut self, address: u16, value: u8) {
         self.board.poke(address, value);
+        if address == BANKM.0 {
+            self.board.obey_bankm();
+        }
     }
 
     /// The byte at `address`, if it is RAM that does not depend on the clock.
@@ -122,7 +126,9 @@ impl Computer {
     }
 
     pub fn port_out(&mut self, port: u16, value: u8) {
+        self.board.show_bankm();
         self.board.port_out(port, value);
+        self.board.obey_bankm();
     }
 
     /// A system variable's value. The ZX81 has no PROG, since its program never moves.
@@ -216,15 +222,6 @@ impl Computer {
 
     fn place_of(&self, pointer: Pointer) -> Option<Word> {
         (self.board.hardware.model.pointer)(pointer)
-    }
-
-    #[cold]
-    fn warn_of_rom(&mut self, address: u16) {
-        if !std::mem::replace(&mut self.has_warned_of_rom, true) {
-            self.board.host.notify(&format!(
-                "PEEK {address} reads the ROM, and gets 0; to supply an image, use --rom FILE"
-            ));
-        }
     }
 }
 

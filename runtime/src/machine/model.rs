@@ -1,6 +1,6 @@
 //! The table of what sets each machine apart.
 
-use super::board::{Board, Hardware, RAM, Word};
+use super::board::{BANKM, Board, Hardware, RAM, Word};
 use super::dialect::{self, Dialect};
 use super::font::{self, Font, Reader};
 use super::screen::Screen;
@@ -108,6 +108,7 @@ impl Model {
 
     /// Whether the page at `address` is RAM in its own right, and holds nothing live.
     pub fn is_plain_ram(&self, address: u16) -> bool {
-        address >= RAM && self.decode(address) == address && address != self.live_page
+        let has_bankm = self.machine == Machine::Spectrum128 && address == BANKM.0 & 0xFF00;
+        address >= RAM && self.decode(address) == address && address != self.live_page && !has_bankm
     }
 }

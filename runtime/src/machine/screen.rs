@@ -49,7 +49,7 @@ impl View for Hardware {
     }
 
     fn screen(&self) -> Box<Screen> {
-        (self.model.screen)(self)
+        self.paged_screen().map_or_else(|| (self.model.screen)(self), Box::new)
     }
 
     fn picture(&self, flash: Flash) -> Picture {
@@ -122,7 +122,7 @@ impl Hardware {
 
     /// Sends the upper 22 rows of the screen to the printer.
     pub fn copy_screen(&self, host: &mut dyn Host) {
-        let screen = self.screen();
+        let screen = (self.model.screen)(self);
         let row = |row| std::array::from_fn(|column| square(&screen, row, column as u8));
         self.print_rows(host, (0..ROWS - 2).map(row));
     }

@@ -2,7 +2,7 @@
 
 use super::rom::{Rom, Routine};
 use crate::host::Cycles;
-use crate::machine::board::{Board, RAM};
+use crate::machine::board::{Board, Hardware, RAM};
 use rustzx_z80::Z80Bus;
 use std::ops::Range;
 use zx2rs_language::Machine;
@@ -27,9 +27,6 @@ const TIMEX_BANKS: u16 = 0xF4;
 const TIMEX_NO_INTERRUPT: u8 = 0x40;
 const TIMEX_EXTENSION: u8 = 0x80;
 const BANK_SIZE: u16 = 0x2000;
-/// The 128K's paging port has these address lines low. Its low bits choose RAM and the screen.
-const PAGING_LINES: u16 = 0x8002;
-const PAGING_RAM: u8 = 0x0F;
 
 pub struct Bus<'a> {
     pub board: &'a mut Board,
@@ -48,8 +45,6 @@ pub enum Event {
     Call(Routine),
     /// It has reached code that is only in the ROM.
     Missing(u16),
-    /// It has asked for one of the 128K's other banks of RAM.
-    Paging,
 }
 
 impl<'a> Bus<'a> {
@@ -118,12 +113,8 @@ impl<'a> Bus<'a> {
         if let Some(byte) = (self.rom.constant)(address) {
             return byte;
         }
-        if !std::mem::replace(&mut self.board.resident.has_read_missing_rom, true) {
-            self.board.host.notify(&format!(
-                "machine code reads the ROM at {address}, and gets 0; to supply an image, use --rom FILE"
-            ));
-        }
-        0
+        self.board.read_missing_rom(format_args!("machine code reads the ROM at {address}"));
+        self.board.peek(address)
     }
 }
 
@@ -150,7 +141,7 @@ impl Z80Bus for Bus<'_> {
             self.read_missing_rom(address)
         } else if self.rom.beam.is_some() {
             // The interrupt keeps the system variables up to date, and only while it is enabled.
-            self.board.hardware.memory.read(address)
+            self.board.hardware.memory.read(self.board.hardware.banks.home_of(address))
         } else {
             self.board.peek(address)
         }
@@ -161,14 +152,14 @@ impl Z80Bus for Bus<'_> {
         if self.rom.beam.is_none() {
             self.board.poke(address, value);
         } else if !self.is_paged_out(address) {
-            self.board.hardware.memory.write(address, value);
+            self.board.hardware.memory.write(self.board.hardware.banks.home_of(address), value);
         }
     }
 
     #[inline]
     fn wait_mreq(&mut self, address: u16, cycles: usize) {
-        let clock = &mut self.board.hardware.clock;
-        if CONTENDED.contains(&address)
+        let Hardware { clock, banks, .. } = &mut self.board.hardware;
+        if (CONTENDED.contains(&address) || banks.is_contended(address))
             && let Some(beam) = &self.rom.beam
         {
             let time =
@@ -203,10 +194,6 @@ impl Z80Bus for Bus<'_> {
         self.board.spend(PORT_CYCLES);
         self.board.port_out(port, value);
         self.note_banks();
-        let is_128k = self.board.hardware.model.machine == Machine::Spectrum128;
-        if is_128k && port & PAGING_LINES == 0 && value & PAGING_RAM != 0 {
-            self.event = Some(Event::Paging);
-        }
     }
 
     #[inline]

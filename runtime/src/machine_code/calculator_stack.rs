@@ -117,14 +117,14 @@ impl Processor<'_> {
         regs.set_hl(end.wrapping_sub(ENTRY_SIZE));
     }
 
-    fn push_entry(&mut self, bytes: [u8; 5]) {
+    pub fn push_entry(&mut self, bytes: [u8; 5]) {
         let pointer = self.rom().stack_end;
         let start = self.get(pointer);
         let end = self.board().hardware.memory.store(start, &bytes);
         self.set(pointer, end);
     }
 
-    fn pop_entry(&mut self) -> [u8; 5] {
+    pub fn pop_entry(&mut self) -> [u8; 5] {
         let pointer = self.rom().stack_end;
         let start = self.get(pointer).wrapping_sub(ENTRY_SIZE);
         self.set(pointer, start);

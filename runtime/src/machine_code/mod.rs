@@ -4,6 +4,7 @@
 //! does that routine's work itself.
 
 mod bus;
+mod calculator;
 mod calculator_stack;
 mod processor;
 mod program_area;
@@ -15,7 +16,7 @@ mod zx81;
 
 use crate::machine::board::{Board, Callback, Word};
 use crate::machine::model::Model;
-use crate::zx::Zx;
+use crate::zx::{CodeEntry, Zx};
 use processor::{Processor, Stop};
 use rom::Rom;
 use rustzx_z80::Z80;
@@ -26,28 +27,42 @@ const CALLBACK_STACK: u16 = 64;
 /// A channel's routine that prints to its own channel would never stop.
 const DEEPEST_CALLBACK: u8 = 8;
 
-/// Runs the code at `address`, and gives BC.
-pub(crate) fn call(zx: &Zx, address: u16) -> Result<u16, Halt> {
+/// Runs machine code, and gives BC.
+pub(crate) fn call(zx: &Zx, entry: CodeEntry) -> Result<u16, Halt> {
     let rom = Rom::of(zx.machine());
-    let site = zx.expose_call_site(Keyword::Usr, address);
+    let stack_depth = match entry {
+        CodeEntry::Usr(address) => zx.expose_call_site(Keyword::Usr, address).stack_depth,
+        CodeEntry::ErrorHandler(_) => 2,
+    };
     let mut cpu = Z80::default();
     let mut computer = zx.computer();
     computer.board.resident.run = Some(run_callback);
+    computer.board.show_bankm();
     let stack_base = rom.stack_base(&computer.board);
     let error_return = stack_base.wrapping_sub(rom.gosub_size * zx.gosubs.depth() as u16);
     let mut processor = Processor::new(&mut cpu, &mut computer.board);
-    processor.start(error_return, site.stack_depth);
-    processor.enter_from_usr(address);
+    processor.start(error_return, stack_depth);
+    match entry {
+        CodeEntry::Usr(address) => processor.enter_from_usr(address),
+        CodeEntry::ErrorHandler(report) => {
+            processor.raise(report.number().wrapping_sub(1));
+            processor.ret();
+        }
+    }
     drop(computer);
 
     let outcome = attend(zx, &mut cpu);
 
     let board = &mut zx.computer().board;
     Processor::new(&mut cpu, board).finish();
-    if outcome.is_ok() && board.get(Word(board.get(rom.error_stack))) != rom.error_return {
-        board
-            .host
-            .notify("machine code has set a handler for errors, which BASIC's will not reach");
+    board.obey_bankm();
+    // The ROM puts its own handler back once it has given a report.
+    let handler = Some(board.get(Word(board.get(rom.error_stack))))
+        .filter(|&routine| routine != rom.error_return && !matches!(outcome, Err(Halt::Report(_))));
+    if rom.error_return != rom.statement_return {
+        board.resident.error_handler = handler;
+    } else if handler.is_some() && outcome.is_ok() {
+        board.host.notify("machine code has taken over the end of every line, which zx2rs ignores");
     }
     if board.get(rom.error_stack) == error_return {
         board.set(rom.error_stack, stack_base);

@@ -54,7 +54,8 @@ impl<'a> Processor<'a> {
         let rom = self.rom();
         rom.install_copy(self.bus.board);
         self.set(rom.error_stack, error_return);
-        self.set(Word(error_return), rom.error_return);
+        let handler = self.board().resident.error_handler;
+        self.set(Word(error_return), handler.unwrap_or(rom.error_return));
         self.set(Word(error_return.wrapping_sub(2)), rom.statement_return);
         self.start_at(error_return.wrapping_sub(depth));
     }
@@ -123,12 +124,18 @@ impl<'a> Processor<'a> {
             None if self.cpu.is_halted() => self.sleep(),
             None => Ok(()),
             Some(Event::Call(routine)) => self.stand_in_for(routine),
+            Some(Event::Missing(address)) if self.seek_rom() => {
+                self.regs().set_pc(address);
+                Ok(())
+            }
             Some(Event::Missing(address)) => Err(missing(address)),
-            Some(Event::Paging) => Err(Stop::Unsupported(
-                "machine code switches to the 128K's other banks of RAM, which are not there"
-                    .into(),
-            )),
         }
+    }
+
+    pub fn seek_rom(&mut self) -> bool {
+        let is_found = self.board().seek_rom();
+        self.rom().install_copy(self.bus.board);
+        is_found
     }
 
     /// HALT.

@@ -41,6 +41,8 @@ pub struct Rom {
     pub ramtop: Word,
     pub stack_bottom: Word,
     pub stack_end: Word,
+    /// BREG.
+    pub calculator_counter: Byte,
     /// The system variables that point into the areas that move.
     pub moving_pointers: Range<u16>,
 }

@@ -17,7 +17,7 @@ pub fn load_block(zx: &Zx, cpu: &mut Z80) -> Result<(), Halt> {
     let regs = processor.regs();
     let (start, wanted) = (regs.get_ix(), regs.get_de());
     let is_loading = regs.get_flags() & FLAG_CARRY != 0;
-let is_sound = block.load(regs.get_acc(), wanted.into()).is_some();
+    let is_sound = block.load(regs.get_acc(), wanted.into()).is_some();
     let payload = if block.flag == regs.get_acc() { &block.payload[..] } else { &[] };
     let mut done = 0;
     for &byte in payload.iter().take(wanted.into()) {

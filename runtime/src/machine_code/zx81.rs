@@ -1,5 +1,6 @@
 //! The ROM of the ZX81.
 
+use super::calculator::calculate;
 use super::processor::{Processor, Stop};
 use super::rom::{Registers, Rom, Routine};
 use crate::machine::arguments::line_digits;
@@ -41,6 +42,7 @@ pub const ROM: Rom = Rom {
     ramtop: RAMTOP,
     stack_bottom: STKBOT,
     stack_end: STKEND,
+    calculator_counter: BREG,
     moving_pointers: D_FILE.0..STKEND.0 + 2,
 };
 
@@ -71,6 +73,7 @@ fn stand_in(_: Machine, address: u16) -> Option<Routine> {
         0x0008 => (250, |z80| z80.raise_inline()),
         0x09D8 => (110, |z80| z80.find_line(PROGRAM)),
 
+        0x0028 => (150, calculate),
         0x151D => (1_500, |z80| z80.stack_a()),
         0x1520 => (1_500, |z80| z80.stack_bc()),
         0x12C3 => (330, |z80| z80.stack_registers()),

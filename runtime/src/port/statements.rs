@@ -70,6 +70,11 @@ impl Micro<'_> {
         self.clear().and(self.restore(0))
     }
 
+    /// SPECTRUM, which ends the run.
+    pub fn spectrum(&self) -> Result {
+        self.end()
+    }
+
     /// NEW.
     #[track_caller]
     pub fn new_program<T>(&self) -> Result<T> {

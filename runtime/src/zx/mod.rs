@@ -97,8 +97,15 @@ pub(crate) struct Nesting {
     pub is_exhausted: bool,
 }
 
-/// Runs the code at an address, and gives BC.
-pub(crate) type MachineCode = fn(&Zx, u16) -> Result<u16, Halt>;
+/// Runs machine code, and gives BC.
+pub(crate) type MachineCode = fn(&Zx, CodeEntry) -> Result<u16, Halt>;
+
+/// The ways from BASIC into machine code.
+#[derive(Clone, Copy)]
+pub(crate) enum CodeEntry {
+    Usr(u16),
+    ErrorHandler(zx2rs_language::Report),
+}
 
 /// What passes between BASIC and machine code.
 #[derive(Default)]

@@ -180,6 +180,14 @@ fn extras(unit: &Unit, tape: &[u8], sequels: &[String], variables: &[u8]) -> (St
         define("TAPE", "What LOAD reads, as a .tap file", tape);
         calls.push("with_tape(TAPE)".to_owned());
     }
+    if let Some(image) = &unit.rom {
+        define(
+            "ROM",
+            "The machine's ROM. It is its owner's, and you may need their leave to pass it on",
+            image,
+        );
+        calls.push("with_rom(ROM)".to_owned());
+    }
     let sequels: Vec<_> = sequels.iter().map(|module| format!("&{module}::PROGRAM")).collect();
     calls.extend(
         (!sequels.is_empty()).then(|| format!("with_sequels(&[{}])", tables::list(4, sequels))),

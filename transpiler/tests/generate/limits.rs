@@ -64,7 +64,7 @@ fn long_chains_up_to_the_limit() {
         assert_eq!(outcome(&nested(link, 1000, "")), Ok(None), "{link}");
         assert!(outcome(&nested(link, 1001, "")).unwrap_err().starts_with("line 10: "));
     }
-assert_eq!(outcome(&format!("10 LET a={}1", "a+".repeat(1000))), Ok(None));
+    assert_eq!(outcome(&format!("10 LET a={}1", "a+".repeat(1000))), Ok(None));
     assert_eq!(outcome(&nested("a;", 1490, "")), Ok(None));
     assert_eq!(
         outcome(&nested("a;", 1500, "")).unwrap_err(),

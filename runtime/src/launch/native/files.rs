@@ -25,20 +25,9 @@ pub fn read_script(path: &Path) -> io::Result<Script> {
 }
 
 pub fn read_rom(path: &Path, machine: Machine) -> io::Result<Vec<u8>> {
-    let kilobytes: &[usize] = match machine {
-        Machine::Spectrum48 => &[16],
-        Machine::Spectrum128 => &[16, 32],
-        Machine::Ts2068 => &[16, 24],
-        Machine::Zx81 => &[8],
-    };
     let rom = disk::read(path)?;
-    if kilobytes.iter().any(|size| size * 1024 == rom.len()) {
-        return Ok(rom);
-    }
-    let sizes = Vec::from_iter(kilobytes.iter().map(|size| format!("{size}K"))).join(" or ");
-    let cause =
-        format!("a ROM image of the {machine} has {sizes}, and this has {} bytes", rom.len());
-    Err(invalid(path, &cause))
+    machine.check_rom(&rom).map_err(|cause| invalid(path, &cause))?;
+    Ok(rom)
 }
 
 fn invalid(path: &Path, cause: &str) -> io::Error {

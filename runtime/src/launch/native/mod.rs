@@ -1,6 +1,7 @@
 //! A run under an operating system, from the options to the exit status.
 
 mod files;
+mod installed_rom;
 mod interface;
 mod options;
 
@@ -82,6 +83,7 @@ impl Program {
             Some(path) => Box::new(Folder::new(path, guard)),
             None => Box::new(MemoryStore::default()),
         };
+        let machine = self.machine();
         let session = Session {
             console,
             script: script.or(is_headless.then(Script::default)),
@@ -90,6 +92,10 @@ impl Program {
             store,
             recorders: outputs.recorders(self.machine())?,
             watch: options.watch.clone(),
+            // A headless run must be the same on every computer.
+            rom_search: Some(Box::new(move || {
+                (!is_headless).then(|| installed_rom::find(machine))?
+            })),
         };
 
         let mut finished = program.execute(Box::new(session), rom.as_deref());

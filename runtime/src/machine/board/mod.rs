@@ -1,18 +1,22 @@
 //! The hardware: memory, ports and the clock, wired to a host. This is all that a processor sees.
 
+mod banks;
 mod clock;
 mod memory;
 mod ports;
 mod resident;
+mod rom_image;
 mod transcript;
 mod waiting;
 
+pub use banks::BANKM;
 pub use clock::Clock;
 pub use memory::{Byte, Flag, Memory, RAM, Variable, Word};
 pub use resident::{Callback, Resident};
 
 use super::model::Model;
 use crate::host::Host;
+use banks::Banks;
 use ports::Latches;
 use transcript::Transcript;
 
@@ -28,6 +32,7 @@ pub struct Board {
     plain_pages: [bool; 256],
     /// The addresses in the ROM whose bytes are not known.
     missing_rom: std::ops::Range<u16>,
+    has_warned_of_rom: bool,
     transcript: Option<Transcript>,
     /// Whether BREAK was pressed in the middle of a statement.
     break_pending: bool,
@@ -37,6 +42,7 @@ pub struct Board {
 pub struct Hardware {
     pub model: &'static Model,
     pub memory: Memory,
+    pub banks: Banks,
     pub clock: Clock,
     pub latches: Latches,
     /// Whether the machine is too busy to make a picture, as a ZX81 is in FAST.
@@ -46,24 +52,29 @@ pub struct Hardware {
 impl Board {
     pub fn new(model: &'static Model, host: Box<dyn Host>, rom: Option<&[u8]>) -> Self {
         let mut memory = Memory::new();
-        let rom_area = &mut memory.bytes_mut()[..usize::from(model.rom_length)];
-        model.font.install(rom_area);
-        let image = model.basic_rom(rom.unwrap_or_default());
-        let known = image.len().min(rom_area.len());
-        rom_area[..known].copy_from_slice(&image[..known]);
-
-        let clock = Clock::new(model.machine.frame_cycles());
-        Self {
-            hardware: Hardware { model, memory, clock, latches: Latches::new(), blanked: false },
+        model.font.install(&mut memory.bytes_mut()[..usize::from(model.rom_length)]);
+        let (banks, clock) = (Banks::new(), Clock::new(model.machine.frame_cycles()));
+        let mut board = Self {
+            hardware: Hardware {
+                model,
+                memory,
+                banks,
+                clock,
+                latches: Latches::new(),
+                blanked: false,
+            },
             plain_pages: std::array::from_fn(|page| model.is_plain_ram(page as u16 * 256)),
-            missing_rom: known as u16..model.font.address,
+            missing_rom: 0..0,
+            has_warned_of_rom: false,
             transcript: host.is_filter().then(Transcript::default),
             break_pending: false,
             resident: Resident::default(),
             variables_size: 0,
-            extension_rom: image[known..].into(),
+            extension_rom: Box::default(),
             host,
-        }
+        };
+        board.fit_rom(rom.unwrap_or_default());
+        board
     }
 
     #[inline]
@@ -98,12 +109,6 @@ impl Board {
         (0..=u16::MAX).map(|address| self.peek(address)).collect()
     }
 
-    /// Whether the byte at `address` belongs to a part of the ROM that the user has not supplied.
-    #[inline]
-    pub fn lacks(&self, address: u16) -> bool {
-        self.missing_rom.contains(&address)
-    }
-
     /// The byte at `address`, if it is RAM that does not depend on the clock.
     #[inline]
     pub fn plain_byte(&mut self, address: u16) -> Option<&mut u8> {
@@ -124,7 +129,7 @@ impl Board {
     #[cold]
     fn resolve_special(&mut self, address: u16) -> u16 {
         let model = self.hardware.model;
-        let address = model.decode(address);
+        let address = self.hardware.banks.home_of(model.decode(address));
         (model.catch_up)(self, address);
         address
     }

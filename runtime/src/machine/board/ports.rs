@@ -17,6 +17,10 @@ const AY_REGISTER: u16 = 0xC000;
 const AY_VALUE: u16 = 0x8000;
 /// The register of the sound chip to which the TS2068's joysticks are wired.
 const AY_JOYSTICK: u8 = 14;
+/// The bits that each of the sound chip's registers has.
+const AY_WIDTHS: [u8; 16] = [8, 4, 8, 4, 8, 4, 5, 8, 5, 5, 5, 8, 8, 4, 8, 8];
+/// The 128K's paging port has these address lines low.
+const PAGING_LINES: u16 = 0x8002;
 const SPEAKER: u8 = 0x10;
 
 /// What the hardware remembers of what was last written to it.
@@ -80,6 +84,7 @@ impl Board {
             (Machine::Ts2068, TIMEX_ULA) => self.write_ula(value),
             (Machine::Ts2068 | Machine::Zx81, _) => {}
             (_, low) if low & 1 == 0 => self.write_ula(value),
+            (Machine::Spectrum128, _) if port & PAGING_LINES == 0 => self.page(value),
             // A 48K program that writes here was meant for a machine with a sound chip added.
             _ if port & AY_LINES == AY_REGISTER => latches.ay_register = value,
             _ if port & AY_LINES == AY_VALUE => self.write_selected_ay_register(value),
@@ -113,7 +118,7 @@ impl Board {
     fn write_selected_ay_register(&mut self, value: u8) {
         let register = self.hardware.latches.ay_register;
         if let Some(latch) = self.hardware.latches.ay.get_mut(usize::from(register)) {
-            *latch = value;
+            *latch = value & u8::MAX >> (8 - AY_WIDTHS[usize::from(register)]);
             self.play(Sound::Ay { register, value });
         }
     }

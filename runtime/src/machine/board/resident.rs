@@ -1,4 +1,5 @@
-//! Machine code that stays at work after USR has returned: an interrupt routine, or a channel's.
+//! Machine code that stays at work after USR has returned: an interrupt routine, a channel's,
+//! or a handler for errors.
 
 use super::Board;
 use crate::host::{Cycles, Edit, Host, View, Waited};
@@ -16,7 +17,8 @@ pub struct Resident {
     pub stack: Option<u16>,
     /// How many callbacks are under way, one within another.
     pub depth: u8,
-    pub has_read_missing_rom: bool,
+    /// The routine that has been left at ERR SP in place of the ROM's own.
+    pub error_handler: Option<u16>,
 }
 
 type RunCallback = fn(&mut Board, Callback) -> Result<(), Halt>;

@@ -117,6 +117,9 @@ impl Spectrum<'_> {
         self.set(CURCHL, address);
         let name = self.memory().read(address.wrapping_add(4));
         self.set(KEYBOARD_CHANNEL, name == b'K');
+        if name == b'P' && !self.get(PRINTER_HAS_TEXT) {
+            self.board.hide_bankm();
+        }
         match name {
             b'K' | b'S' => {
                 self.set(TO_LOWER_SCREEN, name == b'K');

@@ -133,6 +133,7 @@ impl Firmware for Spectrum<'_> {
     }
 
     fn show_report(&mut self, report: Report, line: u16, statement: u8) -> String {
+        self.board.reset_paging();
         self.print_report(report, line, statement)
     }
 

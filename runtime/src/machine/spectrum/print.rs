@@ -199,7 +199,13 @@ impl Spectrum<'_> {
             FIRST_UDG.. => (self.get(UDG), code - FIRST_UDG),
         };
         self.set(AFTER_SPACE, code == b' ');
-        self.memory().shape(table.wrapping_add(u16::from(index) * 8))
+        let address = table.wrapping_add(u16::from(index) * 8);
+        if self.board.lacks(address) {
+            let pointer = if code < FIRST_UDG { "CHARS" } else { "UDG" };
+            self.board
+                .read_missing_rom(format_args!("{pointer} makes PRINT read the ROM at {address}"));
+        }
+        self.memory().shape(address)
     }
 
     fn print_keyword(&mut self, code: u8) -> Result<(), Halt> {

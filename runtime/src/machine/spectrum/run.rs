@@ -15,6 +15,7 @@ impl Spectrum<'_> {
     /// Draws as many of the first codes as it can, and says how many.
     pub(super) fn draw_run(&mut self, codes: &[u8]) -> usize {
         let (Position { line, column }, start) = (self.upper_position(), self.get(DF_CC));
+        let (font, graphics) = (self.get(CHARS), self.get(UDG));
         let is_usual = self.is_printing()
             && !self.get(TO_PRINTER)
             && !self.get(TO_LOWER_SCREEN)
@@ -22,11 +23,13 @@ impl Spectrum<'_> {
             && (RIGHT_EDGE..=LEFT_EDGE).contains(&column)
             && line > self.get(DF_SZ)
             && line <= TOP_LINE
-            && start == line_address(line) + u16::from(LEFT_EDGE - column);
+            && start == line_address(line) + u16::from(LEFT_EDGE - column)
+            && !self.board.lacks(font.wrapping_add(256))
+            && !self.board.lacks(graphics);
         if !is_usual {
             return 0;
         }
-        let (pen, font, graphics) = (self.pen(), self.get(CHARS), self.get(UDG));
+        let pen = self.pen();
         let (over, inverse, memory) = (pen.over(), pen.inverse(), self.memory());
         let mut count = 0;
         for &code in codes.iter().take(usize::from(column - RIGHT_EDGE)) {

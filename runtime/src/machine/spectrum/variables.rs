@@ -35,6 +35,7 @@ pub const K_CUR: Word = Word(23643);
 pub const WORKSP: Word = Word(23649);
 pub const STKBOT: Word = Word(23651);
 pub const STKEND: Word = Word(23653);
+pub const BREG: Byte = Byte(23655);
 pub const MEM: Word = Word(23656);
 pub const FLAGS2: Byte = Byte(23658);
 pub const DF_SZ: Byte = Byte(23659);

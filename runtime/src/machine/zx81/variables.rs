@@ -15,6 +15,7 @@ pub const VARS: Word = Word(16400);
 pub const E_LINE: Word = Word(16404);
 pub const STKBOT: Word = Word(16410);
 pub const STKEND: Word = Word(16412);
+pub const BREG: Byte = Byte(16414);
 pub const MEM: Word = Word(16415);
 pub const DF_SZ: Byte = Byte(16418);
 pub const LAST_K: Word = Word(16421);

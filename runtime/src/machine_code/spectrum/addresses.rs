@@ -2,6 +2,7 @@
 
 use super::{graphics, keyboard, printing, system};
 use crate::machine::spectrum::variables::PROG;
+use crate::machine_code::calculator::calculate;
 use crate::machine_code::processor::Stop;
 use crate::machine_code::rom::Routine;
 use zx2rs_language::{Halt, Machine, Report};
@@ -62,6 +63,7 @@ routines! { stand_in:
     [0x16BF] [0x134E] 130 system::clear_workspace;
     [0x16C5] [0x1354] 90 system::clear_calculator_stack;
 
+    [0x0028] [0x0028] 150 calculate;
     [0x2D28] [0x30E6] 800 |z80| z80.stack_a();
     [0x2D2B] [0x30E9] 790 |z80| z80.stack_bc();
     [0x2AB6] [0x2E74] 330 |z80| z80.stack_registers();

@@ -35,6 +35,7 @@ pub const SINCLAIR: Rom = Rom {
     ramtop: RAMTOP,
     stack_bottom: STKBOT,
     stack_end: STKEND,
+    calculator_counter: BREG,
     moving_pointers: VARS.0..STKEND.0 + 2,
 };
 

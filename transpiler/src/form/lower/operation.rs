@@ -156,7 +156,8 @@ impl Lowering<'_> {
         operands: &[NumberExpr],
     ) -> Option<(&'static str, Vec<Expr>)> {
         let name = match simple {
-            Simple::Reset | Simple::Spectrum => return None,
+            Simple::Reset => return None,
+            Simple::Spectrum => "spectrum",
             Simple::Randomize => {
                 return Some(("randomize", vec![self.number_or(operands.first(), 0)]));
             }
