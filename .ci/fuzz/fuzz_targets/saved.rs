@@ -1,8 +1,8 @@
-//! Any bytes as a tape, a `.p` file or a snapshot. The first byte says which.
+//! Any bytes as a tape, a `.p` file, a snapshot or a zip. The first byte says which.
 
 #![no_main]
 
-const NAMES: [&str; 6] = ["a.tap", "a.tzx", "a.p", "a.p81", "a.z80", "a.sna"];
+const NAMES: [&str; 9] = ["a.tap", "a.tzx", "a.p", "a.p81", "a.z80", "a.sna", "a.pzx", "a.szx", "a.zip"];
 const SNA_LENGTH: usize = 49_179;
 /// Where the system variables start in a `.sna` file.
 const SNA_SYSTEM_VARIABLES: usize = 7195;

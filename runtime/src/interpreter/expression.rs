@@ -164,13 +164,9 @@ impl Evaluator<'_> {
 
     fn text_at(&self, TextTarget { letter, selectors }: &TextTarget) -> Text {
         let part = self.part(selectors);
-        match (
-            self.parameter(letter.0, Type::Text),
-            find(self.scope.variables, letter.name(), Kind::Text),
-        ) {
-            (Some(value), _) => value.text().part(&part),
-            (None, Some(Slot::Text(variable))) => variable.part(&part),
-            _ => NOT_FOUND.into(),
+        match self.parameter(letter.0, Type::Text) {
+            Some(value) => value.text().part(&part),
+            None => self.zx.latest_part(self.scope.variables, letter.name(), &part),
         }
     }
 

@@ -6,12 +6,14 @@ use super::explanation::Scene;
 use super::expression::{Evaluator, Scope};
 use crate::machine::Pointer;
 use crate::value::{Textual, Value};
-use crate::variable::Variables;
+use crate::variable::{Variables, stored_named};
 use crate::zx::Zx;
 use std::rc::Rc;
 use zx2rs_language::Report;
 use zx2rs_language::program::Program;
+use zx2rs_language::program::variables::Variable as Name;
 use zx2rs_language::syntax::*;
+use zx2rs_language::tape::StoredValue;
 
 /// What has been worked out of a statement, up to the first part that fails.
 #[derive(Default)]
@@ -68,9 +70,11 @@ impl<'a> Findings<'a> {
         node: Node<'a>,
     ) -> Option<()> {
         let (zx, start) = (evaluator.zx, seed(evaluator.zx));
-        node.operands()
-            .into_iter()
-            .try_for_each(|operand| self.examine(evaluator, program, operand))?;
+        let mut seeds = vec![start];
+        for operand in node.operands() {
+            self.examine(evaluator, program, operand)?;
+            seeds.push(seed(zx));
+        }
         let is_known = node.operands().into_iter().all(|operand| self.value_of(operand).is_some());
         if !is_known
             || program.involves(node, cannot_be_repeated)
@@ -78,7 +82,6 @@ impl<'a> Findings<'a> {
         {
             return Some(());
         }
-        let after_operands = seed(zx);
         set_seed(zx, start);
         let value = match node {
             Node::Number(number) => Value::from(evaluator.number(number)),
@@ -88,7 +91,7 @@ impl<'a> Findings<'a> {
             self.values.push((node, value));
             return Some(());
         }
-        set_seed(zx, after_operands);
+        set_seed(zx, seeds[self.operands_reached(evaluator, node)]);
         self.culprits.push(node);
         if let Some((_, definition)) = node.callee().and_then(|name| program.definition(name))
             && value.halt() != Some(Report::ParameterError.into())
@@ -102,6 +105,33 @@ impl<'a> Findings<'a> {
         }
         self.values.push((node, value));
         None
+    }
+
+    /// How many operands of a node that fails the ROM works out. It looks for a variable first, and
+    /// tests each subscript as it comes.
+    fn operands_reached(&self, evaluator: Evaluator<'_>, node: Node<'_>) -> usize {
+        let operands = node.operands();
+        let name = match node {
+            Node::Number(NumberExpr::Place(NumberTarget::Element(letter, _))) => {
+                Name::Array(*letter)
+            }
+            Node::Text(TextExpr::Place(place)) => Name::Text(place.letter),
+            _ => return operands.len(),
+        };
+        let rows = match &stored_named(evaluator.zx, evaluator.scope.variables, &name) {
+            Some(
+                StoredValue::NumberArray { dimensions, .. }
+                | StoredValue::TextArray { dimensions, .. },
+            ) => dimensions[..dimensions.len().saturating_sub(1)].to_vec(),
+            Some(_) => Vec::new(),
+            None => return 0,
+        };
+        let is_wrong = |(&operand, size): (&Node<'_>, u16)| {
+            let subscript =
+                self.value_of(operand).and_then(|value| value.clone().number().to_u16().ok());
+            subscript.is_none_or(|subscript| !(1..=size).contains(&subscript))
+        };
+        operands.iter().zip(rows).position(is_wrong).map_or(operands.len(), |index| index + 1)
     }
 
     /// Whether this is a VAL whose text cannot be repeated.

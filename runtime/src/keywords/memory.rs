@@ -86,6 +86,7 @@ impl Zx {
                 Region::Plain | Region::Program => return i32::from(self.plain_peek(address)),
                 Region::Live(Live::Position) => self.expose_position(),
                 Region::Live(Live::Data) => self.expose_data_pointer(),
+                Region::Live(Live::Destination) => self.expose_destination(variables),
                 Region::Live(Live::Pointer) => {
                     self.expose_variables(variables);
                     self.expose_call_site(Keyword::Peek, address);
@@ -105,7 +106,9 @@ impl Zx {
         let (address, value) = (address.checked()?, signed_byte(value)?);
         let address = address.to_u16()?;
         match self.region(address) {
-            Region::Plain | Region::Live(Live::Pointer) => self.plain_poke(address, value),
+            Region::Plain | Region::Live(Live::Pointer | Live::Destination) => {
+                self.plain_poke(address, value)
+            }
             Region::Live(Live::Position) => {
                 self.expose_position();
                 let next_line = self.read_word(ZX81_NXTLIN);

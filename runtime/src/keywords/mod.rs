@@ -6,6 +6,7 @@ mod call_site;
 mod command_line;
 mod data;
 mod data_address;
+mod destination;
 mod drawing;
 mod functions;
 mod jumps;

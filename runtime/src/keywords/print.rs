@@ -1,6 +1,6 @@
 //! PRINT, LPRINT and the prompts of INPUT, as a chain of items.
 
-use crate::machine::{Colour, Computer, Stream};
+use crate::machine::{Colour, Computer, Pointer, Stream};
 use crate::value::{Text, Textual};
 use crate::variable::{FloatVariable, TextVariable, Variable};
 use crate::zx::Zx;
@@ -13,6 +13,7 @@ pub struct Print<'a> {
     pub(crate) zx: &'a Zx,
     pub(crate) state: Result<(), Halt>,
     pub(crate) purpose: Purpose,
+    pub(crate) seed_at_fault: Option<u16>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,7 +106,7 @@ impl Zx {
 
 impl<'a> Print<'a> {
     pub(crate) fn new(zx: &'a Zx, purpose: Purpose) -> Self {
-        Self { zx, state: Ok(()), purpose }
+        Self { zx, state: Ok(()), purpose, seed_at_fault: None }
     }
 
     /// A number or a string.
@@ -168,7 +169,18 @@ impl<'a> Print<'a> {
         if self.state.is_ok() {
             self.state = self.zx.operate(work);
         }
+        if self.state.is_err() {
+            self.hold_seed();
+        }
         self
+    }
+
+    /// The ROM would not have reached the random numbers in the items after a fault.
+    #[cold]
+    fn hold_seed(&mut self) {
+        let mut computer = self.zx.computer();
+        let seed = *self.seed_at_fault.get_or_insert(computer.pointer(Pointer::Seed));
+        computer.set_pointer(Pointer::Seed, seed);
     }
 
     fn with_number(

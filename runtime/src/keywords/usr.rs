@@ -2,11 +2,12 @@
 
 use super::arguments::DEFADD;
 use crate::machine::dialect::Jumps;
-use crate::value::number_or_fault;
-use crate::variable::{Variables, restore};
+use crate::value::{NOT_FOUND, Part, Text, Textual, number_or_fault};
+use crate::variable::{Kind, Slot, Variables, find, restore};
 use crate::zx::{CodeEntry, Transfer, Zx};
 use zx2rs_language::number::Number;
 use zx2rs_language::program::Position;
+use zx2rs_language::tape::StoredValue;
 use zx2rs_language::{Halt, Report};
 
 /// NEWPPC and NSPPC: the line and the statement of a jump that is about to happen.
@@ -40,6 +41,31 @@ impl Zx {
         value
     }
 
+    /// A part of a string variable, as a USR in the subscripts has left it.
+    pub fn part_after_usr(&self, v: &impl Variables, name: &str, part: &Part) -> Text {
+        self.latest_part(v, name, part)
+    }
+
+    pub(crate) fn latest_part(&self, variables: &dyn Variables, name: &str, part: &Part) -> Text {
+        let changed = self.usr.changed_variables.take();
+        let latest = changed.iter().filter(|variable| variable.name == name).find_map(|variable| {
+            match &variable.value {
+                StoredValue::Text(codes) => Some((codes, &[][..])),
+                StoredValue::TextArray { codes, dimensions } => Some((codes, &dimensions[..])),
+                _ => None,
+            }
+        });
+        let text = match (latest, find(variables, name, Kind::Text)) {
+            (Some((codes, dimensions)), _) => {
+                Text::from_result(part.range(codes.len(), dimensions).map(|range| &codes[range]))
+            }
+            (None, Some(Slot::Text(variable))) => variable.part(part),
+            _ => NOT_FOUND.into(),
+        };
+        self.usr.changed_variables.set(changed);
+        text
+    }
+
     pub(crate) fn call_machine_code(&self, variables: &dyn Variables, address: Number) -> Number {
         number_or_fault(address.to_u16().and_then(|address| {
             let (result, next_line) = self.enter_code(variables, CodeEntry::Usr(address))?;
@@ -65,6 +91,7 @@ impl Zx {
         };
         self.expose_position();
         let before = self.expose_variables(variables);
+        self.expose_destination(variables);
         let has_arguments = self.expose_arguments();
         let next_line = self.read_word(ZX81_NXTLIN);
         let result = call(self, entry);

@@ -12,6 +12,8 @@ pub struct Dialect {
     pub stack_bottom: Word,
     /// CH ADD, the next character of the running line.
     pub next_character: Word,
+    /// DEST.
+    pub destination: Word,
     /// The processor's stack in use at a USR that is the whole expression of a statement.
     pub stack_at_usr: fn(Option<Keyword>) -> u16,
     /// What a GO SUB takes from the room for variables.
@@ -38,6 +40,8 @@ pub enum Live {
     Position,
     /// The place in the DATA.
     Data,
+    /// The variable that was last assigned to.
+    Destination,
     /// The end of the variables.
     Pointer,
 }
@@ -62,6 +66,7 @@ pub enum TapeFormat {
 pub const SINCLAIR: Dialect = Dialect {
     live_variables: &[
         (23_620..=23_623, Live::Position),
+        (23_629..=23_630, Live::Destination),
         (23_637..=23_638, Live::Position),
         (23_639..=23_640, Live::Data),
         (23_641..=23_654, Live::Pointer),
@@ -69,6 +74,7 @@ pub const SINCLAIR: Dialect = Dialect {
     jumps: Jumps::ByNumber,
     stack_bottom: Word(23_651),
     next_character: Word(23_645),
+    destination: Word(23_629),
     stack_at_usr: |command| if command == Some(Keyword::If) { 14 } else { 16 },
     bytes_per_gosub: 3,
     most_gosubs: usize::MAX,
@@ -96,12 +102,14 @@ pub const TIMEX: Dialect = Dialect {
 pub const ZX81: Dialect = Dialect {
     live_variables: &[
         (16_391..=16_392, Live::Position),
+        (16_402..=16_403, Live::Destination),
         (16_404..=16_413, Live::Pointer),
         (16_425..=16_426, Live::Position),
     ],
     jumps: Jumps::ByAddress,
     stack_bottom: Word(16_410),
     next_character: Word(16_406),
+    destination: Word(16_402),
     stack_at_usr: |command| match command {
         Some(Keyword::Print | Keyword::Lprint) => 10,
         Some(Keyword::Let | Keyword::If) => 12,

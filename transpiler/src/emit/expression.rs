@@ -149,6 +149,12 @@ impl Expressions<'_> {
     }
 
     fn select(self, whole: &Expr, selectors: &[Expr]) -> Rust {
+        if let Op::Variable(Variable::Text(letter)) = whole.op
+            && selectors.iter().any(|selector| selector.effects.runs_machine_code)
+        {
+            let (name, part) = (letter.name(), self.part(selectors));
+            return Rust::value(quote!(zx.part_after_usr(v, #name, &#part)));
+        }
         if selectors.iter().any(|selector| selector.op == Op::Selector(Selector::Row)) {
             let part = self.part(selectors);
             return self.any(whole).method(quote!(part(&#part)));

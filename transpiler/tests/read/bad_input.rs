@@ -21,7 +21,7 @@ fn each_refusal_names_its_cause() {
         (
             "a.tap",
             b"PK\x03\x04",
-            "this is a ZIP archive or an office document, not a BASIC program",
+            "the zip cannot be unpacked: invalid Zip archive: Could not find EOCD",
         ),
         ("a.bas", b"{\\rtf1 10 CLS}", "this is a rich text document, not a BASIC program"),
         ("a.tap", b"<html>Not found</html>", "this .tap file holds text"),

@@ -109,7 +109,9 @@ fn a_zx81_program_in_each_wrapping() {
     let p_file = write_p(&image(Machine::Zx81, &[(10, &[251, 118])])).unwrap();
     let named = [&[38, 39 | 0x80], &p_file[..]].concat();
     let bits = (named.len() as u32 * 8).to_le_bytes();
-    let general = [&[0; 8][..], &bits, &[18, 2], &[0; 74], &named].concat();
+    let symbol =
+        |pulses: usize| [vec![3], [18, 2].repeat(pulses), vec![0; 36 - 2 * pulses]].concat();
+    let general = [&[0; 8][..], &bits, &[18, 2], &symbol(8), &symbol(18), &named].concat();
     let tzx =
         [&b"ZXTape!\x1A\x01\x14\x19"[..], &(general.len() as u32).to_le_bytes(), &general].concat();
     for (name, bytes) in
