@@ -1,5 +1,5 @@
 //! Work whose time a statement does not show: searches, DATA and moving memory. The times are the
-//! 48K ROM's.
+//! ROM's.
 
 use zx2rs::{Program, spectrum_basic};
 
@@ -62,6 +62,25 @@ fn let_moves_a_long_string_several_times() {
 fn dim_takes_the_old_array_out_first() {
     let program = spectrum_basic!("10 FOR i=1 TO 50: DIM a(1000): DIM c$(20,32): NEXT i");
     assert_pace(&program, 7.258);
+}
+
+#[test]
+fn a_root_of_zero_is_quick() {
+    assert_pace(&spectrum_basic!("10 LET a=0: FOR i=1 TO 300: LET b=SQR a+SQR 0: NEXT i"), 3.057);
+}
+
+#[test]
+fn equal_strings_are_compared_to_the_end() {
+    assert_pace(
+        &spectrum_basic!("10 DIM a$(2,700): FOR i=1 TO 100: LET b=a$(1)=a$(2): NEXT i"),
+        4.201,
+    );
+}
+
+#[test]
+fn the_128k_is_slower_for_changing_roms() {
+    let program = spectrum_basic!("10 FOR i=1 TO 1000: LET a=i: NEXT i", machine = "128k");
+    assert_pace(&program, 9.98);
 }
 
 #[track_caller]

@@ -4,6 +4,7 @@
 //! speaker and the other devices are not priced here: they charge their own time as they run.
 
 mod expression;
+pub mod meter;
 mod searches;
 mod statement;
 mod work;
@@ -26,15 +27,30 @@ pub fn val_cycles(machine: Machine, expression: &Expression) -> u32 {
 
 /// What the ROM spends on turning a number into digits.
 pub fn printing_cycles(machine: Machine, number: Number) -> u32 {
+    printing(number).iter().map(|(work, count)| work.cycles(machine) * count).sum()
+}
+
+/// The work in that.
+#[inline]
+pub fn printing(number: Number) -> [(Work, u32); 3] {
     let magnitude = number.to_f64().abs();
-    match machine {
-        _ if magnitude == 0.0 => 3_000,
-        Machine::Zx81 => 345_000,
-        _ if magnitude < 0.1 => 78_000,
-        _ if magnitude < 1.0 => 56_000,
-        _ if magnitude < 1e8 => 26_000,
-        _ => 84_000,
-    }
+    // The bits give the power of two, and ten is about 2 to the 10/3.
+    let rough_power = || ((magnitude.to_bits() >> 52) as i32 - 1023) * 3 / 10;
+    let (start, step, power) = match (magnitude, magnitude as u32) {
+        (0.0, _) => (Work::ShowZero, Work::ShowDigit, 0),
+        (..0.125, _) => (Work::ShowSmall, Work::ShowLeadingZero, rough_power() - 1),
+        (..1.0, _) => (Work::ShowTenths, Work::ShowLeadingZero, -1),
+        (..1e8, whole) if magnitude == f64::from(whole) => {
+            (Work::ShowWhole, Work::ShowDigit, whole.ilog10() as i32)
+        }
+        (..1e8, whole) => (Work::ShowMixed, Work::ShowDigit, whole.ilog10() as i32),
+        _ => (Work::ShowLarge, Work::ShowPower, rough_power()),
+    };
+    [
+        (start, 1),
+        (step, power.unsigned_abs()),
+        (Work::ShowScaling, if magnitude == 0.0 { 0 } else { power.abs_diff(7) % 6 }),
+    ]
 }
 
 /// Guesses for a program of which nothing is known.

@@ -15,6 +15,8 @@ pub struct Searches {
     /// By line number, up to the highest.
     lines: Vec<LineSearch>,
     statements: Vec<StatementSearch>,
+    /// To read all that stands before each line, by its index.
+    readings: Vec<u32>,
 }
 
 #[derive(Clone)]
@@ -41,9 +43,12 @@ impl Searches {
         let (mut lines, mut statements) = (Vec::new(), Vec::<StatementSearch>::new());
         // For each variable, the FORs that have yet to meet a NEXT, and how much was read before each.
         let (mut waiting, mut read) = (HashMap::<_, Vec<(usize, u32)>>::new(), 0_u32);
+        let mut readings = Vec::new();
         for (index, line) in program.iter().enumerate() {
             let (cycles, first) = (per_line * index as u32, statements.len());
             let mut resume = cycles;
+            readings.push(read);
+            read = read.wrapping_add(Work::ReadLine.cycles(machine));
             for statement in split_statements(machine, &line.bytes) {
                 let reading = per_byte * statement.len() as u32;
                 (resume, read) = (resume.saturating_add(reading), read.wrapping_add(reading));
@@ -62,7 +67,12 @@ impl Searches {
             let search = LineSearch { cycles, statements: first..statements.len() };
             lines.resize(lines.len().max(usize::from(line.number) + 1), search);
         }
-        Self { lines, statements }
+        Self { lines, statements, readings }
+    }
+
+    /// To read from the start of one line to the start of a later one, given their indexes.
+    pub fn reading(&self, from: usize, to: usize) -> u32 {
+        self.readings[to].wrapping_sub(self.readings[from])
     }
 
     /// To find a line, or the first after it.

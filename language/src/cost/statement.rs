@@ -8,7 +8,17 @@ impl WorkCount<'_> {
         let work = match &statement.command {
             Command::Empty | Command::Rem => Work::Remark,
             Command::Data(_) | Command::DefFn(_) => {
-                self.add(Work::SearchByte, statement.span.len() as f32);
+                // The ROM hops over the stored form of each number.
+                let is_number =
+                    |node: &Node<'_>| matches!(node, Node::Number(NumberExpr::Literal(_)));
+                let numbers = statement
+                    .command
+                    .operands()
+                    .into_iter()
+                    .flat_map(Node::descendants)
+                    .filter(is_number)
+                    .count();
+                self.add(Work::PassByte, statement.span.len().saturating_sub(5 * numbers) as f32);
                 Work::Remark
             }
             Command::LetNumber(target, value) => {

@@ -4,6 +4,7 @@ use super::exact::Parts;
 use super::round::Register;
 use super::series::{self, Series, constant};
 use super::{Float, Number, first_fault, is_small};
+use crate::cost::{Work, meter};
 use crate::{Halt, Report};
 
 const FLOAT_ONE: Number = Number::float(1.0);
@@ -124,9 +125,11 @@ impl Number {
         match first_fault(self, power) {
             Some(fault) => fault,
             None if self != Self::ZERO => (Float::from(power) * self.ln()).exp(),
-            None if power == Self::ZERO => Self::ONE,
             None if power.is_negative() => Self::TOO_BIG,
-            None => Self::ZERO,
+            None => {
+                meter::add(Work::RootOfZero, -1);
+                if power == Self::ZERO { Self::ONE } else { Self::ZERO }
+            }
         }
     }
 }

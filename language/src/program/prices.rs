@@ -3,8 +3,9 @@
 use super::constants::constant_word;
 use super::variables::{Variable, saved, written_by};
 use super::{Program, StatementId};
-use crate::cost::{Estimates, Name, Work, WorkCount};
+use crate::cost::{Estimates, Name, Searches, Work, WorkCount};
 use crate::syntax::*;
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// What the prices of one program depend on. Searches for lines are not included.
@@ -23,21 +24,26 @@ impl Prices {
     pub fn new(program: &Program) -> Self {
         let (depths, float_chances, functions) = (depths(program), HashMap::new(), BTreeMap::new());
         let mut prices = Self { depths, float_chances, functions };
+        let searches = LazyCell::new(|| Searches::new(program.machine(), &program.image.lines));
         for _ in 0..ROUNDS {
-            prices.functions = prices.price_functions(program);
+            prices.functions = prices.price_functions(program, &|line| searches.reading(0, line));
             prices.float_chances = prices.follow_floats(program);
         }
         prices
     }
 
     pub fn statement(&self, program: &Program, id: StatementId) -> u32 {
+        self.work(program, id).cycles(program.machine())
+    }
+
+    pub fn work(&self, program: &Program, id: StatementId) -> WorkCount<'_> {
         let mut work = WorkCount::new(self);
         work.add(Work::Line, f32::from(program.position(id).statement == 1));
         work.statement(&program.statements[id].statement);
         if !matches!(program.command(id), Command::Data(_) | Command::DefFn(_)) {
             add_val_literals(program, &mut work, program.nodes_of(id));
         }
-        work.cycles(program.machine())
+        work
     }
 
     /// What an item of DATA takes beyond the plain number that the price of READ allows for.
@@ -77,19 +83,23 @@ impl Prices {
         floats
     }
 
-    fn price_functions(&self, program: &Program) -> BTreeMap<TypedLetter, (u32, f32)> {
+    fn price_functions(
+        &self,
+        program: &Program,
+        search: &dyn Fn(usize) -> u32,
+    ) -> BTreeMap<TypedLetter, (u32, f32)> {
         let mut prices = BTreeMap::new();
         for (id, command) in program.commands() {
             if let Command::DefFn(definition) = command {
                 let mut work = WorkCount::new(self);
-                let offset =
-                    program.line_of(id).offset + program.statements[id].statement.span.start;
-                work.add(Work::SearchByte, offset as f32);
+                let placed = &program.statements[id];
+                work.add(Work::PassByte, placed.statement.span.start as f32);
                 add_val_literals(program, &mut work, program.nodes_of(id));
                 let float_chance = work.expression(&definition.body);
-                prices
-                    .entry(definition.name)
-                    .or_insert((work.cycles(program.machine()), float_chance));
+                prices.entry(definition.name).or_insert((
+                    work.cycles(program.machine()).saturating_add(search(placed.line_index)),
+                    float_chance,
+                ));
             }
         }
         prices
@@ -144,7 +154,6 @@ fn add_val_literals<'n>(
         work.expression(expression);
     }
 }
-
 /// The machine keeps variables in the order of their making, which a walk of the program imitates.
 fn depths(program: &Program) -> HashMap<Variable, f32> {
     let start = program.landing(program.image.autostart.unwrap_or(0));
@@ -168,10 +177,14 @@ fn depths(program: &Program) -> HashMap<Variable, f32> {
     }
     let (mut depths, mut depth) = (HashMap::new(), 0.0);
     for variable in made {
-        let length = if let Variable::Number(name) = &variable { name.len() } else { 1 };
+        let weight = match &variable {
+            Variable::Number(name) => 1.0 + LETTER_WEIGHT * (name.len() - 1) as f32,
+            Variable::Array(_) => 1.0,
+            Variable::Text(_) => STRING_WEIGHT,
+        };
         depths.entry(variable).or_insert_with(|| {
             let before = depth;
-            depth += 1.0 + LETTER_WEIGHT * (length - 1) as f32;
+            depth += weight;
             before
         });
     }
@@ -180,3 +193,5 @@ fn depths(program: &Program) -> HashMap<Variable, f32> {
 
 /// Passing a long name takes this much more of a variable for each further letter.
 const LETTER_WEIGHT: f32 = 0.2;
+/// A string that is set again moves to the end, out of the way.
+const STRING_WEIGHT: f32 = 0.75;

@@ -1,7 +1,6 @@
 //! RESTORE, and READ's search for its next item.
 
 use crate::zx::{DataPointer, Zx};
-use zx2rs_language::cost::Work;
 use zx2rs_language::number::Number;
 use zx2rs_language::{Halt, Report};
 
@@ -37,9 +36,8 @@ impl Zx {
                 });
                 let found;
                 (found, line_index) = unread.next().ok_or(Report::OutOfData)?;
-                let start = |index: usize| lines.all()[index].text.start;
                 let searched_from = (from + usize::from(item > 0)).min(line_index);
-                self.spend_on(Work::SearchByte, start(line_index) - start(searched_from));
+                self.spend(lines.searches.reading(searched_from, line_index));
                 item = if line_index == from { item } else { 0 };
                 found
             }

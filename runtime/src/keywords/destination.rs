@@ -1,6 +1,6 @@
-//! DEST, which LET leaves pointing at a variable. Programs use it to find a string in memory.
+//! DEST and STRLEN, in which LET leaves the place of a variable. Programs use them to find a string in memory.
 //!
-//! Compiled code does not keep it, so it is worked out from the nearest LET in the listing: the
+//! Compiled code does not keep them, so they are worked out from the nearest LET in the listing: the
 //! running statement, or else the last one above it.
 
 use crate::machine::Pointer;
@@ -23,12 +23,12 @@ const NUMBER_SIZE: usize = 5;
 const REACH: usize = 8;
 
 impl Zx {
-    /// Sets DEST, if the listing shows what it would be.
+    /// Sets both, if the listing shows what they would be.
     pub(crate) fn expose_destination(&self, variables: &dyn Variables) {
         let position = self.position();
         let parsed = Rc::clone(self.listing.borrow().holding(position.line));
         let program = &parsed.program;
-        let offset = program.statement_at(position).and_then(|running| {
+        let place = program.statement_at(position).and_then(|running| {
             let is_let = |&id: &usize| {
                 matches!(program.command(id), Command::LetNumber(..) | Command::LetText(..))
             };
@@ -36,9 +36,10 @@ impl Zx {
             let layout = Layout { program, variables, stored: stored(self, variables) };
             layout.destination(program.command(nearest), nearest < running)
         });
-        if let Some(offset) = offset {
+        if let Some((offset, length)) = place {
             let start = self.computer().pointer(Pointer::Vars);
             self.write_word(self.dialect.destination.0, start.wrapping_add(offset as u16));
+            self.write_word(self.dialect.destination_length.0, length as u16);
         }
     }
 }
@@ -51,13 +52,15 @@ struct Layout<'a> {
 }
 
 impl Layout<'_> {
-    fn destination(&self, command: &Command, is_done: bool) -> Option<usize> {
+    fn destination(&self, command: &Command, is_done: bool) -> Option<(usize, usize)> {
         match command {
-            Command::LetNumber(target, _) => Some(self.number(target)? - 1),
+            Command::LetNumber(target, _) => Some((self.number(target)? - 1, NUMBER_SIZE)),
             Command::LetText(target, source) if is_done && self.is_whole_string(target) => {
-                self.after_replacing(target, source)
+                Some((self.after_replacing(target, source)?, self.text(target)?.len()))
             }
-            Command::LetText(target, _) => Some(self.text(target)?.start),
+            Command::LetText(target, _) => {
+                self.text(target).map(|place| (place.start, place.len()))
+            }
             _ => None,
         }
     }

@@ -4,7 +4,7 @@ use crate::machine::{Computer, Pointer};
 use crate::value::{Operand, Text, Textual, number_or_fault};
 use crate::variable::Waiting;
 use crate::zx::Zx;
-use zx2rs_language::cost::printing_cycles;
+use zx2rs_language::cost::{Work, printing_cycles};
 use zx2rs_language::number::{self, Number};
 use zx2rs_language::{Halt, Machine};
 
@@ -110,6 +110,7 @@ impl Zx {
         }
         let digits = number::format(number);
         self.spend(printing_cycles(self.machine(), number));
+        self.spend_on(Work::StrDigit, digits.len());
         match self.machine() {
             Machine::Zx81 => digits.as_str().text(),
             _ => Text::from_result(Ok(&*digits)),

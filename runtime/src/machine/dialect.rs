@@ -12,8 +12,9 @@ pub struct Dialect {
     pub stack_bottom: Word,
     /// CH ADD, the next character of the running line.
     pub next_character: Word,
-    /// DEST.
+    /// DEST and STRLEN.
     pub destination: Word,
+    pub destination_length: Word,
     /// The processor's stack in use at a USR that is the whole expression of a statement.
     pub stack_at_usr: fn(Option<Keyword>) -> u16,
     /// What a GO SUB takes from the room for variables.
@@ -70,11 +71,13 @@ pub const SINCLAIR: Dialect = Dialect {
         (23_637..=23_638, Live::Position),
         (23_639..=23_640, Live::Data),
         (23_641..=23_654, Live::Pointer),
+        (23_666..=23_667, Live::Destination),
     ],
     jumps: Jumps::ByNumber,
     stack_bottom: Word(23_651),
     next_character: Word(23_645),
     destination: Word(23_629),
+    destination_length: Word(23_666),
     stack_at_usr: |command| if command == Some(Keyword::If) { 14 } else { 16 },
     bytes_per_gosub: 3,
     most_gosubs: usize::MAX,
@@ -105,11 +108,13 @@ pub const ZX81: Dialect = Dialect {
         (16_402..=16_403, Live::Destination),
         (16_404..=16_413, Live::Pointer),
         (16_425..=16_426, Live::Position),
+        (16_430..=16_431, Live::Destination),
     ],
     jumps: Jumps::ByAddress,
     stack_bottom: Word(16_410),
     next_character: Word(16_406),
     destination: Word(16_402),
+    destination_length: Word(16_430),
     stack_at_usr: |command| match command {
         Some(Keyword::Print | Keyword::Lprint) => 10,
         Some(Keyword::Let | Keyword::If) => 12,

@@ -9,6 +9,9 @@ use zx2rs_language::Halt;
 use zx2rs_language::number::{Number, next_random};
 
 /// What every machine has.
+/// The extra that INKEY$ takes when a key is down, to decode it and make a string of it.
+const KEY_DECODING_CYCLES: u64 = 3_000;
+
 impl Computer {
     pub fn clear_screen(&mut self) {
         self.firmware(|firmware| firmware.clear_screen());
@@ -75,6 +78,7 @@ impl Computer {
 
     pub fn inkey(&mut self) -> Result<Option<u8>, Halt> {
         let key = self.board.read_keys()?.character;
+        self.board.spend(key.map_or(0, |_| KEY_DECODING_CYCLES));
         Ok(key.and_then(|key| self.firmware(|firmware| firmware.key_code(key))))
     }
 

@@ -10,7 +10,7 @@ pub use subscripts::Subscripts;
 pub use text::{Text, Textual};
 
 pub(crate) use operands::{Operand, OperandStack};
-pub(crate) use text::{Codes, text_comparisons};
+pub(crate) use text::{Codes, order, text_comparisons};
 
 use zx2rs_language::number::{Float, Number};
 use zx2rs_language::syntax::Type;

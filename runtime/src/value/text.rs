@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Add;
+use zx2rs_language::cost::{Work, meter};
 use zx2rs_language::number::Number;
 use zx2rs_language::{Halt, Machine, charset, source};
 
@@ -221,7 +222,19 @@ fn quick_slice(codes: &[u8], first: Number, last: Number) -> Option<Text> {
 
 #[inline]
 pub(crate) fn compare(left: Codes<'_>, right: Codes<'_>, test: fn(Ordering) -> bool) -> Number {
-    number_or_fault(left.and_then(|left| Ok(test(left.iter().cmp(right?.iter())))))
+    number_or_fault(left.and_then(|left| Ok(test(order(&left, &right?)))))
+}
+
+/// The price of a comparison allows for this many characters.
+const SHORT_COMPARISON: usize = 8;
+
+#[inline(always)]
+pub(crate) fn order(left: &[u8], right: &[u8]) -> Ordering {
+    let shared = left.iter().zip(right).take_while(|(left, right)| left == right).count();
+    if shared > SHORT_COMPARISON {
+        meter::add(Work::CompareByte, (shared - SHORT_COMPARISON) as i64);
+    }
+    left.get(shared).cmp(&right.get(shared))
 }
 
 fn keep_if(codes: Codes<'_>, condition: Number) -> Text {
@@ -317,14 +330,14 @@ macro_rules! text_comparisons {
         impl<Right: Textual + ?Sized> PartialEq<Right> for $kind {
             #[inline(always)]
             fn eq(&self, other: &Right) -> bool {
-                matches!((self.codes(), other.codes()), (Ok(own), Ok(other)) if own.len() == other.len() && own.iter().zip(other.iter()).all(|(own, other)| own == other))
+                matches!((self.codes(), other.codes()), (Ok(own), Ok(other)) if $crate::value::order(&own, &other).is_eq())
             }
         }
 
         impl<Right: Textual + ?Sized> PartialOrd<Right> for $kind {
             #[inline]
             fn partial_cmp(&self, other: &Right) -> Option<std::cmp::Ordering> {
-                Some(self.codes().ok()?.iter().cmp(other.codes().ok()?.iter()))
+                Some($crate::value::order(&self.codes().ok()?, &other.codes().ok()?))
             }
         }
     };

@@ -7,7 +7,7 @@ use super::Zx;
 use crate::machine::Computer;
 use std::cell::{Cell, RefMut};
 use std::ops::{Deref, DerefMut};
-use zx2rs_language::cost::Work;
+use zx2rs_language::cost::{Work, meter};
 
 /// Far from overflow, however much is spent at once.
 const LARGEST_BUDGET: u64 = 1 << 60;
@@ -54,7 +54,7 @@ impl Zx {
     #[inline]
     pub(crate) fn computer(&self) -> Access<'_> {
         let mut computer = self.computer.borrow_mut();
-        computer.spend(self.clock.granted.get().abs_diff(self.clock.budget.get()));
+        computer.spend(meter::collect(self.clock.granted.get().abs_diff(self.clock.budget.get())));
         Access { zx: self, computer }
     }
 }

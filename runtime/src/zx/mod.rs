@@ -128,6 +128,8 @@ impl Zx {
         marker_prices: MarkerPrices,
         call: Option<MachineCode>,
     ) -> Self {
+        // Reading the listing has worked out its constants.
+        zx2rs_language::cost::meter::reset();
         let Inheritance { computer, deck, callers } = inherited;
         let &Model { machine, dialect, .. } = computer.board.hardware.model;
         let zx = Self {

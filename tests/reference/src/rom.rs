@@ -36,6 +36,11 @@ const ZX81: Places = Places {
 };
 
 const HALT: u8 = 0x76;
+const LAST_K: u16 = 23_560;
+const FLAGS: u16 = 23_611;
+/// What the 128K's editor keeps in IX.
+const EDITOR_SETTINGS: u16 = 0xFD6C;
+const NEW_KEY: u8 = 0x20;
 const END_MARKER: u8 = 0x80;
 const ZX81_SAVED_AREA: u16 = 16_393;
 const ZX81_D_FILE: u16 = 16_396;
@@ -50,7 +55,7 @@ const ZX81_SLOWDOWN: u64 = 4;
 pub struct Run {
     pub screen: Vec<u8>,
     pub variables: Vec<StoredVariable>,
-    /// Without interrupts or contention, so a few percent short. A ZX81 is taken to be in SLOW.
+    /// A few percent short, unless the machine is [`Rom::with_picture`]. A ZX81 is taken to be in SLOW.
     pub seconds: f64,
 }
 
@@ -60,6 +65,8 @@ pub struct Rom {
     board: Board,
     /// SP and IY.
     registers: [u16; 2],
+    /// Where the 128K's editor waits for a key, with HL at FLAGS.
+    waiting_at: u16,
 }
 
 impl Rom {
@@ -70,6 +77,28 @@ impl Rom {
     /// The 48K, and also the TS2068 and the ZX81 if `ZX2RS_ROMS` names a folder with their ROMs.
     pub fn available() -> Vec<Self> {
         image::available().into_iter().map(Self::boot).collect()
+    }
+
+    /// The 128K, for programs that end by wanting a key, if `ZX2RS_ROMS` names a folder with its ROMs.
+    pub fn spectrum_128() -> Option<Self> {
+        let machine = Machine::Spectrum128;
+        let (mut board, mut cpu) =
+            (Board::new(machine, &image::supplied(&["128-0.rom", "128-1.rom"])?), Z80::default());
+        board.has_picture = true;
+        // No key while it starts, and then the second item of the menu.
+        type_keys(&mut cpu, &mut board, b"\0\0\0\n\r\0");
+        Some(Self {
+            machine,
+            board,
+            registers: [cpu.regs.get_sp(), cpu.regs.get_iy()],
+            waiting_at: cpu.regs.get_pc(),
+        })
+    }
+
+    /// The same machine with interrupts and contention. A ZX81 has neither.
+    pub fn with_picture(mut self) -> Self {
+        self.board.has_picture = self.machine != Machine::Zx81;
+        self
     }
 
     /// RUNs a listing until it reports or wants a key. `None` if that takes too long.
@@ -95,6 +124,17 @@ impl Rom {
         cpu.regs.set_sp(self.registers[0]);
         cpu.regs.set_iy(self.registers[1]);
         cpu.regs.set_pc(places.entered);
+        cpu.set_im(1);
+        cpu.regs.set_iff1(board.has_picture);
+        if self.machine == Machine::Spectrum128 {
+            // Its editor keeps a command elsewhere, so there it is typed.
+            board.store(e_line, &command[1..]);
+            cpu.regs.set_pc(self.waiting_at);
+            cpu.regs.set_hl(FLAGS);
+            cpu.regs.set_ix(EDITOR_SETTINGS);
+            type_keys(&mut cpu, &mut board, b"run");
+            press(&mut board, b'\r');
+        }
         board.cycles = 0;
         self.run_until_idle(&mut cpu, &mut board, max_seconds).then(|| {
             let [start, end] = [places.vars, places.e_line].map(|pointer| board.word(pointer));
@@ -111,9 +151,9 @@ impl Rom {
 
     fn boot((machine, image): (Machine, Vec<u8>)) -> Self {
         let (mut board, mut cpu) = (Board::new(machine, &image), Z80::default());
-        let rom = Self { machine, board: board.clone(), registers: [0; 2] };
+        let rom = Self { machine, board: board.clone(), registers: [0; 2], waiting_at: 0 };
         assert!(rom.run_until_idle(&mut cpu, &mut board, 20.0), "the {machine} did not start");
-        Self { machine, board, registers: [cpu.regs.get_sp(), cpu.regs.get_iy()] }
+        Self { board, registers: [cpu.regs.get_sp(), cpu.regs.get_iy()], ..rom }
     }
 
     fn places(&self) -> &'static Places {
@@ -139,9 +179,9 @@ impl Rom {
         let (limit, idle) = ((max_seconds * self.useful_hertz()) as u64, self.places().idle);
         while board.cycles < limit {
             let pc = cpu.regs.get_pc();
-            if (pc == idle[0] || pc == idle[1]) && !board.is_in_extension(pc) {
+            if (pc == idle[0] || pc == idle[1]) && board.is_in_basic(pc) {
                 return true;
-            } else if board.byte(pc) == HALT {
+            } else if board.byte(pc) == HALT && !board.has_picture {
                 // The board has no interrupts to wait for.
                 board.cycles = board.cycles.next_multiple_of(self.machine.frame_cycles());
                 cpu.regs.set_pc(pc + 1);
@@ -151,6 +191,27 @@ impl Rom {
         }
         false
     }
+}
+
+/// Gives each key half a second.
+fn type_keys(cpu: &mut Z80, board: &mut Board, keys: &[u8]) {
+    for &key in keys {
+        if key != 0 {
+            press(board, key);
+        }
+        let until = board.cycles + Machine::Spectrum128.hertz() / 2;
+        while board.cycles < until
+            || !cpu.regs.get_iff1()
+            || board.cycles % Machine::Spectrum128.frame_cycles() < 10_000
+        {
+            cpu.emulate(board);
+        }
+    }
+}
+
+fn press(board: &mut Board, key: u8) {
+    board.store(LAST_K, &[key]);
+    board.store(FLAGS, &[board.byte(FLAGS) | NEW_KEY]);
 }
 
 /// The display file as a Spectrum's screen, in black on white.

@@ -48,6 +48,7 @@ impl Zx81<'_> {
             self.memory().store(address, bytes);
         }
         let (old_start, old_end) = (self.get(D_FILE), self.get(VARS));
+        let saved_variables = self.get(E_LINE).saturating_sub(old_end).saturating_sub(1);
         let starts_itself = !saved.is_empty() && (PROGRAM..old_start).contains(&self.get(NXTLIN));
         let mut display = self.memory().slice(old_start..old_end).to_vec();
         let lines = display.iter().filter(|&&code| code == NEWLINE).count();
@@ -66,7 +67,10 @@ impl Zx81<'_> {
         self.lay_out_variables(&[]);
         self.set_slow(self.get(WANTS_SLOW));
         if !(starts_itself && is_whole) {
+            // The command clears the screen before RUN clears the variables that lie above it.
+            self.board.variables_size = if saved.is_empty() { 0 } else { saved_variables.into() };
             self.enter_command();
+            self.board.variables_size = 0;
         }
         fits
     }

@@ -1,4 +1,4 @@
-//! 64K of memory and a cycle count, with no keys, interrupts or contention.
+//! 64K of memory and a cycle count, with no keys. Interrupts and contention come only when asked for.
 
 use rustzx_z80::Z80Bus;
 use zx2rs_language::Machine;
@@ -7,6 +7,8 @@ const RAM_START: u16 = 0x4000;
 /// The TS2068's ports: which eighths of memory are paged out, and in bit 7 what takes their place.
 const BANKS_PORT: u8 = 0xF4;
 const MODE_PORT: u8 = 0xFF;
+const PAGING_PORT: u16 = 0x7FFD;
+const BANK: usize = 0x4000;
 
 #[derive(Clone)]
 pub struct Board {
@@ -16,6 +18,10 @@ pub struct Board {
     extension: Vec<u8>,
     banks: u8,
     mode: u8,
+    /// The 128K's two ROMs and eight banks, and its paging port.
+    pages: Vec<Vec<u8>>,
+    paging: u8,
+    pub has_picture: bool,
     pub cycles: u64,
 }
 
@@ -28,16 +34,55 @@ impl Board {
             extension: extension.to_vec(),
             banks: 0,
             mode: 0,
+            pages: Vec::new(),
+            paging: 0,
+            has_picture: false,
             cycles: 0,
         };
         board.store(0, rom);
+        if machine == Machine::Spectrum128 {
+            board.pages = image.chunks(BANK).map(Vec::from).chain(vec![vec![0; BANK]; 8]).collect();
+        }
         board
+    }
+
+    /// BASIC never pages in a bank that is also lower down.
+    fn page(&mut self, port: u8) {
+        let [old, new] = [self.paging, port].map(|port| 2 + usize::from(port & 7));
+        if old != new {
+            self.pages[old].copy_from_slice(&self.memory[3 * BANK..]);
+            self.memory[3 * BANK..].copy_from_slice(&self.pages[new]);
+        }
+        self.memory[..BANK].copy_from_slice(&self.pages[usize::from(port >> 4 & 1)]);
+        self.paging = port;
+    }
+
+    /// The picture keeps the processor waiting for the first 16K of RAM.
+    #[inline(always)]
+    fn access(&mut self, address: u16, cycles: usize) {
+        if self.has_picture && address >> 14 == 1 {
+            let (first_pixel, line) = match self.machine {
+                Machine::Ts2068 => (9_168, 224),
+                Machine::Spectrum128 => (14_361, 228),
+                _ => (14_335, 224),
+            };
+            let beam = (self.cycles % self.machine.frame_cycles()).wrapping_sub(first_pixel);
+            if beam < 192 * line && beam % line < 128 {
+                self.cycles += 6_u64.saturating_sub(beam % line % 8);
+            }
+        }
+        self.cycles += cycles as u64;
     }
 
     /// Whether something else has taken the place of the memory at an address.
     #[inline(always)]
-    pub fn is_in_extension(&self, address: u16) -> bool {
+    fn is_in_extension(&self, address: u16) -> bool {
         self.banks >> (address >> 13) & 1 != 0
+    }
+
+    /// Whether an address is in the ROM that holds BASIC, on a machine that has two.
+    pub fn is_in_basic(&self, address: u16) -> bool {
+        !self.is_in_extension(address) && (self.pages.is_empty() || self.paging & 0x10 != 0)
     }
 
     /// The byte that the processor would find.
@@ -81,16 +126,12 @@ impl Z80Bus for Board {
         }
     }
 
-    fn wait_mreq(&mut self, _: u16, cycles: usize) {
-        self.cycles += cycles as u64;
+    fn wait_mreq(&mut self, address: u16, cycles: usize) {
+        self.access(address, cycles);
     }
 
-    fn wait_no_mreq(&mut self, _: u16, cycles: usize) {
-        self.cycles += cycles as u64;
-    }
-
-    fn wait_loop(&mut self, _: u16, cycles: usize) {
-        self.cycles += cycles as u64;
+    fn wait_no_mreq(&mut self, address: u16, cycles: usize) {
+        self.access(address, cycles);
     }
 
     fn wait_internal(&mut self, cycles: usize) {
@@ -98,6 +139,7 @@ impl Z80Bus for Board {
     }
 
     fn read_io(&mut self, port: u16) -> u8 {
+        self.cycles += 4 * u64::from(self.has_picture);
         match (self.machine, port as u8) {
             (Machine::Ts2068, BANKS_PORT) => self.banks,
             (Machine::Ts2068, MODE_PORT) => self.mode,
@@ -106,9 +148,11 @@ impl Z80Bus for Board {
     }
 
     fn write_io(&mut self, port: u16, byte: u8) {
+        self.cycles += 4 * u64::from(self.has_picture);
         match (self.machine, port as u8) {
             (Machine::Ts2068, BANKS_PORT) => self.banks = byte,
             (Machine::Ts2068, MODE_PORT) => self.mode = byte,
+            (Machine::Spectrum128, _) if port == PAGING_PORT => self.page(byte),
             _ => {}
         }
     }
@@ -122,7 +166,7 @@ impl Z80Bus for Board {
     fn halt(&mut self, _: bool) {}
 
     fn int_active(&self) -> bool {
-        false
+        self.has_picture && self.cycles % self.machine.frame_cycles() < 32
     }
 
     fn nmi_active(&self) -> bool {

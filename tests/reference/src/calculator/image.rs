@@ -14,15 +14,19 @@ use zx2rs_language::Machine;
 
 pub fn available() -> Vec<(Machine, Vec<u8>)> {
     let mut roms = vec![(Machine::Spectrum48, spectrum())];
-    if let Some(folder) = env::var_os("ZX2RS_ROMS") {
-        let read = |name| {
-            let path = Path::new(&folder).join(name);
-            fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
-        };
-        roms.push((Machine::Ts2068, [read("ts2068-0.rom"), read("ts2068-1.rom")].concat()));
-        roms.push((Machine::Zx81, read("zx81.rom")));
-    }
+    roms.extend(supplied(&["ts2068-0.rom", "ts2068-1.rom"]).map(|image| (Machine::Ts2068, image)));
+    roms.extend(supplied(&["zx81.rom"]).map(|image| (Machine::Zx81, image)));
     roms
+}
+
+/// These files joined, if `ZX2RS_ROMS` names a folder to find them in.
+pub fn supplied(names: &[&str]) -> Option<Vec<u8>> {
+    let folder = env::var_os("ZX2RS_ROMS")?;
+    let read = |name| {
+        let path = Path::new(&folder).join(name);
+        fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+    };
+    Some(names.iter().flat_map(read).collect())
 }
 
 /// RustZX gives up its ROM only through a whole emulator.

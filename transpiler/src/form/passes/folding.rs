@@ -3,6 +3,7 @@
 
 use super::Subject;
 use crate::form::{Expr, Form, Op, as_integer};
+use zx2rs_language::cost::meter;
 use zx2rs_language::number::Number;
 use zx2rs_language::syntax::{Binary, Literal};
 
@@ -37,7 +38,8 @@ fn join_conditions(expression: &mut Expr) {
 
 fn value(expression: &Expr, operands: &[Option<Number>]) -> Option<Number> {
     let text = || if let Op::Text(codes) = &expression.operands[0].op { Some(codes) } else { None };
-    match expression.op {
+    meter::reset();
+    let value = match expression.op {
         Op::Number(Literal { value, .. }) => Some(value),
         Op::Pi => Some(Number::PI),
         Op::Unary(function) => function.apply(operands[0]?),
@@ -45,5 +47,7 @@ fn value(expression: &Expr, operands: &[Option<Number>]) -> Option<Number> {
         Op::Code => Some(Number::whole(text()?.first().copied().unwrap_or(0).into())),
         Op::Len => Some(Number::whole(text()?.len().try_into().ok()?)),
         _ => None,
-    }
+    };
+    // What changes its own price must be worked out in the run.
+    value.filter(|_| !meter::reset())
 }
