@@ -149,3 +149,8 @@ test("a browser that cannot suspend a module is told so", async test => {
   const { page } = await open(test, "probe", { prepare: () => delete WebAssembly.Suspending });
   await page.getByText("This browser cannot run the program").waitFor();
 });
+
+test("a page carries the ROM that it was built with", async test => {
+  const { page } = await open(test, "rom");
+  await until("the division by 0", async () => (await page.textContent("body")).includes("Number too big"));
+});

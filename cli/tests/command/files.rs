@@ -134,3 +134,22 @@ fn a_wrong_call_says_what_is_wrong() {
         assert!(stderr.contains(complaint), "{stderr}");
     }
 }
+
+#[test]
+fn a_batch_goes_on_past_a_bad_file_and_sums_up() {
+    let folder = Folder::with(&[("a.bas", HELLO), ("bad.bas", BROKEN), ("c.bas", HELLO)]);
+    let stderr = folder.zx2rs("convert a.bas bad.bas c.bas -o out --to tap").with_status(2).stderr;
+    assert!(stderr.ends_with("note: wrote 2 of 3 in out; not bad.bas\n"), "{stderr}");
+    assert_eq!(folder.zx2rs("list out/c.tap").succeeded().stdout, "1 c\n");
+}
+
+#[test]
+fn a_rom_is_carried_only_when_asked_for_and_of_the_right_size() {
+    let folder =
+        Folder::with(&[("a.bas", HELLO), ("48.rom", &"r".repeat(0x4000)), ("short.rom", "r")]);
+    assert!(!folder.zx2rs("a.bas").succeeded().stdout.contains("with_rom"));
+    let carried = folder.zx2rs("a.bas --rom 48.rom").succeeded();
+    assert!(carried.stdout.contains(".with_rom(ROM)") && carried.stderr.contains("its owner's"));
+    let stderr = folder.zx2rs("build a.bas --rom short.rom").with_status(2).stderr;
+    assert!(stderr.contains("has 16K, and this has 1 bytes"), "{stderr}");
+}

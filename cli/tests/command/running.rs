@@ -154,6 +154,15 @@ fn build_makes_one_small_executable_that_needs_only_libc() {
         "{libraries}"
     );
 
+    folder.write("peek.bas", "10 PRINT PEEK 1000");
+    folder.write("48.rom", [77; 0x4000]);
+    folder.zx2rs("build peek.bas --rom 48.rom").succeeded();
+    std::fs::remove_file(folder.path("48.rom")).unwrap();
+    assert_eq!(
+        finish(Command::new(folder.path("peek")).arg("--text"), "").succeeded().first_line(),
+        "77"
+    );
+
     let released = folder.zx2rs("run --release hello.bas --headless").succeeded();
     assert_eq!((released.first_line(), &*released.stderr), ("HELLO", ""));
 }

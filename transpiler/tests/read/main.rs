@@ -1,6 +1,7 @@
 //! The readers and `convert`, seen from outside: a file goes in, and a listing or a tape comes out.
 
 mod bad_input;
+mod containers;
 mod convert;
 mod habits;
 mod keywords;

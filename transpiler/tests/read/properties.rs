@@ -1,5 +1,6 @@
 //! What holds for any input. The seed is fixed, so a failure repeats.
 
+use crate::containers::{pzx, szx, winding_tzx, zip};
 use crate::saved::z80_paged;
 use crate::support::*;
 use proptest::collection::vec;
@@ -72,6 +73,13 @@ proptest! {
     }
 
     #[test]
+    fn any_tape_survives_a_container(program in programs(Machine::Spectrum48, 13)) {
+        let tape = write_tap(&blocks("any", &program)).unwrap();
+        prop_assert_eq!(&converted("a.pzx", pzx(&tape), "a.tap"), &tape);
+        prop_assert_eq!(converted("a.zip", zip(&[("a.tap", &tape)]), "a.tap"), tape);
+    }
+
+    #[test]
     fn any_p_file_survives_being_a_listing(program in programs(Machine::Zx81, 118)) {
         let file = write_p(&program).unwrap();
         prop_assert_eq!(converted("a.bas", converted("a.p", &file, "a.bas"), "a.p"), file);
@@ -83,10 +91,14 @@ proptest! {
     }
 
     #[test]
-    fn any_damage_is_read_or_refused(kind in 0..4_usize, changes in vec(any::<(Index, u8)>(), 1..4), cut: Option<Index>) {
-        let name = ["a.tap", "a.tzx", "a.p", "a.z80"][kind];
+    fn any_damage_is_read_or_refused(kind in 0..8_usize, changes in vec(any::<(Index, u8)>(), 1..4), cut: Option<Index>) {
+        let name = ["a.tap", "a.tzx", "a.p", "a.z80", "a.pzx", "a.szx", "a.zip", "winding.tzx"][kind];
         let mut file = match name {
             "a.z80" => z80_paged(54, 4, [8, 5, 3]),
+            "a.pzx" => pzx(&converted("a.bas", "10 PRINT 1", "a.tap")),
+            "a.szx" => szx(Some(7)),
+            "a.zip" => zip(&[("a.bas", b"10 PRINT 1")]),
+            "winding.tzx" => winding_tzx(),
             "a.p" => converted("a.bas", "10 FAST", name),
             _ => converted("a.bas", "10 PRINT 1", name),
         };

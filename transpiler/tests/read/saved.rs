@@ -6,8 +6,8 @@ use zx2rs_language::image::join_lines;
 use zx2rs_language::tape::{Block, Header, write_p, write_tap};
 use zx2rs_transpiler::Options;
 
-const LINES: &[(u16, &[u8])] = &[(10, b"\xF5a\r"), (20, b"\xE2\r")];
-const LISTED: &str = "10 PRINT a\n20 STOP";
+pub const LINES: &[(u16, &[u8])] = &[(10, b"\xF5a\r"), (20, b"\xE2\r")];
+pub const LISTED: &str = "10 PRINT a\n20 STOP";
 const A_IS_7: [u8; 6] = [0x61, 0, 0, 7, 0, 0];
 
 fn open(file_name: &str, bytes: impl AsRef<[u8]>) -> Understood {
@@ -15,7 +15,7 @@ fn open(file_name: &str, bytes: impl AsRef<[u8]>) -> Understood {
 }
 
 /// The 48K above the ROM, with the program, these variables and a first graphic of `AA`.
-fn ram(variables: &[u8]) -> Vec<u8> {
+pub fn ram(variables: &[u8]) -> Vec<u8> {
     let program = join_lines(&image(Machine::Spectrum48, LINES).lines);
     let mut memory = vec![0; 0x1_0000];
     let mut put =
