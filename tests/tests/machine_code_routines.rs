@@ -148,7 +148,7 @@ const CALCULATIONS: &[&str] = &[
     "=1B =25",
     "C3 02 E3 E3 04",
     "=34 F1490FDAA2",
-    "=34 40B0000A 04",
+    "=34 40342000 04",
     "=34 3020",
     "A1 00 02 02",
     "A0 00 02 02",
@@ -160,6 +160,7 @@ const CALCULATIONS: &[&str] = &[
 const SPECTRUMS: &[Case] = &[
     ("3E02 @open 010201 110403 210605 3E41 D7 3E16 D7 3E05 D7 3E06 D7 3EF5 D7", "BCDEHL"),
     ("3E09 @open", ""),
+    ("EF 34 40B0000A 38 @unstack", "ABCDE"),
     ("3E07 @stack-a EF 3D 38 @unstack", "ABCDE"),
     ("3E07 @stack-a EF 31 38", "DEHL"),
     ("3E02 @open 1803 414243 113775 010300 @string", "BCDE"),

@@ -139,7 +139,7 @@ fn a_wrong_call_says_what_is_wrong() {
 fn a_batch_goes_on_past_a_bad_file_and_sums_up() {
     let folder = Folder::with(&[("a.bas", HELLO), ("bad.bas", BROKEN), ("c.bas", HELLO)]);
     let stderr = folder.zx2rs("convert a.bas bad.bas c.bas -o out --to tap").with_status(2).stderr;
-    assert!(stderr.ends_with("note: wrote 2 of 3 in out; not bad.bas\n"), "{stderr}");
+    assert!(stderr.ends_with("zx2rs: wrote 2 of 3 in out; not bad.bas\n"), "{stderr}");
     assert_eq!(folder.zx2rs("list out/c.tap").succeeded().stdout, "1 c\n");
 }
 

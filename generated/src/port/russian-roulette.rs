@@ -33,7 +33,7 @@ fn play(zx: &Micro) -> Result {
 
 fn start(zx: &Micro, v: &mut Vars) -> Result {
     'line_10: loop {
-        zx.wait(445)?;
+        zx.wait(421)?;
 
         // RUSSIAN ROULETTE, WITH A TOY PISTOL
         zx.randomize(0)?;
@@ -44,7 +44,7 @@ fn start(zx: &Micro, v: &mut Vars) -> Result {
         'to_610: {
             'to_600: {
                 'line_100: loop {
-                    zx.wait(624)?;
+                    zx.wait(609)?;
                     round += 1;
                     v.pot = 0.0;
                     v.yours = true;
@@ -52,7 +52,7 @@ fn start(zx: &Micro, v: &mut Vars) -> Result {
                     draw_the_pistol(zx, v, purse, round)?;
                     spin_the_cylinder(zx, v)?;
                     loop {
-                        zx.wait(1375)?;
+                        zx.wait(1371)?;
                         your_turn(zx, v)?;
                         if v.k_str == "W" {
                             break 'to_600;
@@ -73,7 +73,7 @@ fn start(zx: &Micro, v: &mut Vars) -> Result {
                     m_str = "YOU WIN. N=NEXT ROUND W=WALK".to_owned();
                     say(zx, &m_str)?;
                     loop {
-                        zx.wait(86)?;
+                        zx.wait(84)?;
                         read_a_key(zx, v)?;
                         if v.k_str == "N" {
                             break;
@@ -94,7 +94,7 @@ fn start(zx: &Micro, v: &mut Vars) -> Result {
         say(zx, &m_str)?;
         zx.print_line_at(21, 0, "PLAY AGAIN? 🆈 OR 🅽")?;
         loop {
-            zx.wait(93)?;
+            zx.wait(91)?;
             read_a_key(zx, v)?;
             if v.k_str == "Y" {
                 zx.start_over()?;
@@ -142,7 +142,7 @@ fn draw_the_pistol(zx: &Micro, v: &mut Vars, purse: f64, round: i32) -> Result {
 fn spin_the_cylinder(zx: &Micro, v: &mut Vars) -> Result {
     // SPIN THE CYLINDER
     for _ in 1..=4 {
-        zx.wait(66)?;
+        zx.wait(62)?;
         zx.print().at(13, 0).item("CHAMBERS  «%?» ? «%?» ? «%?» ?")
             .at(13, 10).item("? «%?» ? «%?» ? «%?»").end_line()?;
     }
@@ -159,7 +159,7 @@ fn your_turn(zx: &Micro, v: &mut Vars) -> Result {
     zx.print().at(21, 0).item("🅵IRE   ").item("🆂PIN FIRST   ".when(v.yours)).item("🆆ALK AWAY")
         .end_line()?;
     loop {
-        zx.wait(136)?;
+        zx.wait(134)?;
         read_a_key(zx, v)?;
         if v.k_str == "F" || v.k_str == "W" || v.k_str == "S" && v.yours {
             break;
@@ -191,13 +191,13 @@ fn my_turn(zx: &Micro, v: &mut Vars, mut mine: bool) -> Result<bool> {
 
 fn pull_the_trigger(zx: &Micro, v: &mut Vars, purse: f64, round: i32) -> Result {
     // PULL THE TRIGGER
-    zx.wait(946)?;
+    zx.wait(926)?;
     v.fired += 1;
     v.shot = v.fired == v.flag;
     if v.shot {
         zx.print().at(13, 8 + 2 * v.fired).item("«%*»").at(4, 22).item("▄▄▄▄▄▄▄▄▄▄").end_line()?;
         for _ in 1..=5 {
-            zx.wait(97)?;
+            zx.wait(91)?;
             zx.print().at(5, 24).item("████████")
                 .at(6, 24).item("  BANG  ")
                 .at(7, 24).item("████████")
@@ -208,7 +208,7 @@ fn pull_the_trigger(zx: &Micro, v: &mut Vars, purse: f64, round: i32) -> Result 
     zx.print().at(4, 24).item("CLICK").at(13, 8 + 2 * v.fired).item("O").end_line()?;
     v.pot += f64::from(10 * round) * f64::from(v.fired);
     count_the_money(zx, v, purse)?;
-    zx.wait(747)?;
+    zx.wait(731)?;
     zx.print_line_at(4, 24, "     ")?;
     Ok(())
 }
@@ -229,10 +229,10 @@ fn say(zx: &Micro, m_str: &str) -> Result {
 fn read_a_key(zx: &Micro, v: &mut Vars) -> Result {
     // READ A KEY
     while !zx.inkey().is_empty() {
-        zx.wait(50)?;
+        zx.wait(49)?;
     }
     loop {
-        zx.wait(66)?;
+        zx.wait(65)?;
         v.k_str = zx.inkey();
         if !v.k_str.is_empty() {
             break;

@@ -57,14 +57,14 @@ fn start(zx: &Micro, v: &mut Vars) -> Result {
     invite_the_players(zx, v, &b_str)?;
     seat_the_players(zx, v)?;
     'line_100: loop {
-        zx.wait(767)?;
+        zx.wait(742)?;
         zx.print().at(19, 0).item(b_str.slice(1, 21))
             .at(20, 0).item(&b_str).item(&b_str).end_line()?;
         let mut m_str = "SPACE spins    Q ends the party".to_owned();
         offer_keys(zx, &m_str)?;
         let mut k_str: String;
         loop {
-            zx.wait(27)?;
+            zx.wait(26)?;
             k_str = read_a_key(zx)?;
             if k_str == "Q" {
                 break 'line_100;
@@ -79,7 +79,7 @@ fn start(zx: &Micro, v: &mut Vars) -> Result {
         m_str = "D done it!     O no way, I'm out".to_owned();
         offer_keys(zx, &m_str)?;
         loop {
-            zx.wait(28)?;
+            zx.wait(26)?;
             k_str = read_a_key(zx)?;
             if k_str == "D" || k_str == "O" {
                 break;
@@ -127,7 +127,7 @@ fn blow_the_bottle(zx: &Micro, v: &mut Vars) -> Result {
     v.u_array = Array::<f64>::new(20);
     v.v_array = Array::<f64>::new(20);
     for a in 1..=5 {
-        zx.wait(1656)?;
+        zx.wait(1637)?;
         zx.print().at(18, 1).ink(5).item("Fetching a bottle").item(".....".slice(1, a)).end_line()?;
         let s = (f64::from(a - 1) * PI / 10.0).sin();
         let c = (f64::from(a - 1) * PI / 10.0).cos();
@@ -173,7 +173,7 @@ fn invite_the_players(zx: &Micro, v: &mut Vars, b_str: &str) -> Result {
     v.r_str = String::new();
     zx.print().at(18, 1).ink(5).item("Type each name, then just ENTER").end_line()?;
     loop {
-        zx.wait(101)?;
+        zx.wait(98)?;
         let a_str = zx.input().item("Player ").item(v.n + 1).item("? ").ask_line()?;
         if a_str.is_empty() && v.n > 1 {
             break;
@@ -206,7 +206,7 @@ fn seat_the_players(zx: &Micro, v: &mut Vars) -> Result {
     zx.pen().ink(5).circle(80, 100, 54)?;
     let lit = 0;
     for p in 1..=v.n {
-        zx.wait(199)?;
+        zx.wait(190)?;
         v.s_array[p] = 1 + int(f64::from((p - 1) * 20) / f64::from(v.n));
         show_a_player(zx, v, lit, p)?;
     }
@@ -238,7 +238,7 @@ fn spin(zx: &Micro, v: &mut Vars) -> Result {
     draw_the_bottle(zx, v)?;
     zx.inverse(0)?;
     for t in (4..=steps).rev() {
-        zx.wait(81)?;
+        zx.wait(79)?;
         v.aim += 1;
         if v.aim > 20 {
             v.aim = 1;
@@ -252,7 +252,7 @@ fn spin(zx: &Micro, v: &mut Vars) -> Result {
         zx.pen().ink(4).inverse(1).draw(x, y)?;
     }
     for t in 1..=3 {
-        zx.wait(85)?;
+        zx.wait(82)?;
         v.aim += 1;
         if v.aim > 20 {
             v.aim = 1;
@@ -324,7 +324,7 @@ fn drop_out(zx: &Micro, v: &mut Vars) -> Result {
     v.left -= 1;
     v.o_array[v.who] = 1;
     for i in (-5..=7).rev().step_by(4) {
-        zx.wait(18)?;
+        zx.wait(16)?;
         zx.beep(0.12, i)?;
     }
     Ok(())
@@ -340,7 +340,7 @@ fn end_the_party(zx: &Micro, v: &mut Vars) -> Result {
     zx.print().tab(16.0 - f64::from(a_str.length()) / 2.0).ink(6).bright(1).item(&a_str)
         .end_line()?;
     for p in 1..=v.n {
-        zx.wait(72)?;
+        zx.wait(69)?;
         zx.print().at(p + 1, 3).ink(7 - 2 * v.o_array[p]).item(&v.n_str[p]).item("  ")
             .item(v.d_array[p]).item(" forfeit").item("s".when(v.d_array[p] != 1)).tab(26)
             .item("out".when(v.o_array[p] != 0)).end_line()?;
@@ -362,11 +362,11 @@ fn offer_keys(zx: &Micro, m_str: &str) -> Result {
 fn read_a_key(zx: &Micro) -> Result<String> {
     // read a key
     while !zx.inkey().is_empty() {
-        zx.wait(14)?;
+        zx.wait(13)?;
     }
     let mut k_str: String;
     loop {
-        zx.wait(24)?;
+        zx.wait(23)?;
         k_str = zx.inkey();
         if !k_str.is_empty() {
             break;

@@ -78,7 +78,7 @@ fn raise_the_sun(zx: &Micro, horizon: i32) -> Result {
     // raise the sun
     let radius = 46;
     for y in -24..=radius - 1 {
-        zx.wait(104)?;
+        zx.wait(103)?;
 
         // The slits grow wider towards the horizon.
         if y >= 16 || f64::from(y - 8 * int(f64::from(y) / 8.0)) >= f64::from(20 - y) / 12.0 {
@@ -95,7 +95,7 @@ fn build_mountains(zx: &Micro, edge: i32, horizon: i32, way: i32) -> Result {
     let mut height = 26.0 + zx.rnd() * 12.0;
     let mut slope: f64 = 1.0;
     for i in 0..=79 {
-        zx.wait(73)?;
+        zx.wait(72)?;
         if zx.rnd() < 0.2 {
             slope = f64::from(-sgn(slope)) * (0.6 + zx.rnd());
         }
@@ -118,12 +118,12 @@ fn rule_the_plain(zx: &Micro, horizon: i32) -> Result {
     // rule the plain
     zx.ink(3)?;
     for i in 0..=7 {
-        zx.wait(24)?;
+        zx.wait(23)?;
         zx.plot(0, f64::from(horizon - 1) - f64::from(i * i) * 1.25)?;
         zx.draw(255, 0)?;
     }
     for i in -10..=10 {
-        zx.wait(59)?;
+        zx.wait(58)?;
         let x = 127 + 12 * i;
         let mut lean = 40 * i;
         let mut drop = f64::from(horizon - 1);

@@ -55,10 +55,10 @@ fn start(zx: &Micro, v: &mut Vars) -> Result {
     v.used = 0;
     meet_the_players(zx, v)?;
     'line_110: loop {
-        zx.wait(150)?;
+        zx.wait(148)?;
         show_the_menu(zx, v, &b_str)?;
         loop {
-            zx.wait(45)?;
+            zx.wait(44)?;
             let k_str = read_a_key(zx)?;
             if k_str == "A" {
                 anagrams(zx, v, &b_str)?;
@@ -94,7 +94,7 @@ fn meet_the_players(zx: &Micro, v: &mut Vars) -> Result {
     zx.print_line_at(12, 2, "Anagrams, Hangman and Jumble")?;
     let mut a_str: String;
     loop {
-        zx.wait(27)?;
+        zx.wait(24)?;
         a_str = zx.input().item("How many players (2 to 6)? ").ask_line()?;
         if a_str.length() == 1 && a_str.as_str() >= "2" && a_str.as_str() <= "6" {
             break;
@@ -107,7 +107,7 @@ fn meet_the_players(zx: &Micro, v: &mut Vars) -> Result {
     v.s_array = Array::<f64>::new(v.n);
     v.first = 1;
     for p in 1..=int(v.n) {
-        zx.wait(75)?;
+        zx.wait(72)?;
         let mut a_str = zx.input().item("Name of player ").item(p).item("? ").ask_line()?;
         if a_str.is_empty() {
             a_str = format!("PLAYER{}", digits(p));
@@ -132,7 +132,7 @@ fn show_the_menu(zx: &Micro, v: &mut Vars, b_str: &str) -> Result {
     v.col = 2;
     v.worth = 0;
     for m in 0..=2 {
-        zx.wait(135)?;
+        zx.wait(134)?;
         let a_str = zx.read(STRINGS).to_owned();
         let c_str = zx.read(STRINGS).to_owned();
         let d_str = zx.read(STRINGS).to_owned();
@@ -151,7 +151,7 @@ fn show_the_menu(zx: &Micro, v: &mut Vars, b_str: &str) -> Result {
 fn anagrams(zx: &Micro, v: &mut Vars, b_str: &str) -> Result {
     // anagrams
     for g in 1..=int(v.n) {
-        zx.wait(498)?;
+        zx.wait(488)?;
         let mut p = g;
         let h_str = format!("ANAGRAMS {}/{}", digits(g), digits(v.n));
         new_page(zx, v, p, b_str, &h_str)?;
@@ -167,7 +167,7 @@ fn anagrams(zx: &Micro, v: &mut Vars, b_str: &str) -> Result {
             let mut points: i32;
             'to_1160: {
                 loop {
-                    zx.wait(307)?;
+                    zx.wait(296)?;
                     w_str = format!(
                         "{}{}",
                         v.s_str.slice(1, shown),
@@ -251,7 +251,7 @@ fn hangman(zx: &Micro, v: &mut Vars, b_str: &str) -> Result {
         .at(11, 15).ink(7).item(g_str.slice(1, 13))
         .at(13, 15).item(g_str.slice_from(14)).end_line()?;
     for i in 1..=v.s_str.length() {
-        zx.wait(21)?;
+        zx.wait(20)?;
         zx.print().at(7, 13 + 2 * i).paper(5).item(" ").end_line()?;
     }
     zx.print().at(16, 0).paper(4).item(b_str.slice(1, 13)).end_line()?;
@@ -263,7 +263,7 @@ fn hangman(zx: &Micro, v: &mut Vars, b_str: &str) -> Result {
         announce(zx, b_str, &m_str)?;
         'to_2200: {
             loop {
-                zx.wait(46)?;
+                zx.wait(45)?;
                 let k_str = read_a_key(zx)?;
                 if k_str.as_str() < "A" || k_str.as_str() > "Z" {
                     continue;
@@ -277,7 +277,7 @@ fn hangman(zx: &Micro, v: &mut Vars, b_str: &str) -> Result {
                     .at(13, 15).item(g_str.slice_from(14)).end_line()?;
                 points = 0;
                 for i in 1..=v.s_str.length() {
-                    zx.wait(31)?;
+                    zx.wait(29)?;
                     if v.s_str.at(i) == k_str {
                         zx.print().at(7, 13 + 2 * i).paper(6).ink(0).bright(1).item(&k_str)
                             .end_line()?;
@@ -310,7 +310,7 @@ fn hangman(zx: &Micro, v: &mut Vars, b_str: &str) -> Result {
         p = next_player(zx, v, p, b_str)?;
     }
     for i in 1..=v.s_str.length() {
-        zx.wait(33)?;
+        zx.wait(31)?;
         if g_str.at(v.s_str.at(i).code() - 64) != " " {
             zx.print().at(7, 13 + 2 * i).paper(2).item(v.s_str.at(i)).end_line()?;
         }
@@ -330,21 +330,21 @@ fn draw_the_gallows(zx: &Micro, misses: i32) -> Result {
     // draw the gallows
     if misses == 1 {
         for i in 48..=51 {
-            zx.wait(21)?;
+            zx.wait(20)?;
             zx.plot(8, i)?;
             zx.draw(86, 0)?;
         }
     }
     if misses == 2 {
         for i in 20..=23 {
-            zx.wait(21)?;
+            zx.wait(20)?;
             zx.plot(i, 52)?;
             zx.draw(0, 103)?;
         }
     }
     if misses == 3 {
         for i in 152..=155 {
-            zx.wait(29)?;
+            zx.wait(28)?;
             zx.plot(24, i)?;
             zx.draw(54, 0)?;
             zx.plot(24, i - 22)?;
@@ -392,7 +392,7 @@ fn draw_the_gallows(zx: &Micro, misses: i32) -> Result {
 fn jumble(zx: &Micro, v: &mut Vars, b_str: &str) -> Result {
     // jumble
     for g in 1..=int(v.n) {
-        zx.wait(1467)?;
+        zx.wait(1427)?;
         let mut p = g;
         let h_str = format!("JUMBLE {}/{}", digits(g), digits(v.n));
         new_page(zx, v, p, b_str, &h_str)?;
@@ -443,7 +443,7 @@ fn deal_the_tiles(zx: &Micro, v: &mut Vars) -> Result {
     v.hue = 6;
     v.row = 3;
     for i in 1..=7 {
-        zx.wait(130)?;
+        zx.wait(128)?;
         v.t_str = v.r_str.at(i).to_owned();
         v.worth = fn_v(&v.t_str);
         v.col = 4 * i - 2;
@@ -464,7 +464,7 @@ fn race_the_clock(zx: &Micro, v: &mut Vars, b_str: &str) -> Result {
     zx.poke(23672, 0)?;
     zx.poke(23673, 0)?;
     'line_3440: loop {
-        zx.wait(96)?;
+        zx.wait(94)?;
         if 30 - fn_t(zx) < v.left {
             zx.print_line_at(13, v.left, " ")?;
             v.left -= 1;
@@ -543,7 +543,7 @@ fn hear_challenges(zx: &Micro, v: &mut Vars, g: i32, mut points: i32, b_str: &st
     let mut m_str: String;
     'to_3770: {
         while f64::from(p) <= p_limit {
-            zx.wait(95)?;
+            zx.wait(93)?;
             if p != g {
                 show_the_scores(zx, v, p, b_str)?;
                 m_str = format!("{}, challenge it? Y/N", v.n_str[p].slice(1, v.l_array[p]));
@@ -588,7 +588,7 @@ fn crown_the_winner(zx: &Micro, v: &mut Vars, b_str: &str) -> Result {
         }
     }
     for i in 1..=int(v.n) {
-        zx.wait(95)?;
+        zx.wait(92)?;
         zx.print().at(1 + 2 * i, 1).item(&v.n_str[i]).item(" ")
             .paper(5 + i32::from(v.s_array[i] == best))
             .item(b_str.slice(1, (14.0 * v.s_array[i] / (best + f64::from(best == 0.0))).floor()))
@@ -602,11 +602,11 @@ fn crown_the_winner(zx: &Micro, v: &mut Vars, b_str: &str) -> Result {
 fn read_a_key(zx: &Micro) -> Result<String> {
     // read a key
     while !zx.inkey().is_empty() {
-        zx.wait(20)?;
+        zx.wait(19)?;
     }
     let mut k_str: String;
     loop {
-        zx.wait(29)?;
+        zx.wait(28)?;
         k_str = zx.inkey();
         if !k_str.is_empty() {
             break;
@@ -628,7 +628,7 @@ fn new_page(zx: &Micro, v: &mut Vars, p: i32, b_str: &str, h_str: &str) -> Resul
 fn show_the_scores(zx: &Micro, v: &mut Vars, p: i32, b_str: &str) -> Result {
     // show the scores
     for q in 1..=int(v.n) {
-        zx.wait(113)?;
+        zx.wait(106)?;
         let e_str = format!(
             "{} {}{b_str}",
             v.n_str[q].slice(
@@ -653,7 +653,7 @@ fn lay_out_a_word(zx: &Micro, v: &mut Vars, w_str: &str) -> Result {
     // lay out a word
     v.worth = 0;
     for i in 1..=w_str.length() {
-        zx.wait(122)?;
+        zx.wait(120)?;
         v.t_str = w_str.at(i).to_owned();
         v.col = 12 - 2 * w_str.length() + 4 * i;
         draw_a_tile(zx, v)?;
@@ -739,7 +739,7 @@ fn ask_yes_or_no(zx: &Micro, b_str: &str, m_str: &str) -> Result<String> {
     announce(zx, b_str, m_str)?;
     let mut k_str: String;
     loop {
-        zx.wait(68)?;
+        zx.wait(66)?;
         k_str = read_a_key(zx)?;
         if k_str == "Y" || k_str == "N" {
             break;

@@ -89,8 +89,8 @@ impl Calculator<'_, '_> {
     }
 
     fn give(&mut self, result: Number, work: Work) -> Result<(), Stop> {
-        self.z80.board().spend(work.cycles(self.machine).into());
         self.z80.push_number(result.checked()?);
+        self.z80.board().spend(work.cycles(self.machine).into());
         Ok(())
     }
 

@@ -85,7 +85,14 @@ pub fn all() -> Vec<Probe> {
     for (definition, call) in [("f()=1", "f()"), ("f(c)=c+1", "f(a)"), ("f(c,d)=c*d", "f(a,b)")] {
         probes.push(probe(&format!("LET r=FN {call}"), &format!("DEF FN {definition}"), &[]));
     }
-    probes.push(probe("LET r=n$(1)=n$(2)", "DIM n$(2,208)", &[(Work::CompareByte, 200.0)]));
+    probes.push(probe("LET r=n$(1)=n$(2)", "DIM n$(2,1008)", &[(Work::CompareByte, 1000.0)]));
+    probes.push(probe("DIM w(200)", "", &[(Work::DimByte, 1000.0)]));
+    // All but the last NEXT go back, which is dearer.
+    let turns = [(Work::Next, 8.0), (Work::Line, 8.0)];
+    for header in ["i=1 TO 9", "i=9 TO 1 STEP -1", "i=a TO 13"] {
+        probes.push(probe(&format!("FOR {header} | NEXT i"), "", &turns));
+    }
+    probes.push(probe("FOR i=x TO 10 | NEXT i", "", &[turns[0], turns[1], (Work::NextFloat, 8.0)]));
     probes.extend(
         ["LET r=SQR i", "LET r=i^b"].map(|body| probe(body, "", &[(Work::RootOfZero, -1.0)])),
     );
