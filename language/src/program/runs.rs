@@ -10,7 +10,7 @@ use crate::syntax::{Command, OnErr, TapeAction, TapeCommand};
 use std::collections::HashSet;
 
 /// Remarks that cost less than this get no marker of their own.
-const NEGLIGIBLE_CYCLES: u32 = 5_000;
+const NEGLIGIBLE_CYCLES: u32 = 8_000;
 
 /// For each statement, the cycles of the run that starts there, if one does.
 pub fn runs(program: &Program, prices: &Prices, searches: &Searches) -> Vec<Option<u32>> {
