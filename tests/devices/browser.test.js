@@ -152,5 +152,5 @@ test("a browser that cannot suspend a module is told so", async test => {
 
 test("a page carries the ROM that it was built with", async test => {
   const { page } = await open(test, "rom");
-  await until("the division by 0", async () => (await page.textContent("body")).includes("Number too big"));
+  await until("the division by 0", async () => (await page.textContent("body")).includes("divides by 0"));
 });

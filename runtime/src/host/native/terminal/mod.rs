@@ -23,6 +23,7 @@ const BORDER_COLUMNS: usize = 4;
 const BORDER_ROWS: usize = 2;
 /// Assumed of a terminal that does not know its size.
 const USUAL_SIZE: (usize, usize) = (80, 24);
+const CAPTION_ROWS: usize = 6;
 const MOST_MESSAGES: usize = 100;
 
 pub struct Terminal {
@@ -176,13 +177,21 @@ fn arrange(
     for (index, &glyph) in screen.iter().enumerate() {
         put(left + index % COLUMNS, top + index / COLUMNS, glyph);
     }
-    let (column, row) = match (rows > height, columns > width + caption.chars().count()) {
-        (true, _) => (0, height),
-        (false, true) => (width + 1, rows - 1),
-        (false, false) => (0, 0),
+    let (length, margin) = (caption.chars().count(), columns.saturating_sub(width + 1));
+    // It goes below the screen, or else beside it, and covers it only if there is no room.
+    let (column, row, room) = if rows > height {
+        (0, height, columns)
+    } else if margin > 0 && length <= margin * CAPTION_ROWS {
+        (width + 1, rows.saturating_sub(length.div_ceil(margin)), margin)
+    } else {
+        (0, 0, usize::MAX)
     };
     for (index, character) in caption.chars().enumerate() {
-        put(column + index, row, Glyph { character, ink: 15, paper: 0 });
+        put(
+            column + index % room.max(1),
+            row + index / room.max(1),
+            Glyph { character, ink: 15, paper: 0 },
+        );
     }
     grid
 }
@@ -218,7 +227,11 @@ mod tests {
     fn the_caption_never_hides_the_report() {
         let screen = "#".repeat(COLUMNS);
         assert_eq!(lines(44, 24)[23], format!("    {screen}    .Hi."));
-        assert_eq!(lines(32, 25)[23..], [screen, format!("Hi{}", ".".repeat(30))]);
+        assert_eq!(lines(32, 25)[23..], [screen.clone(), format!("Hi{}", ".".repeat(30))]);
+        assert_eq!(
+            lines(42, 24)[22..],
+            ["H", "i"].map(|letter| format!("    {screen}    .{letter}"))
+        );
         assert_eq!(lines(3, 2), ["Hi#", "###"]);
     }
 }
