@@ -3,6 +3,7 @@
 use super::processor::{Processor, Stop};
 use super::{spectrum, zx81};
 use crate::machine::board::{Board, Byte, Word};
+use crate::machine::spectrum::variables::CURCHL;
 use std::ops::Range;
 use zx2rs_language::Machine;
 
@@ -91,7 +92,11 @@ impl Rom {
         if address == Self::way_out(board) {
             return Some(Routine { cycles: 0, work: |_| Err(Stop::Returned) });
         }
-        let is_supplied = board.lacks(0) || board.is_filter() && self.printing.contains(&address);
+        // The Spectrum's STR$ prints into the work space, through a channel named R.
+        let is_for_string =
+            || self.beam.is_some() && board.get(Byte(board.get(CURCHL).wrapping_add(4))) == b'R';
+        let is_supplied = board.lacks(0)
+            || board.is_filter() && self.printing.contains(&address) && !is_for_string();
         (self.handover)(machine, address)
             .or_else(|| is_supplied.then(|| (self.stand_in)(machine, address))?)
     }

@@ -98,7 +98,7 @@ fn row(machine: Machine, line: &Line, memory: &[Segment]) -> String {
     format!("{:4} {body}\n", line.number)
 }
 
-/// A user-defined graphic whose shape is in the file.
+/// A user-defined graphic: its shape if that is in the file, or else its letter underlined, as magazines printed it.
 fn graphic(machine: Machine, code: u8, memory: &[Segment]) -> Option<String> {
     let read = |address: usize, length| {
         memory.iter().rev().find_map(|segment| {
@@ -109,7 +109,10 @@ fn graphic(machine: Machine, code: u8, memory: &[Segment]) -> Option<String> {
         Some(charset::to_char(machine, code)).filter(|letter| ('Ⓐ'..='Ⓤ').contains(letter))?;
     let start = read(UDG, 2)
         .map_or(GRAPHICS, |pointer| u16::from_le_bytes([pointer[0], pointer[1]]).into());
-    let rows = read(start + 8 * usize::from(code.checked_sub(FIRST_GRAPHIC)?), 8)?;
+    let index = code.checked_sub(FIRST_GRAPHIC)?;
+    let Some(rows) = read(start + 8 * usize::from(index), 8) else {
+        return Some(format!("<u>{}</u>", char::from(b'A' + index)));
+    };
     let dots = (0..64).filter(|dot| rows[dot / 8] << (dot % 8) & 0x80 != 0);
     let path: String = dots.map(|dot| format!("M{} {}h1v1h-1z", dot % 8, dot / 8)).collect();
     Some(format!(

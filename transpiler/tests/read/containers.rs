@@ -182,10 +182,10 @@ fn a_cut_container_names_its_cause() {
 #[test]
 fn a_page_has_the_colours_and_keeps_text_as_text() {
     let page =
-        String::from_utf8(converted("a.bas", r#"10 PRINT "<b>\{INK 2}red""#, "a.html")).unwrap();
+        String::from_utf8(converted("a.bas", r#"10 PRINT "<b>\{INK 2}red\b""#, "a.html")).unwrap();
     assert!(
         page.contains(
-            r#"PRINT "&lt;b&gt;<span style="color:#d70000;background:#d7d7d7">red"</span>"#
+            r#"PRINT "&lt;b&gt;<span style="color:#d70000;background:#d7d7d7">red<u>B</u>"</span>"#
         ),
         "{page}"
     );
