@@ -307,6 +307,11 @@ impl Step {
 }
 
 impl Form {
+    /// The bodies of the DEF FNs and the items of DATA, which any statement may lead to.
+    pub fn shared_expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.functions.values().map(|function| &function.body).chain(self.data.values().flatten())
+    }
+
     /// The steps that a node of the graph runs. Only a statement's own node has any.
     pub fn steps(&self, node: NodeId) -> &[Step] {
         self.statements.get(node).map_or(&[], Vec::as_slice)

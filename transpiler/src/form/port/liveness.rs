@@ -22,12 +22,7 @@ pub(super) struct Liveness {
 impl Liveness {
     pub fn of(port: &Port) -> Self {
         let numbering = Numbering::of(&port.form);
-        let shared = port
-            .form
-            .functions
-            .values()
-            .map(|function| &function.body)
-            .chain(port.form.data.values().flatten());
+        let shared = port.form.shared_expressions();
         let empty = || port.routines.keys().map(|&head| (head, numbering.none())).collect();
         let mut own = Self {
             pinned: numbering.set(shared.flat_map(Expr::descendants).filter_map(Expr::variable)),

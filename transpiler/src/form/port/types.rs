@@ -199,12 +199,7 @@ fn flags(port: &Port) -> Vec<bool> {
     let mut flags =
         Vec::from_iter(port.slots.iter().map(|slot| !slot.is_array && slot.saved.is_none()));
     port.parameters.values().flatten().for_each(|&slot| flags[slot] = false);
-    let shared = port
-        .form
-        .functions
-        .values()
-        .map(|function| &function.body)
-        .chain(port.form.data.values().flatten());
+    let shared = port.form.shared_expressions();
     shared.for_each(|root| rule_out(root, false, &mut flags));
     for step in port.form.statements.iter().flatten() {
         match step {
