@@ -21,6 +21,8 @@ type Headers = HashMap<NodeId, Vec<Expr>>;
 pub(super) fn spell_out(port: &mut Port) {
     let (graph, statements, mut headers) =
         (&port.plan.graph, &mut port.form.statements, Headers::new());
+    let lets = statements.iter().flatten().filter(|step| matches!(step, Step::Assign { .. }));
+    let set_by_let = HashSet::<_>::from_iter(lets.filter_map(Step::assigned));
     for (id, steps) in statements.iter_mut().enumerate() {
         let Some(Step::For { counter, mut operands, .. }) =
             steps.pop_if(|step| matches!(step, Step::For { .. }))
@@ -70,10 +72,15 @@ pub(super) fn spell_out(port: &mut Port) {
         });
         let value = variable(&sample, counter, "");
         if is_next {
-            statements[node].push(assign(
-                value.clone(),
-                sample.with(Op::Binary(Binary::Add), vec![value.clone(), step.clone()]),
-            ));
+            let mut sum = sample.with(Op::Binary(Binary::Add), vec![value.clone(), step.clone()]);
+            if value.variable().is_some_and(|variable| !set_by_let.contains(variable)) {
+                let ends = own.iter().flat_map(|operands| &operands[..2]).map(|end| end.range);
+                let stepped = ends
+                    .reduce(Interval::hull)
+                    .and_then(|turns| turns.binary(Binary::Add, step.range));
+                sum.range = stepped.unwrap_or(Interval::ANY);
+            }
+            statements[node].push(assign(value.clone(), sum));
         }
         if test == node {
             let compare = |test| {
