@@ -65,7 +65,11 @@ impl Number {
     /// A whole number: a small integer within ±65535, and a float beyond.
     #[inline]
     pub const fn whole(value: i32) -> Self {
-        if is_small(value as i64) { Self(value as i64) } else { Self::float(value as f64) }
+        if is_small(value as i64) {
+            return Self(value as i64);
+        }
+        std::hint::cold_path();
+        Self::float(value as f64)
     }
 
     /// [`whole`](Self::whole), for a value that the caller knows to be within ±65535.

@@ -23,7 +23,12 @@ impl Zx {
     pub(crate) fn mark(&self, position: Position, cycles: u32) -> Result<(), Halt> {
         self.set_position(position);
         self.spend(cycles);
-        if self.clock.is_due() { self.attend_to_marker(cycles) } else { Ok(()) }
+        if self.clock.is_due() {
+            self.attend_to_marker(cycles)?;
+            // So the compiler knows the position on both paths, and need not read it back.
+            self.set_position(position);
+        }
+        Ok(())
     }
 
     #[cold]

@@ -143,6 +143,11 @@ impl FixedLength for String {
 fn bytes(text: &str, first: i32, last: i32) -> Range<usize> {
     if first < 0 || last < 0 {
         defer(Report::IntegerOutOfRange);
+    } else if first > 0
+        && first <= last
+        && text.as_bytes().get(..last as usize).is_some_and(<[u8]>::is_ascii)
+    {
+        return first as usize - 1..last as usize;
     } else if first <= last {
         let mut starts = text.char_indices().map(|(start, _)| start).chain([text.len()]);
         let start = usize::try_from(first - 1).ok().and_then(|skipped| starts.nth(skipped));

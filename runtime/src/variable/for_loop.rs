@@ -16,6 +16,8 @@ pub(super) struct ForLoop {
     /// Until the first turn has been asked for, the variable is not to be stepped.
     pub is_starting: bool,
     pub search: StatementSearch,
+    /// The prices of the markers of its NEXT and of its first statement, for a loop that stands in for them.
+    pub markers: [u32; 2],
     /// The packed position of the FOR statement, or `NO_ORIGIN`.
     origin: u32,
 }
@@ -30,7 +32,14 @@ impl ForLoop {
         // No comparison gets past these, so the quick ways need not ask whether there is a loop.
         let missing = Number::fault(Halt::Report(Report::NextWithoutFor));
         let search = StatementSearch { resume: 0, skip: 0 };
-        Self { limit: missing, step: missing, is_starting: false, search, origin: NO_ORIGIN }
+        Self {
+            limit: missing,
+            step: missing,
+            is_starting: false,
+            search,
+            markers: [0; 2],
+            origin: NO_ORIGIN,
+        }
     };
 
     fn origin(&self) -> Option<Position> {
@@ -39,6 +48,8 @@ impl ForLoop {
 
     fn set_origin(&mut self, zx: &Zx, origin: Position) {
         self.search = zx.lines().searches.statement(origin.line, origin.statement);
+        self.markers =
+            [zx.marker_prices.of_ending(origin), zx.marker_prices.at(origin.following())];
         self.origin = origin.packed();
     }
 

@@ -100,7 +100,7 @@ impl Iterator for Count<'_> {
         let value = if self.is_whole {
             let (value, step) = (Number::small(self.coming), self.step.assume_small());
             *self.variable = value;
-            if is_past(self.coming, self.limit.assume_small(), step) {
+            if is_past(self.coming as i32, self.limit.assume_small() as i32, step as i32) {
                 return None;
             }
             self.coming += step;
@@ -136,9 +136,9 @@ fn turn(
 pub struct Turns<'a, const SWEEP: bool> {
     variable: &'a mut Number,
     zx: &'a Zx,
-    coming: i64,
-    last: i64,
-    step: i64,
+    coming: i32,
+    last: i32,
+    step: i32,
     body: Position,
     /// For a turn, and for going back to start another.
     prices: [u32; 2],
@@ -150,16 +150,15 @@ pub struct Turns<'a, const SWEEP: bool> {
 impl<'a, const SWEEP: bool> Turns<'a, SWEEP> {
     #[inline(always)]
     fn new(variable: &'a mut Variable, zx: &'a Zx, limit: Number, step: Number) -> Self {
-        let (body, prices) = (zx.position().following(), &zx.marker_prices);
-        let (next, jump) = (prices.of_ending(zx.position()), variable.for_loop.search.resume);
-        let step = step.assume_small();
+        let ([next, body], jump) = (variable.for_loop.markers, variable.for_loop.search.resume);
+        let step = step.assume_small() as i32;
         Self {
             zx,
-            coming: variable.value.assume_small(),
-            last: limit.as_whole().map_or_else(|| last_within(limit, step), i64::from),
+            coming: variable.value.assume_small() as i32,
+            last: limit.as_whole().unwrap_or_else(|| last_within(limit, step.into()) as i32),
             step,
-            body,
-            prices: [next.saturating_add(if SWEEP { prices.at(body) } else { 0 }), jump],
+            body: zx.position().following(),
+            prices: [next.saturating_add(if SWEEP { body } else { 0 }), jump],
             due: [0; 2],
             owed: 0,
             variable: &mut variable.value,
@@ -173,16 +172,15 @@ impl<const SWEEP: bool> Iterator for Turns<'_, SWEEP> {
     #[inline(always)]
     fn next(&mut self) -> Option<i32> {
         let (value, [turn, jump]) = (self.coming, replace(&mut self.due, self.prices));
+        let number = Number::small(value.into());
         if is_past(value, self.last, self.step) {
             // The last step can leave the small integers.
-            *self.variable = Number::small(value).as_whole().map_or_else(
-                || *self.variable + Number::small(self.step),
-                |_| Number::small(value),
-            );
+            *self.variable =
+                if number.as_whole().is_some() { number } else { *self.variable + self.step };
             self.owed += u64::from(turn);
             return None;
         }
-        *self.variable = Number::small(value);
+        *self.variable = number;
         self.coming += self.step;
         if SWEEP {
             self.zx.set_position(self.body);
@@ -190,7 +188,7 @@ impl<const SWEEP: bool> Iterator for Turns<'_, SWEEP> {
         } else {
             self.zx.spend(turn.wrapping_add(jump));
         }
-        Some(value as i32)
+        Some(value)
     }
 }
 
@@ -202,8 +200,10 @@ impl<const SWEEP: bool> Drop for Turns<'_, SWEEP> {
 }
 
 #[inline(always)]
-fn is_past(value: i64, last: i64, step: i64) -> bool {
-    if step < 0 { value < last } else { value > last }
+fn is_past(value: i32, last: i32, step: i32) -> bool {
+    // Inverting both reverses their order, with no branch on the direction.
+    let inversion = step >> 31;
+    value ^ inversion > last ^ inversion
 }
 
 /// The furthest whole number that does not pass a limit which is no small integer.
