@@ -2,7 +2,7 @@
 //!
 //! `include_bytes!` cannot name a sibling folder once the crates are packaged. So the crates that
 //! the command depends on say where they are, from their own build scripts. Depending on the other
-//! two would compile the transpiler twice, so `carried/` has links that put them in the package.
+//! two would compile the transpiler twice, so `carried/` has links that put them, and the examples, in the package.
 
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 const DEPENDENCIES: [&str; 3] = ["language", "runtime", "transpiler"];
-const LINKED: [&str; 2] = ["macro", "facade"];
+const LINKED: [&str; 3] = ["macro", "facade", "examples"];
 
 /// What a dependency does not need.
 const LEFT_OUT: [&str; 5] = ["benches", "examples", "target", "tests", "Cargo.lock"];

@@ -5,7 +5,7 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
 use std::path::PathBuf;
-use zx2rs_transpiler::{Machine, Notation, Options, Style};
+use zx2rs_transpiler::{Machine, Notation, Options, Steering, Style};
 
 /// Turns Sinclair BASIC into Rust. With no command, writes PROGRAM as one Rust file.
 #[derive(Parser)]
@@ -25,19 +25,18 @@ struct CommandLine {
     /// Write the Rust here instead of to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    #[arg(long, value_name = "FILE", help = ROM)]
-    rom: Option<PathBuf>,
+    #[command(flatten)]
+    extras: Extras,
     #[command(flatten)]
     reading: Reading,
 }
 
 const PROGRAM: &str = "A listing, tape, snapshot or zip, or - for standard input";
-const ROM: &str = "Put this image of the ROM in the program, for machine code and PEEK";
 
 #[derive(Subcommand)]
 pub enum Command {
     #[command(skip)]
-    Transpile { program: PathBuf, output: Option<PathBuf>, rom: Option<PathBuf> },
+    Transpile { program: PathBuf, output: Option<PathBuf>, extras: Extras },
     /// Compile a program and run it
     Run(Run),
     /// Make one optimised executable, or one web page
@@ -48,8 +47,14 @@ pub enum Command {
         program: PathBuf,
         /// The project's folder
         dir: PathBuf,
-        #[arg(long, value_name = "FILE", help = ROM)]
-        rom: Option<PathBuf>,
+        #[command(flatten)]
+        extras: Extras,
+    },
+    /// Write one web page in which to type, run and transpile listings
+    Playground {
+        /// The file to write [default: playground.html]
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
     },
     /// Write out the runtime and macro crates, for use as path dependencies
     Vendor {
@@ -141,8 +146,19 @@ pub struct Build {
     /// Make one self-contained HTML file
     #[arg(long, conflicts_with = "target")]
     pub web: bool,
-    #[arg(long, value_name = "FILE", help = ROM)]
+    #[command(flatten)]
+    pub extras: Extras,
+}
+
+/// What can be built into a program. For `run`, these are run options.
+#[derive(Args)]
+pub struct Extras {
+    /// Put this image of the ROM in the program, for machine code and PEEK
+    #[arg(long, value_name = "FILE")]
     pub rom: Option<PathBuf>,
+    /// The keys that the arrows and a gamepad press: up, down, left, right and fire, such as qaopm; or `cursor` [default: found from the program]
+    #[arg(long, value_name = "KEYS")]
+    pub keys: Option<Steering>,
 }
 
 /// How to read a program.
@@ -191,9 +207,9 @@ pub fn parse() -> (Command, Reading) {
     });
     let matches = zx2rs_runtime::matches_or_exit(&mut definition);
     let line = CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let mut command = match (line.command, line.program, line.output, line.rom) {
-        (Some(command), None, None, None) => command,
-        (None, Some(program), output, rom) => Command::Transpile { program, output, rom },
+    let mut command = match (line.command, line.program, line.output, line.extras) {
+        (Some(command), None, None, Extras { rom: None, keys: None }) => command,
+        (None, Some(program), output, extras) => Command::Transpile { program, output, extras },
         _ => definition.error(ErrorKind::ArgumentConflict, "the command must come first").exit(),
     };
     if let (Command::Run(run), Some((_, matches))) = (&mut command, matches.subcommand()) {

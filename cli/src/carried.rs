@@ -3,12 +3,12 @@
 use crate::tree::Tree;
 use std::path::Path;
 
-/// The files of one crate, or the lock file.
+/// The files of one crate, the examples, or the lock file.
 pub struct Source {
     pub folder: &'static str,
     /// Changes whenever a file does.
     pub fingerprint: u64,
-    files: &'static [(&'static str, &'static [u8])],
+    pub files: &'static [(&'static str, &'static [u8])],
 }
 
 include!(concat!(env!("OUT_DIR"), "/carried.rs"));

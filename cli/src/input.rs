@@ -1,6 +1,6 @@
 //! Reading the user's program.
 
-use crate::args::Reading;
+use crate::args::{Extras, Reading};
 use crate::console;
 use anyhow::{Context, Result};
 use std::io;
@@ -36,9 +36,11 @@ impl Input {
         Ok(Self { program, tape, rom: None, options })
     }
 
-    /// Has the Rust carry an image of the ROM.
-    pub fn with_rom(self, path: Option<&Path>) -> Result<Self> {
-        let Some(rom) = path.map(InputFile::read).transpose()? else { return Ok(self) };
+    pub fn with_extras(mut self, extras: &Extras) -> Result<Self> {
+        self.options = extras.keys.into_iter().fold(self.options, Options::keys);
+        let Some(rom) = extras.rom.as_deref().map(InputFile::read).transpose()? else {
+            return Ok(self);
+        };
         Ok(Self { options: self.options.rom(&rom.name, rom.bytes.clone()), rom: Some(rom), ..self })
     }
 

@@ -28,6 +28,10 @@ const STACK_SIZE: usize = 64 << 20;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    // There only the main thread may open a window, and its 8 MB are enough.
+    if cfg!(target_os = "macos") {
+        return obey();
+    }
     match thread::Builder::new().stack_size(STACK_SIZE).spawn(obey) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),
         Err(_) => obey(),

@@ -13,9 +13,16 @@ pub enum Output {
 impl Output {
     /// Call this before the work, so that a mistake shows at once.
     pub fn choose(path: Option<&Path>, content: Content, input: &Input) -> io::Result<Self> {
+        Self::sparing(path, content, input.files().filter_map(|file| file.path.as_deref()))
+    }
+
+    pub fn sparing<'a>(
+        path: Option<&Path>,
+        content: Content,
+        inputs: impl IntoIterator<Item = &'a Path>,
+    ) -> io::Result<Self> {
         let Some(path) = path.filter(|&path| path != "-") else { return Ok(Self::Standard) };
-        let mut guard = Guard::new(input.files().filter_map(|file| file.path.as_deref()));
-        guard.output(path, content).map(Self::File)
+        Guard::new(inputs).output(path, content).map(Self::File)
     }
 
     pub fn write(&self, bytes: &[u8]) -> io::Result<()> {

@@ -11,18 +11,23 @@ pub mod charset;
 pub mod cost;
 pub mod image;
 pub mod number;
+pub mod parcel;
 pub mod program;
 pub mod scanner;
 pub mod source;
 pub mod syntax;
 pub mod tape;
 
+mod cassette;
 mod halt;
 mod keyword;
 mod machine;
 mod printable;
+mod steering;
 
+pub use cassette::Cassette;
 pub use halt::{Halt, Report};
 pub use keyword::Keyword;
 pub use machine::{Machine, RomUse, UnknownMachine};
 pub use printable::printable;
+pub use steering::{BadSteering, Steering};

@@ -8,11 +8,11 @@ use crate::port;
 use crate::variable::{Table, stored};
 use crate::zx::{Deck, End, Inheritance, Launch, MachineCode, Transfer, Zx};
 use std::collections::HashSet;
-use zx2rs_language::Machine;
 use zx2rs_language::image::{Image, Line, Segment, join_lines, split_lines};
 use zx2rs_language::program::Position;
 use zx2rs_language::source::read_listing;
 use zx2rs_language::tape::{StoredVariable, encode_variables};
+use zx2rs_language::{Cassette, Machine};
 
 /// A compiled BASIC program, ready to run in any host.
 #[derive(Clone, Copy)]
@@ -27,6 +27,7 @@ pub struct Program {
     memory: &'static [(u16, &'static [u8])],
     tape: &'static [u8],
     rom: Option<&'static [u8]>,
+    keys: &'static str,
     sequels: &'static [&'static Program],
     /// Reached only from here, so that the linker leaves the Z80 out of a program without USR.
     machine_code: Option<MachineCode>,
@@ -47,6 +48,7 @@ enum Lines {
 
 /// What is left after a run.
 pub(crate) struct Finished {
+    #[cfg_attr(target_family = "wasm", allow(dead_code))]
     pub host: Box<dyn Host>,
     pub view: Box<dyn View>,
     pub end: End,
@@ -94,6 +96,7 @@ impl Program {
             memory: &[],
             tape: &[],
             rom: None,
+            keys: "cursor",
             sequels: &[],
             machine_code: None,
         }
@@ -124,6 +127,12 @@ impl Program {
         Self { rom: Some(image), ..self }
     }
 
+    /// The keys that the arrows and a gamepad press: up, down, left, right and perhaps fire, such as
+    /// `"qaopm"`. `_` leaves an arrow as a cursor key, and any other text leaves them all so.
+    pub const fn with_keys(self, keys: &'static str) -> Self {
+        Self { keys, ..self }
+    }
+
     /// The compiled programs that LOAD and MERGE can lead to. Any other is interpreted.
     pub const fn with_sequels(self, sequels: &'static [&'static Self]) -> Self {
         Self { sequels, ..self }
@@ -142,18 +151,16 @@ impl Program {
 
     /// A program that has not been compiled. Its bytes stay in memory until the process ends.
     #[doc(hidden)]
-    pub fn from_image(name: &str, image: &Image, tape: &[u8]) -> Self {
+    pub fn from_cassette(Cassette { name, image, tape, steering }: Cassette) -> Self {
         let memory =
-            image.memory.iter().map(|segment| (segment.address, &*segment.bytes.clone().leak()));
-        let program = Self::new::<Table>(
-            name.to_owned().leak(),
-            image.machine,
-            join_lines(&image.lines).leak(),
-        );
+            image.memory.into_iter().map(|segment| (segment.address, &*segment.bytes.leak()));
+        let program =
+            Self::new::<Table>(name.leak(), image.machine, join_lines(&image.lines).leak());
         Self { autostart: image.autostart, ..program }
-            .with_variables(image.variables.clone().leak())
+            .with_variables(image.variables.leak())
             .with_memory(Vec::from_iter(memory).leak())
-            .with_tape(tape.to_vec().leak())
+            .with_tape(tape.leak())
+            .with_keys(steering.to_string().leak())
             .with_machine_code()
     }
 
@@ -166,6 +173,23 @@ impl Program {
     #[inline]
     pub const fn machine(&self) -> Machine {
         self.machine
+    }
+
+    /// How the program is played at its own speed, in silence. Its state goes in `store`.
+    #[cfg(any(target_family = "wasm", feature = "window", feature = "terminal", test))]
+    pub(crate) fn setup(&self, store: Box<dyn crate::host::Store>) -> crate::host::live::Setup {
+        use crate::host::States;
+        use crate::host::live::{Setup, Speed};
+
+        let identity =
+            crc32fast::hash(&[vec![self.machine as u8], join_lines(&self.lines())].concat());
+        Setup {
+            machine: self.machine,
+            speed: Speed::ORIGINAL,
+            steering: self.keys.parse().unwrap_or_default(),
+            loudspeaker: None,
+            states: matches!(self.body, Body::Exact(_)).then(|| States::new(identity, store)),
+        }
     }
 
     /// The program as it must run for the user to watch it.

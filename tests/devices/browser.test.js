@@ -1,68 +1,21 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { after, before, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-import { PNG } from "pngjs";
-import { PROBE_HERTZ, built, headless, note, sample, until } from "./support/common.js";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { DEVICES, PHONE, PHONE_ON_ITS_SIDE, open, probe } from "./support/browser.js";
+import { PROBE_HERTZ, built, note, until } from "./support/common.js";
 import { GAME, playParty } from "./support/party.js";
+import { walk, walked } from "./support/walk.js";
 
-const PHONE = { viewport: { width: 390, height: 750 }, deviceScaleFactor: 3, isMobile: true, hasTouch: true };
-
-let browser;
-before(async () => {
-  const onPath = () => execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath() });
-});
-after(() => browser.close());
-
-/** Opens a page from disk, and at the end of the test checks that it asked for nothing else. */
-async function open(test, program, { device = {}, prepare = () => {}, file = `${program}.html` } = {}) {
-  const context = await browser.newContext(device);
-  const page = await context.newPage();
-  const faults = [];
-  page.on("pageerror", error => faults.push(error.message));
-  page.on("request", request => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
-  test.after(async () => {
-    await context.close();
-    assert.deepEqual(faults, []);
-  });
-  // This makes the seed 0, as it is in a headless run.
-  await page.addInitScript(() => (Math.random = () => 0));
-  await page.addInitScript(prepare);
-  await page.goto(pathToFileURL(built(file)).href);
-
-  const frame = page.frames().at(-1);
-  const player = {
-    page,
-    click: name => frame.getByRole("button", { name, exact: true }).click(),
-    type: text => page.keyboard.type(text),
-    /** Looks at a screenshot, so that what counts is what reaches the display. */
-    async sees({ pixels }) {
-      const box = await frame.locator("canvas").boundingBox();
-      const { data, width } = PNG.sync.read(await page.screenshot());
-      const density = device.deviceScaleFactor ?? 1;
-      const [left, top, across] = [box.x, box.y, box.width].map(length => Math.round(length * density));
-      const scale = across / 256;
-      const at = (x, y) => ((top + y * scale) * width + left + x * scale) * 4;
-      return Number.isInteger(scale) && pixels.equals(sample((x, y) => data.subarray(at(x, y))));
-    },
-    async shows(script) {
-      const expected = headless(program, script);
-      await until(`the screen:\n${expected.text}`, () => player.sees(expected));
-    },
-    reads: text => until(text, async () => (await frame.textContent("#screen-text")).includes(text)),
-  };
-  return player;
+/** Puts a finger on a button, moves it by parts of the button's size, and lifts it when `hold` is done. */
+async function touch({ page }, locator, [across, down], hold = () => {}) {
+  const [{ x, y, width, height }, session] = [await locator.boundingBox(), await page.context().newCDPSession(page)];
+  await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: x + width * across, y: y + height * down }] });
+  await hold();
+  await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
 }
 
-async function probe(test, line, options) {
-  const player = await open(test, "probe", options);
-  await player.shows([]);
-  await player.type(`${line}\n`);
-  return player;
-}
+const count = async ({ page }) => parseInt(await page.textContent("#screen-text"));
 
 test("a game played by real keys has the pixels of a headless run", async test => {
   const player = await open(test, GAME);
@@ -93,12 +46,14 @@ test("an endless loop at full speed can be restarted", async test => {
   await player.shows([]);
 });
 
-test("the page works in a sandboxed frame", async test => {
+test("in a sandboxed frame the page asks for a click, and then works", async test => {
   const frame = '<iframe src="probe.html" sandbox="allow-scripts" style="border: 0" width="700" height="600"></iframe>';
   writeFileSync(built("framed.html"), frame);
   const player = await open(test, "probe", { file: "framed.html" });
   await player.shows([]);
+  await player.helps("Click the picture to play");
   await player.page.mouse.click(300, 200);
+  await player.helps("Type, then press Enter");
   // The frame has its own process, and keys go to the outer page until that has heard of the click.
   await player.page.waitForFunction(() => document.activeElement.tagName === "IFRAME");
   await player.type("300\n");
@@ -112,7 +67,7 @@ test("a BEEP reaches Web Audio at its pitch", async test => {
     const start = AudioBufferSourceNode.prototype.start;
     globalThis.heard = [];
     AudioBufferSourceNode.prototype.start = function (when) {
-      this.buffer.getChannelData(0).forEach(level => heard.push(level * 32768));
+      this.buffer.getChannelData(0).forEach(level => globalThis.heard.push(level * 32768));
       start.call(this, when);
     };
   };
@@ -120,29 +75,8 @@ test("a BEEP reaches Web Audio at its pitch", async test => {
   await player.shows(["input 100"]);
   await player.type(" ");
   await player.reads("played");
-  const { hertz } = note(await player.page.evaluate(() => heard), 44_100);
+  const { hertz } = note(await player.page.evaluate(() => globalThis.heard), 44_100);
   assert.ok(Math.abs(hertz / PROBE_HERTZ - 1) < 0.005, `${hertz} Hz`);
-});
-
-test("SAVE is a download that LOAD takes back in another browser", async test => {
-  const saver = await probe(test, "600\n1234");
-  await saver.reads("press any key");
-  const [download] = await Promise.all([saver.page.waitForEvent("download"), saver.type(" ")]);
-  const file = built(download.suggestedFilename());
-  await download.saveAs(file);
-
-  const loader = await open(test, "probe");
-  await loader.shows([]);
-  await loader.page.setInputFiles("#file", file);
-  await loader.page.getByText("is ready for LOAD").click();
-  await loader.type("700\n");
-  await loader.reads("1234");
-});
-
-test("LOAD finds the copy that release 0.1 left in the browser", async test => {
-  const prepare = () => localStorage.setItem("zx2rs/probe/hi%20score.tap", "EwAAAWhpIHNjb3JlICAIAACBAIBBCgD/AQEAAADSBAAp");
-  const player = await probe(test, 700, { prepare });
-  await player.reads("1234");
 });
 
 test("a browser that cannot suspend a module is told so", async test => {
@@ -153,4 +87,130 @@ test("a browser that cannot suspend a module is told so", async test => {
 test("a page carries the ROM that it was built with", async test => {
   const { page } = await open(test, "rom");
   await until("the division by 0", async () => (await page.textContent("body")).includes("divides by 0"));
+});
+
+for (const [size, device] of DEVICES) {
+  test(`on ${size}, the help says what is wanted, and the arrows edit and then steer`, async test => {
+    const player = await open(test, "walker", { device });
+    await player.helps("Type, then press Enter");
+    for (const key of ["n", "n", "ArrowLeft", "ArrowLeft", "a", "Enter"]) await player.page.keyboard.press(key);
+    await player.helps("Steer with the arrows");
+    await walk(player, 0, 4);
+    await player.helps("Finished");
+  });
+
+  test(`on ${size}, a letter that the machine lacks gets a message, which covers nothing and goes`, async test => {
+    const player = await open(test, "probe", { device });
+    await player.shows([]);
+    await player.type("é");
+    await player.helps("has no 'é'");
+    const [picture, help] = await Promise.all(["canvas", "#caption"].map(part => player.page.locator(part).boundingBox()));
+    assert.ok(picture.y + picture.height <= help.y);
+    await player.helps("Type, then press Enter");
+  });
+
+  test(`on ${size}, Pause stops the game, and Full screen shows its state`, async test => {
+    const player = await probe(test, 1000, { device });
+    const isPressed = (name, wanted) => until(name, async () => (await player.button(name).getAttribute("aria-pressed")) === String(wanted));
+    await until("the count", () => count(player));
+    await player.click("Pause");
+    await isPressed("Pause", true);
+    await sleep(400);
+    const stopped = await count(player);
+    await sleep(400);
+    assert.equal(await count(player), stopped);
+    await player.type(" ");
+    await isPressed("Pause", false);
+    await until("the count to go on", async () => (await count(player)) > stopped);
+    for (const wanted of [true, false]) {
+      await player.click("Full screen");
+      await isPressed("Full screen", wanted);
+    }
+  });
+}
+
+test("keys that were named at the build are what the arrows press", async test => {
+  const player = await open(test, "walker", { file: "turned.html" });
+  await player.shows([]);
+  await player.type("ann\n");
+  await player.shows(walked(0));
+  await player.press("Up");
+  await player.shows(walked(1));
+});
+
+test("a gamepad steers", async test => {
+  const prepare = () => {
+    globalThis.gamepad = { axes: [0, 0], buttons: [] };
+    navigator.getGamepads = () => [null, structuredClone(globalThis.gamepad)];
+  };
+  const player = await open(test, "walker", { prepare });
+  const states = { Left: { axes: [-1, 0] }, Up: { buttons: { 12: { pressed: true } } }, Down: { axes: [0, 1] } };
+  const set = state => player.page.evaluate(state => (globalThis.gamepad = { axes: [0, 0], buttons: [], ...state }), state);
+  await player.shows([]);
+  await player.type("ann\n");
+  await walk({ ...player, press: arrow => set(states[arrow]).then(() => sleep(300)).then(() => set({})) }, 0, 4);
+});
+
+test("on a phone, the pad comes up for steering and the keys come back for an answer", async test => {
+  const player = await open(test, "walker", { device: PHONE });
+  await player.shows([]);
+  for (const key of ["a", "n", "n", "Enter"]) await player.click(key);
+  const [pad, places] = [player.page.locator("#directions"), { Left: [0.1, 0.5], Up: [0.5, 0.1], Down: [0.5, 0.9] }];
+  await pad.waitFor();
+  await walk({ ...player, press: arrow => touch(player, pad, places[arrow]) }, 0, 4);
+  await player.click("r");
+  await player.helps("Type, then press Enter");
+});
+
+test("leaving full speed loses no tap", async test => {
+  const player = await probe(test, 1000);
+  await player.click("Full speed");
+  await until("a high count", async () => (await count(player)) > 5000);
+  await player.click("Full speed");
+  await player.type("x");
+  await player.reads("tapped");
+});
+
+test("after Restart is chosen by keyboard, Enter belongs to the program", async test => {
+  const player = await probe(test, 300);
+  await player.reads("busy");
+  await player.button("Restart").press("Enter");
+  await player.shows([]);
+  await player.type("200\n");
+  await player.shows(["input 200"]);
+});
+
+test("on a phone, Restart is far from the keys and asks first", async test => {
+  const player = await probe(test, 300, { device: PHONE });
+  await player.reads("busy");
+  const [restart, keys] = await Promise.all(["#restart", "#keys"].map(part => player.page.locator(part).boundingBox()));
+  assert.ok(keys.y - restart.y > 200);
+  for (const [answer, script] of [["No", ["input 300"]], ["Yes", []]]) {
+    await player.click("Restart");
+    await player.click(answer);
+    await player.shows(script);
+  }
+});
+
+test("on a phone the picture fills its room, and the controls keep to one row", async test => {
+  for (const device of [PHONE, PHONE_ON_ITS_SIDE]) {
+    const player = await open(test, "probe", { device });
+    await player.shows([]);
+    assert.ok((await player.page.locator("canvas").boundingBox()).width > 375);
+    const layout = buttons => buttons.map(button => [button.offsetTop, button.scrollWidth <= button.clientWidth].join());
+    assert.deepEqual([...new Set(await player.page.locator("nav button").evaluateAll(layout))], ["4,true"]);
+  }
+});
+
+test("Delete on the screen repeats while it is held", async test => {
+  const player = await probe(test, 200, { device: PHONE });
+  await player.type("abcdef");
+  await player.reads("abcdef");
+  await touch(player, player.button("Delete"), [0.5, 0.5], () => player.shows(["input 200"]));
+});
+
+test("sound is marked as playback, which an iPhone's silent switch leaves on", async test => {
+  const player = await open(test, "probe", { device: PHONE, prepare: () => (navigator.audioSession = { type: "auto" }) });
+  await player.shows([]);
+  assert.equal(await player.page.evaluate(() => navigator.audioSession.type), "playback");
 });

@@ -23,3 +23,13 @@
  710 LOAD "hi score" DATA a(): CLS : PRINT a(1): STOP
  800 REM a mistake to mend
  810 FOR i=1 TO 2: PRINT i*rate: NEXT i: PRINT "done": STOP
+ 900 REM a held key must read as one press
+ 910 PRINT "hold": LET presses=0: LET was=0
+ 920 LET k=CODE INKEY$: LET presses=presses+(k<>0 AND was=0): LET was=k
+ 930 IF k<>13 THEN GO TO 920
+ 940 CLS : PRINT presses-1;" press": STOP
+1000 REM a count that never stops
+1010 FOR i=1 TO 1e9: PRINT AT 0,0;i;" ";: IF INKEY$<>"" THEN PRINT AT 1,0;"tapped"
+1020 NEXT i
+1100 REM inverse text and paper
+1110 PRINT "plain "; INVERSE 1;"inverse"; INVERSE 0;" "; PAPER 2;"   ": STOP

@@ -1,16 +1,18 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, readdirSync } from "node:fs";
+import { createWriteStream, existsSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { built, headless, isolated, sample, scratch, start, until } from "./support/common.js";
 import { GAME, playParty } from "./support/party.js";
+import { walk, walked } from "./support/walk.js";
 
 /** Runs a program on a display of its own, under a window manager. */
-async function open(test, program, options = []) {
+async function open(test, program, options = [], additions = {}) {
   const server = start(test, "Xvfb", ["-displayfd", "1", "-noreset", "-screen", "0", "1280x1024x24"]);
-  const env = isolated({ DISPLAY: `:${(await once(server.stdout, "data"))[0]}`.trim() });
+  const env = isolated({ DISPLAY: `:${(await once(server.stdout, "data"))[0]}`.trim(), ...additions });
   const xdotool = (...args) => spawnSync("xdotool", args, { env, encoding: "utf8" }).stdout.trim();
   const cwd = scratch();
   start(test, "openbox", ["--startup", "touch ready"], { env, cwd: env.HOME });
@@ -28,6 +30,7 @@ async function open(test, program, options = []) {
     xdotool,
     scale: 3,
     type: text => xdotool("type", text.replaceAll("\n", "\r")),
+    press: key => xdotool("key", key),
     sees({ pixels }) {
       const dump = execFileSync("xwd", ["-silent", "-nobdrs", "-id", id], { env, maxBuffer: Infinity });
       const [width, height, stride] = [16, 20, 48].map(offset => dump.readUInt32BE(offset));
@@ -122,4 +125,78 @@ test("closing the window ends an endless loop that traps errors", async test => 
   window.xdotool("key", "Escape", "alt+F4");
   assert.equal(await window.process.status(), 0);
   assert.equal(window.summary().report, null);
+});
+
+test("the arrows edit an answer, and then steer a game that reads 5 to 8", async test => {
+  const window = await open(test, "walker", ["--seed", "0"]);
+  await window.shows([]);
+  window.xdotool("key", "n", "n", "Left", "Left", "a", "Return");
+  await walk(window, 0, 4);
+});
+
+test("--keys changes what an arrow presses", async test => {
+  const window = await open(test, "walker", ["--keys", "5678"]);
+  await window.shows([]);
+  window.type("ann\n");
+  await window.shows(walked(0));
+  window.press("Up");
+  await window.shows(walked(1));
+});
+
+test("a gamepad steers", async test => {
+  const device = join(scratch(), "gamepad");
+  execFileSync("mkfifo", [device]);
+  const window = await open(test, "walker", ["--seed", "0"], { ZX2RS_GAMEPAD: device });
+  const gamepad = createWriteStream(device);
+  test.after(() => gamepad.destroy());
+  const lean = (axis, level) => gamepad.write(Buffer.from([0, 0, 0, 0, 0, level, 2, axis]));
+  const leans = { Left: [0, 0x81], Up: [7, 0x81], Down: [1, 0x7f] };
+  await window.shows([]);
+  window.type("ann\n");
+  await walk({ ...window, press: arrow => (lean(...leans[arrow]), lean(leans[arrow][0], 0)) }, 0, 4);
+});
+
+test("a state from inside a FOR inside a GO SUB plays on in a new process", async test => {
+  const saves = scratch();
+  const first = await open(test, "walker", ["--seed", "0", "--saves", saves]);
+  await first.shows([]);
+  first.type("ann\n");
+  await walk(first, 0, 2);
+  first.xdotool("key", "F5", "F6");
+  await until("the state", () => readdirSync(saves).some(name => name.endsWith(".state")));
+  first.press("F5");
+  await walk(first, 2, 4);
+
+  const second = await open(test, "walker", ["--seed", "99", "--saves", saves]);
+  await second.shows([]);
+  second.press("F9");
+  await walk(second, 2, 4);
+});
+
+test("F11 fills the display, and goes back", async test => {
+  const window = await open(test, "probe");
+  for (const scale of [4, 3]) {
+    window.press("F11");
+    window.scale = scale;
+    await window.shows([]);
+  }
+});
+
+test("an input method with no daemon does no harm", async test => {
+  const window = await open(test, "probe", [], { XMODIFIERS: "@im=ibus" });
+  await window.shows([]);
+  window.type("200\n");
+  await window.shows(["input 200"]);
+});
+
+test("a key that is held on a French keyboard is one press", async test => {
+  const window = await probe(test, 900);
+  await window.shows(["input 900"]);
+  // The layout belongs to the device that has typed last.
+  execFileSync("setxkbmap", ["fr"], { env: window.env });
+  const ampersand = "10";
+  window.xdotool("keydown", ampersand);
+  await sleep(1500);
+  window.xdotool("keyup", ampersand, "key", "Return");
+  await window.shows(["input 900", "key a", "idle 1", "key ENTER"]);
 });

@@ -7,9 +7,8 @@ fn explanation(listing: &str) -> String {
     let transpiled =
         transpile("test.bas", listing.as_bytes(), &Options::new().machine(Machine::Spectrum48))
             .unwrap();
-    let (image, tape) = transpiled.image_and_tape();
     let outcome =
-        Program::from_image("test", image, tape).headless().answers(["ann"]).keys("k").run();
+        Program::from_cassette(transpiled.cassette()).headless().answers(["ann"]).keys("k").run();
     outcome.explanation().unwrap_or_default().to_owned()
 }
 

@@ -1,12 +1,12 @@
 //! Gathers what one executable needs: the first program, those that it can load, and the tape.
 
 use std::collections::BTreeSet;
-use zx2rs_language::Keyword;
 use zx2rs_language::image::{Image, merge_lines};
 use zx2rs_language::program::variables::{self, Variable};
 use zx2rs_language::program::{Program, is_usr};
 use zx2rs_language::syntax::*;
 use zx2rs_language::tape::{Block, Kind, program_image, write_tap};
+use zx2rs_language::{Keyword, Steering};
 
 /// A program and all that it can load.
 pub(crate) struct Bundle {
@@ -25,6 +25,7 @@ pub(crate) struct Unit {
     pub is_open: bool,
     pub may_call_machine_code: bool,
     pub rom: Option<Vec<u8>>,
+    pub steering: Steering,
 }
 
 /// Each MERGE can lead to another whole program, and this many are compiled. The rest are interpreted.
@@ -81,6 +82,7 @@ impl Unit {
             is_merged: false,
             is_open: false,
             rom: None,
+            steering: Steering::default(),
             may_call_machine_code: may_call_machine_code(&program),
             program,
         }

@@ -8,6 +8,7 @@ use crate::form::port::Port;
 use crate::lints::{Lint, lints};
 use crate::options::{Options, Style};
 use crate::read::{self, Form, Listed, Reading};
+use crate::steering;
 use crate::syntax_help::habit_help;
 use std::collections::BTreeMap;
 use zx2rs_language::Machine;
@@ -91,6 +92,8 @@ impl Parsed<'_> {
         let mut bundle = Bundle::gather(self.programs.swap_remove(0), &self.reading.blocks);
         bundle.units[0].is_open |= options.compiles_every_line;
         bundle.units[0].rom = options.rom.as_ref().map(|(_, image)| image.clone());
+        let programs = bundle.units.iter().map(|unit| &unit.program);
+        bundle.units[0].steering = options.steering.unwrap_or_else(|| steering::guess(programs));
         Transpiled {
             bundle,
             port,

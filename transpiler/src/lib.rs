@@ -24,17 +24,18 @@ pub mod index;
 mod lints;
 mod options;
 mod read;
+mod steering;
 mod syntax_help;
 
 pub use convert::{Converted, convert, renumber};
 pub use diagnostic::{Colour, Diagnostic, Diagnostics, Level, Location, Severity};
 pub use options::{Options, Style, UnknownStyle};
 pub use read::{Notation, UnknownNotation};
-pub use zx2rs_language::{Machine, UnknownMachine};
+pub use zx2rs_language::{BadSteering, Machine, Steering, UnknownMachine};
 
 use bundle::Bundle;
 use form::port::Port;
-use zx2rs_language::image::Image;
+use zx2rs_language::Cassette;
 use zx2rs_language::program::Program;
 
 /// Reads a listing, a tape, a snapshot, or a zip of one. `file_name` appears in messages, and its extension helps
@@ -105,10 +106,16 @@ impl Transpiled {
         self.items(runtime, "")
     }
 
-    /// The program, and the tape that it can load from, for running it with no Rust.
+    /// What the interpreter needs to run the program.
     #[doc(hidden)]
-    pub fn image_and_tape(&self) -> (&Image, &[u8]) {
-        (&self.first().image, &self.bundle.tape)
+    pub fn cassette(&self) -> Cassette {
+        let (name, image) = (self.name().to_owned(), self.first().image.clone());
+        Cassette {
+            name,
+            image,
+            tape: self.bundle.tape.clone(),
+            steering: self.bundle.units[0].steering,
+        }
     }
 
     fn items(&self, runtime: &str, main: &str) -> String {

@@ -3,7 +3,7 @@
 use crate::read::Notation;
 use std::fmt;
 use std::str::FromStr;
-use zx2rs_language::{Machine, RomUse};
+use zx2rs_language::{Machine, RomUse, Steering};
 
 /// Choices that the file itself makes when they are left out.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +14,7 @@ pub struct Options {
     pub(crate) rom: Option<(String, Vec<u8>)>,
     pub(crate) program: Option<String>,
     pub(crate) style: Style,
+    pub(crate) steering: Option<Steering>,
     pub(crate) keeps_basic: bool,
     pub(crate) compiles_every_line: bool,
     pub(crate) runtime_supplies: Option<Supplies>,
@@ -81,6 +82,11 @@ impl Options {
     /// The style of the Rust.
     pub fn style(self, style: Style) -> Self {
         Self { style, ..self }
+    }
+
+    /// The keys that the arrows and a gamepad press. The default is a guess from what INKEY$ is compared with.
+    pub fn keys(self, steering: Steering) -> Self {
+        Self { steering: Some(steering), ..self }
     }
 
     /// Whether a port has each line of the listing as a comment, as the exact style always does.

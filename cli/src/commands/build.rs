@@ -1,4 +1,4 @@
-//! `zx2rs build`.
+//! `zx2rs build` and `zx2rs playground`.
 
 use super::batch;
 use crate::args::{Build, Reading};
@@ -14,11 +14,15 @@ use zx2rs_runtime::disk::Content;
 use zx2rs_transpiler::Transpiled;
 
 const WEB_TARGET: &str = "wasm32-unknown-unknown";
+/// The playground's two modules.
+const INTERPRETER: &str =
+    "fn main() -> std::process::ExitCode { zx2rs_runtime::Program::main_from_page() }";
+const TOOLS: &str = include_str!("../../templates/playground-tools.rs");
 
 pub fn build(options: &Build, reading: &Reading) -> Result<ExitCode> {
     let (programs, output) = (&options.programs, options.output.as_deref());
     let suffix = if options.web { ".html" } else { executable_suffix(options.target.as_deref()) };
-    let read = |program: &Path| Input::read(program, reading)?.with_rom(options.rom.as_deref());
+    let read = |program: &Path| Input::read(program, reading)?.with_extras(&options.extras);
     if batch::is_batch(programs, output) {
         return batch::each(programs, output.unwrap_or(".".as_ref()), suffix, |program, path| {
             build_one(&read(program)?, options, &unless_foreign(path.to_owned())?)
@@ -37,20 +41,36 @@ fn build_one(input: &Input, options: &Build, path: &Path) -> Result<()> {
         input,
     )?;
     let program = input.transpile()?;
-    let bytes =
-        if options.web { web(&program)? } else { binary(&program, Profile::Release, target)? };
-    output.write(&bytes)?;
+    let bytes = if options.web {
+        web(&program)?
+    } else {
+        binary(&program.rust(), Profile::Release, target)?
+    };
+    deliver(&output, path, &bytes)
+}
+
+pub fn playground(path: Option<&Path>) -> Result<()> {
+    let path =
+        path.map_or_else(|| unless_foreign("playground.html".into()), |path| Ok(path.to_owned()))?;
+    let output = Output::sparing(Some(&path), Content::Other, [])?;
+    let interpreter = binary(INTERPRETER, Profile::Web, Some(WEB_TARGET))?;
+    let tools = binary(TOOLS, Profile::WebTools, Some(WEB_TARGET))?;
+    deliver(&output, &path, crate::web::playground(&interpreter, &tools).as_bytes())
+}
+
+fn deliver(output: &Output, path: &Path, bytes: &[u8]) -> Result<()> {
+    output.write(bytes)?;
     console::note(format_args!("wrote {} ({} KB)", path.display(), bytes.len().div_ceil(1000)));
     Ok(())
 }
 
 fn web(program: &Transpiled) -> Result<Vec<u8>> {
-    let wasm = binary(program, Profile::Web, Some(WEB_TARGET))?;
+    let wasm = binary(&program.rust(), Profile::Web, Some(WEB_TARGET))?;
     Ok(crate::web::page(program.name(), program.machine(), &wasm).into_bytes())
 }
 
-fn binary(program: &Transpiled, profile: Profile, target: Option<&str>) -> Result<Vec<u8>> {
-    let path = compile(&program.rust(), profile, target)?;
+fn binary(rust: &str, profile: Profile, target: Option<&str>) -> Result<Vec<u8>> {
+    let path = compile(rust, profile, target)?;
     fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
 }
 

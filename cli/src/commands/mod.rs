@@ -28,13 +28,14 @@ pub fn execute(command: Command, reading: &Reading) -> Result<ExitCode> {
         }
         Command::Renumber { program, output } => renumber(&read(&program)?, output.as_deref())?,
         Command::Lsp { .. } => lsp::serve(&reading.options())?,
-        Command::Transpile { program, output, rom } => {
-            transpile(&read(&program)?.with_rom(rom.as_deref())?, output.as_deref())?
+        Command::Transpile { program, output, extras } => {
+            transpile(&read(&program)?.with_extras(&extras)?, output.as_deref())?
         }
         Command::Build(options) => return build::build(&options, reading),
+        Command::Playground { output } => build::playground(output.as_deref())?,
         Command::List { file } => list(&read(&file)?.program)?,
-        Command::New { program, dir, rom } => {
-            new::new(&read(&program)?.with_rom(rom.as_deref())?, &dir)?
+        Command::New { program, dir, extras } => {
+            new::new(&read(&program)?.with_extras(&extras)?, &dir)?
         }
         Command::Vendor { dir, force } => vendor(&dir, force)?,
         Command::Convert { programs, output, to }

@@ -35,9 +35,8 @@ pub fn run(input: &Input, options: &Run) -> Result<ExitCode> {
 }
 
 fn interpret(input: &Input, transpiled: &Transpiled, options: &Run) -> ExitCode {
-    let (image, tape) = transpiled.image_and_tape();
     let sources = input.files().filter_map(|file| file.path.clone()).collect();
-    Program::from_image(transpiled.name(), image, tape).main_with(&options.matches, sources)
+    Program::from_cassette(transpiled.cassette()).main_with(&options.matches, sources)
 }
 
 /// Becomes the program, so that signals and the terminal are its own.

@@ -25,7 +25,7 @@ pub struct Cache {
 /// A kind of entry.
 #[derive(Clone, Copy)]
 pub enum Kind {
-    /// A Cargo project for each toolchain, which keeps the runtime compiled.
+    /// A Cargo project for each toolchain, which keeps the runtime compiled, or the playground's transpiler.
     Project,
     Program,
 }
@@ -65,7 +65,7 @@ impl Kind {
 
     fn capacity(self) -> usize {
         match self {
-            Self::Project => 2,
+            Self::Project => 3,
             Self::Program => 50,
         }
     }
@@ -164,19 +164,19 @@ mod tests {
     fn pruning_takes_only_old_entries_beyond_the_capacity() {
         let root = TempDir::new().unwrap();
         let cache = Cache { root: root.path().to_owned() };
-        let entries = [0, 1, 2, 3].map(|key| cache.entry(Kind::Project, key));
+        let entries = [0, 1, 2, 3, 4].map(|key| cache.entry(Kind::Project, key));
         let not_ours = root.path().join("projects/holiday");
         fs::create_dir_all(&not_ours).unwrap();
-        for entry in &entries[..3] {
+        for entry in &entries[..4] {
             entry.fill(|_| Ok(())).unwrap();
         }
-        assert!(entries[..3].iter().all(Entry::is_ready));
+        assert!(entries[..4].iter().all(Entry::is_ready));
 
-        for (entry, hours) in entries.iter().zip([3, 1, 2]) {
+        for (entry, hours) in entries.iter().zip([4, 1, 3, 2]) {
             age(entry, hours);
         }
-        entries[3].fill(|_| Ok(())).unwrap();
-        assert_eq!(entries.map(|entry| entry.is_ready()), [false, true, false, true]);
+        entries[4].fill(|_| Ok(())).unwrap();
+        assert_eq!(entries.map(|entry| entry.is_ready()), [false, true, false, true, true]);
         assert!(not_ours.exists());
     }
 

@@ -12,7 +12,6 @@ mod project;
 pub use cargo::{NoCargo, cargo};
 pub use profile::Profile;
 
-use crate::carried::RUNTIME_CRATES;
 use anyhow::{Context, Result};
 use cache::{Cache, Kind};
 use project::Project;
@@ -22,11 +21,11 @@ use std::{env, fs};
 /// Returns a file in the cache. The target defaults to this computer.
 pub fn compile(rust: &str, profile: Profile, target: Option<&str>) -> Result<PathBuf> {
     let cache = Cache::open()?;
-    let runtime = (RUNTIME_CRATES.map(|source| source.fingerprint), Project::recipe());
+    let runtime = (profile.crates().map(|source| source.fingerprint), Project::recipe(profile));
     let entry = cache.entry(Kind::Program, (rust, profile, target, runtime, cargo::settings()));
     let file_name = format!("program{}", executable_suffix(target));
     if !entry.holds(&file_name) {
-        let project = Project::take_turn(&cache)?;
+        let project = Project::take_turn(&cache, profile)?;
         let executable = project.build(rust, entry.key(), profile, target)?;
         entry.fill(|folder| {
             fs::copy(executable, folder.join(&file_name)).with_context(|| cannot_use(folder))?;

@@ -1,5 +1,7 @@
 //! How hard the compiler works.
 
+use crate::carried::{LANGUAGE, RUNTIME_CRATES, Source, TRANSPILER};
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Profile {
     /// An unoptimised program on a lightly optimised runtime: the shortest wait.
@@ -8,15 +10,29 @@ pub enum Profile {
     Release,
     /// A small WebAssembly module.
     Web,
+    /// The same, on the transpiler in place of the runtime.
+    WebTools,
 }
 
 impl Profile {
-    /// The profile in `templates/cached-project.toml`.
+    pub(super) fn manifest(self) -> &'static str {
+        match self {
+            Self::WebTools => include_str!("../../templates/playground-tools.toml"),
+            _ => include_str!("../../templates/cached-project.toml"),
+        }
+    }
+
+    /// What the manifest names by their paths.
+    pub(super) fn crates(self) -> [&'static Source; 2] {
+        if self == Self::WebTools { [&LANGUAGE, &TRANSPILER] } else { RUNTIME_CRATES }
+    }
+
+    /// The profile in the manifest.
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Quick => "quick",
             Self::Release => "release",
-            Self::Web => "web",
+            Self::Web | Self::WebTools => "web",
         }
     }
 
@@ -31,7 +47,7 @@ impl Profile {
             Self::Release if on_glibc => &["-lstatic:-bundle,+whole-archive=gcc_eh"][..],
             Self::Quick | Self::Release => &[],
             // As much stack as a native program has.
-            Self::Web => &["-Clink-arg=-zstack-size=8388608"],
+            Self::Web | Self::WebTools => &["-Clink-arg=-zstack-size=8388608"],
         };
         [&["--cap-lints=allow"], particular].concat()
     }

@@ -4,7 +4,7 @@ use super::cache::{Cache, Kind};
 use super::cargo::{self, cargo};
 use super::progress::{Progress, Stage};
 use super::{Profile, cannot_use};
-use crate::carried::{LOCK_FILE, RUNTIME_CRATES};
+use crate::carried::LOCK_FILE;
 use crate::tree::Tree;
 use anyhow::{Context, Result, bail};
 use cargo_metadata::Message;
@@ -17,8 +17,6 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::thread;
 
-const MANIFEST: &str = include_str!("../../templates/cached-project.toml");
-
 /// The project, which is this process's alone until it is dropped.
 pub struct Project {
     folder: PathBuf,
@@ -29,12 +27,13 @@ pub struct Project {
 
 impl Project {
     /// What decides how the runtime's libraries are built.
-    pub fn recipe() -> impl Hash {
-        (MANIFEST, LOCK_FILE.fingerprint)
+    pub fn recipe(profile: Profile) -> impl Hash {
+        (profile.manifest(), LOCK_FILE.fingerprint)
     }
 
-    pub fn take_turn(cache: &Cache) -> Result<Self> {
-        let entry = cache.entry(Kind::Project, (Self::recipe(), cargo::version(cache.root())?));
+    pub fn take_turn(cache: &Cache, profile: Profile) -> Result<Self> {
+        let entry =
+            cache.entry(Kind::Project, (Self::recipe(profile), cargo::version(cache.root())?));
         if !entry.is_ready() {
             entry.fill(|_| Ok(()))?;
         }
@@ -55,7 +54,7 @@ impl Project {
         if let Some(target) = target {
             cargo::require_target(target, &self.folder)?;
         }
-        self.write_source(rust).with_context(|| cannot_use(&self.folder))?;
+        self.write_source(rust, profile).with_context(|| cannot_use(&self.folder))?;
         let mut cargo = self.cargo("rustc", profile, target);
         cargo.args(["--profile", profile.name(), "--target-dir=target"]);
         cargo.args(["--quiet", "--message-format=json-render-diagnostics"]);
@@ -89,8 +88,8 @@ impl Project {
         cargo
     }
 
-    fn write_source(&self, rust: &str) -> io::Result<()> {
-        for source in RUNTIME_CRATES {
+    fn write_source(&self, rust: &str, profile: Profile) -> io::Result<()> {
+        for source in profile.crates() {
             let mut files = Tree::default();
             source.add_to(&mut files, "");
             if files.conflict(&self.folder).is_some() {
@@ -100,7 +99,7 @@ impl Project {
             files.write(&self.folder)?;
         }
         let mut files = Tree::default();
-        files.add("Cargo.toml", MANIFEST.as_bytes());
+        files.add("Cargo.toml", profile.manifest().as_bytes());
         // Cargo trims the lock file to what this project uses.
         if !self.folder.join("Cargo.lock").exists() {
             LOCK_FILE.add_to(&mut files, "");

@@ -1,35 +1,80 @@
-//! The one HTML file that holds a program compiled to WebAssembly.
+//! The HTML files that hold WebAssembly: a program's player, and the playground.
 //!
-//! The page's script is the other half of the runtime's web host.
+//! The player's script is the other half of the runtime's web host.
 
+use crate::carried::EXAMPLES;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use serde_json::{Value, json};
 use zx2rs_language::{Machine, printable};
 
-const TEMPLATE: &str = include_str!("page.html");
-const STYLE: &str = include_str!("page.css");
-const SCRIPTS: [&str; 5] = [
-    include_str!("screen.js"),
-    include_str!("keyboard.js"),
-    include_str!("sound.js"),
-    include_str!("files.js"),
-    include_str!("run.js"),
-];
+/// A page's markup, style and scripts. The scripts share one scope, and the last starts the page.
+macro_rules! template {
+    ($folder:literal: $($script:literal)*) => {
+        Template {
+            markup: include_str!(concat!($folder, "/page.html")),
+            style: concat!(include_str!("shared.css"), include_str!(concat!($folder, "/page.css"))),
+            script: concat!(include_str!("shared.js") $(, include_str!(concat!($folder, "/", $script, ".js")))*),
+        }
+    };
+}
+
+const PLAYER: Template = template!("player": "screen" "buttons" "keyboard" "touch" "steering" "sound" "files" "help" "run" "main");
+const PLAYGROUND: Template =
+    template!("playground": "tools" "shelf" "link" "editor" "products" "main");
+/// The playground opens with this one, which needs no keys.
+const FIRST_EXAMPLE: &str = "sunset";
 const BEST_COMPRESSION: u8 = 10;
+
+struct Template {
+    markup: &'static str,
+    style: &'static str,
+    script: &'static str,
+}
+
+impl Template {
+    /// Fills each `@slot@` in one pass, so that nothing in a value is taken for another.
+    fn fill(&self, values: &[(&str, &str)]) -> String {
+        let slots = [values, &[("style", self.style), ("script", self.script)]].concat();
+        let value = |piece| {
+            slots.iter().find(|&&(slot, _)| slot == piece).map_or(piece, |&(_, value)| value)
+        };
+        self.markup.split('@').map(value).collect()
+    }
+}
 
 /// The page for the program `name`, whose module is `wasm`.
 pub fn page(name: &str, machine: Machine, wasm: &[u8]) -> String {
-    let compressed = miniz_oxide::deflate::compress_to_vec_zlib(wasm, BEST_COMPRESSION);
-    // One pass over the template, so that nothing in a name is taken for a slot.
-    let pieces = TEMPLATE.split('@').map(|piece| match piece {
-        "name" => escaped(name),
-        "machine" => machine.to_string(),
-        "style" => STYLE.to_owned(),
-        "script" => SCRIPTS.join("\n"),
-        "module" => STANDARD.encode(&compressed),
-        markup => markup.to_owned(),
-    });
-    pieces.collect()
+    PLAYER.fill(&[
+        ("name", &escaped(name)),
+        ("machine", &machine.to_string()),
+        ("cassette", ""),
+        ("module", &packed(wasm)),
+    ])
+}
+
+/// The playground. It holds a player with three slots left, and fills those for each program.
+pub fn playground(interpreter: &[u8], tools: &[u8]) -> String {
+    let player = PLAYER.fill(&[
+        ("name", "@name@"),
+        ("machine", "@machine@"),
+        ("cassette", "@cassette@"),
+        ("module", &packed(interpreter)),
+    ]);
+    let mut examples = Vec::from_iter(
+        EXAMPLES.files.iter().filter_map(|(name, bytes)| Some((name.strip_suffix(".bas")?, bytes))),
+    );
+    examples.sort_by_key(|&(name, _)| name != FIRST_EXAMPLE);
+    let examples = Value::from_iter(examples.into_iter().map(|(name, bytes)| json!({ "name": name, "machine": "", "text": String::from_utf8_lossy(bytes) })));
+    PLAYGROUND.fill(&[
+        ("examples", &packed(examples.to_string().as_bytes())),
+        ("player", &packed(player.as_bytes())),
+        ("module", &packed(tools)),
+    ])
+}
+
+fn packed(bytes: &[u8]) -> String {
+    STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(bytes, BEST_COMPRESSION))
 }
 
 /// The text in a form that is only text, in an element or in an attribute.
@@ -55,7 +100,8 @@ mod tests {
     #[test]
     fn the_module_can_be_taken_out_again() {
         let page = page("game", Machine::Spectrum48, b"\0asm and more");
-        let (_, rest) = page.split_once(r#"type="application/octet-stream">"#).unwrap();
+        let (_, rest) =
+            page.split_once(r#"id="program" type="application/octet-stream">"#).unwrap();
         let compressed = STANDARD.decode(rest.split_once('<').unwrap().0).unwrap();
         let module = miniz_oxide::inflate::decompress_to_vec_zlib(&compressed).unwrap();
         assert_eq!(module, b"\0asm and more");

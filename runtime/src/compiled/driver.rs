@@ -117,6 +117,11 @@ fn take_up<V: Compiled>(zx: &Zx, v: &mut V, transfer: Transfer) -> Flow<V> {
             start(v, line)
         }
         Transfer::Resume(position) => resume(zx, v, position).map(Next::GoTo),
+        Transfer::Save(position) => {
+            zx.save_state(v, position);
+            resume(zx, v, position).map(Next::GoTo)
+        }
+        Transfer::Restore(state) => resume(zx, v, zx.restore_state(&state)).map(Next::GoTo),
         Transfer::Stop(halt) => Err(halt),
         Transfer::Chain(_) => {
             Err(zx.unsupported("a subroutine that was called from Rust cannot load a program"))

@@ -1,7 +1,7 @@
 //! The part of a host that faces the user.
 
 use super::{
-    AfterReport, Cycles, Edit, Explanation, Key, Keys, Offer, Printed, Sound, View, Waited,
+    AfterReport, Cycles, Edit, Errand, Explanation, Key, Keys, Offer, Printed, Sound, View, Waited,
 };
 use std::io;
 use zx2rs_language::Halt;
@@ -61,6 +61,12 @@ pub trait Console {
     ) -> Waited<AfterReport> {
         Waited { value: AfterReport::Quit, until: view.now() }
     }
+
+    fn take_errand(&mut self) -> Option<Errand> {
+        None
+    }
+
+    fn keep_state(&mut self, _state: Option<&[u8]>) {}
 
     fn explain(&mut self, explanation: &Explanation) {
         explanation.rows.iter().for_each(|row| self.notify(row));

@@ -9,7 +9,7 @@ pub type Cycles = u64;
 /// Whatever shows the screen, plays the sound and supplies the keys.
 ///
 /// A method that waits fails with [`Halt::Closed`] or [`Halt::EndOfScript`] to end the run, and
-/// with report L when the user presses BREAK.
+/// with report L when the user presses BREAK. It fails with [`Halt::Transfer`] if there is an [`Errand`].
 pub trait Host {
     /// Shows the screen if a picture is due, and waits until the wall clock reaches `view.now()`.
     /// Returns the machine time at which to call again; `Cycles::MAX` means never.
@@ -68,6 +68,11 @@ pub trait Host {
     /// Shows the screen with its report, and asks what to do next.
     fn after_report(&mut self, view: &dyn View, offer: Offer) -> Waited<AfterReport>;
 
+    fn take_errand(&mut self) -> Option<Errand>;
+
+    /// Takes what [`Errand::Save`] asked for, unless that could not be had.
+    fn keep_state(&mut self, state: Option<&[u8]>);
+
     /// Tells the user why the program has stopped.
     fn explain(&mut self, explanation: &Explanation);
 
@@ -98,6 +103,11 @@ pub trait View {
     fn machine(&self) -> Machine;
 
     fn now(&self) -> Cycles;
+
+    /// Whether the statement under way could be left now, and begun again.
+    fn can_resume(&self) -> bool {
+        false
+    }
 
     /// The colour of the border, 0 to 7.
     fn border(&self) -> u8;
@@ -207,6 +217,8 @@ pub struct PrinterLine {
 /// What the user can do once a program has stopped, besides quit and RUN.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Offer {
+    /// Whether the program has come to its own end.
+    pub is_finished: bool,
     pub can_continue: bool,
     pub commands: Commands,
 }
@@ -231,10 +243,19 @@ pub enum AfterReport {
     Quit,
     Run,
     Continue,
+    /// See [`Host::take_errand`].
+    Errand,
     /// To type a command.
     Type,
     /// A whole command, from a script.
     Command(String),
+}
+
+/// What the user has asked for that takes the whole state of the run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Errand {
+    Save,
+    Restore(Vec<u8>),
 }
 
 /// Why a program has stopped.

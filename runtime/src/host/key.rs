@@ -1,7 +1,7 @@
 //! The keys of a modern keyboard, and what they press on the machine's.
 
 use super::{Edit, Keys};
-use zx2rs_language::Machine;
+use zx2rs_language::{Machine, Steering};
 
 /// A key as a person or a script presses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub enum Key {
     Down,
     Home,
     End,
+    /// A gamepad's button.
+    Fire,
     CapsShift,
     SymbolShift,
 }
@@ -42,11 +44,25 @@ impl Key {
         }
     }
 
+    /// The key that a program which reads the keyboard finds in place of an arrow or of fire.
+    pub fn steered(self, steering: Steering) -> Self {
+        let replacement = match self {
+            Self::Up => steering.up,
+            Self::Down => steering.down,
+            Self::Left => steering.left,
+            Self::Right => steering.right,
+            Self::Fire => steering.fire,
+            _ => None,
+        };
+        replacement.map_or(self, Self::Character)
+    }
+
     /// What INKEY$ reads while the key is down.
     pub fn character(self) -> Option<char> {
         match self {
             Self::Character(character) => Some(character),
             Self::Enter => Some('\r'),
+            Self::Fire => Some(' '),
             Self::Left => Some('\x08'),
             Self::Right => Some('\x09'),
             Self::Down => Some('\x0A'),
@@ -75,6 +91,7 @@ impl Key {
         match self {
             Self::Character(character) => character_chord(machine, character),
             Self::Enter => [None, Some(b'\r')],
+            Self::Fire => [None, Some(b' ')],
             Self::Left => shifted(b'5'),
             Self::Down => shifted(b'6'),
             Self::Up => shifted(b'7'),
@@ -93,7 +110,7 @@ impl Key {
             Self::Left => 2,
             Self::Down => 4,
             Self::Up => 8,
-            Self::Character(' ') => 16,
+            Self::Character(' ') | Self::Fire => 16,
             _ => 0,
         }
     }
@@ -102,7 +119,7 @@ impl Key {
     pub fn edit(self) -> Option<Edit> {
         match self {
             Self::Character(character) => Some(Edit::Insert(character.into())),
-            Self::Enter => Some(Edit::Enter),
+            Self::Enter | Self::Fire => Some(Edit::Enter),
             Self::Backspace => Some(Edit::Backspace),
             Self::Delete => Some(Edit::Delete),
             Self::Left => Some(Edit::Left),

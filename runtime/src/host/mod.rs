@@ -23,15 +23,19 @@ mod interface;
 mod key;
 mod script;
 mod session;
+mod states;
 mod store;
 mod synthesizer;
 
-pub use console::{Console, Unattended};
+pub use console::Console;
+#[cfg(not(target_family = "wasm"))]
+pub use console::Unattended;
 pub use interface::*;
 pub use key::Key;
 pub use script::{Script, ScriptError};
 #[cfg(not(target_family = "wasm"))]
 pub use session::InstalledRom;
 pub use session::{Recorder, Session};
+pub use states::States;
 pub use store::{MemoryStore, Store};
 pub use synthesizer::{SAMPLE_RATE, Synthesizer};

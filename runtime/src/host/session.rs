@@ -1,8 +1,8 @@
 //! The one implementation of [`Host`]: a console, with what every kind of run has beside it.
 
 use super::{
-    AfterReport, Commands, Console, Cycles, Edit, Explanation, Host, Key, Keys, MemoryStore, Offer,
-    Printed, PrinterLine, Script, Sound, Store, View, Waited, Watch,
+    AfterReport, Commands, Console, Cycles, Edit, Errand, Explanation, Host, Key, Keys,
+    MemoryStore, Offer, Printed, PrinterLine, Script, Sound, Store, View, Waited, Watch,
 };
 use std::io;
 use std::path::PathBuf;
@@ -198,6 +198,14 @@ impl Host for Session {
         }
         self.observe(view, choice.until);
         choice
+    }
+
+    fn take_errand(&mut self) -> Option<Errand> {
+        self.console.take_errand()
+    }
+
+    fn keep_state(&mut self, state: Option<&[u8]>) {
+        self.console.keep_state(state);
     }
 
     fn explain(&mut self, explanation: &Explanation) {

@@ -15,6 +15,7 @@ mod on_error;
 mod print;
 mod program_area;
 mod reports;
+mod saved_state;
 mod statements;
 mod usr;
 

@@ -70,7 +70,7 @@ impl Zx {
                 None => self.report(report, Waiting::Outside).err().unwrap_or(Halt::Closed),
             };
         }
-        match (self.control.ending.take(), self.control.pending.take()) {
+        match (self.control.ending.take(), self.control.pending.take().or_else(|| self.errand())) {
             (Some(end), _) => Break(end),
             (None, Some(transfer)) if halt == Halt::Transfer => Continue(transfer),
             _ => Break(End::Halted(halt)),
@@ -94,6 +94,7 @@ impl Zx {
             self.note_continuation(report);
         }
         let mut offer = Offer {
+            is_finished: matches!(report, Report::Ok | Report::Stop),
             can_continue: self.control.can_continue.get() || waiting == Waiting::InPlace,
             commands: match report {
                 _ if !self.control.takes_commands.get() => Commands::Never,
@@ -111,6 +112,7 @@ impl Zx {
                     self.control.ending.set(Some(End::Report { report, text, line, statement }));
                     return Err(Halt::Closed);
                 }
+                AfterReport::Errand => return Err(Halt::Transfer),
                 AfterReport::Type => self.type_command()?,
                 AfterReport::Command(text) => self.scripted_command(&text),
                 AfterReport::Run | AfterReport::Continue => {

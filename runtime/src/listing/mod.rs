@@ -84,6 +84,10 @@ impl Listing {
         }
     }
 
+    pub fn autostart(&self) -> Option<u16> {
+        self.loaded.autostart
+    }
+
     pub fn marker_prices(&self) -> MarkerPrices {
         let Parsed { program, prices, .. } = &**self.parsed();
         MarkerPrices::of(self.compiled.get().unwrap_or(program), prices)

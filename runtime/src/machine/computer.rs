@@ -50,6 +50,12 @@ impl Computer {
         self.firmware(|firmware| firmware.set_command(line));
     }
 
+    /// Takes up a saved board. `oversized` is the program, if it is too large for memory.
+    pub fn restore(&mut self, board: &[u8], oversized: Option<&[u8]>) {
+        self.board.restore(board);
+        self.oversized = oversized.map(<[u8]>::to_vec);
+    }
+
     /// NEW.
     pub fn reset(&mut self) {
         self.oversized = None;
@@ -94,7 +100,7 @@ impl Computer {
 
     /// Calls the host if it is due, and raises a BREAK that was pressed during the last statement.
     pub fn sync(&mut self) -> Result<(), Halt> {
-        self.board.sync()
+        self.board.resumably(Board::sync)
     }
 
     #[inline]

@@ -30,7 +30,13 @@ pub fn ask(
     let mut line = EditLine::new(machine, kind);
     loop {
         firmware.show_edit_line(&line);
-        let edit = firmware.board().edit(on_break)?;
+        let edit = firmware.board().edit(on_break);
+        // The statement will begin again, and must find the screen as it did.
+        if edit == Err(Halt::Transfer) {
+            firmware.close_editor(&line);
+            firmware.end_input();
+        }
+        let edit = edit?;
         line.fault = None;
         if let Edit::Answer(text) | Edit::Insert(text) = &edit
             && let Some(lacking) = text

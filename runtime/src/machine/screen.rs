@@ -41,6 +41,10 @@ impl View for Hardware {
         self.clock.now()
     }
 
+    fn can_resume(&self) -> bool {
+        self.can_resume
+    }
+
     fn border(&self) -> u8 {
         match self.mode() {
             Mode::Wide { ink } => 7 - ink,

@@ -8,10 +8,10 @@ use super::{Answer, Colour, Computer, Pointer, Stream};
 use zx2rs_language::Halt;
 use zx2rs_language::number::{Number, next_random};
 
-/// What every machine has.
 /// The extra that INKEY$ takes when a key is down, to decode it and make a string of it.
 const KEY_DECODING_CYCLES: u64 = 3_000;
 
+/// What every machine has.
 impl Computer {
     pub fn clear_screen(&mut self) {
         self.firmware(|firmware| firmware.clear_screen());
@@ -84,7 +84,10 @@ impl Computer {
 
     pub fn pause(&mut self, frames: Number) -> Result<(), Halt> {
         let frames = frames.to_u16()?;
-        self.firmware(|firmware| firmware.pause(frames))
+        self.board.hardware.can_resume = true;
+        let outcome = self.firmware(|firmware| firmware.pause(frames));
+        self.board.hardware.can_resume = false;
+        outcome
     }
 
     /// Asks the user to start the tape, on a machine that does.

@@ -30,13 +30,14 @@ const DEEPEST_CALLBACK: u8 = 8;
 /// Runs machine code, and gives BC.
 pub(crate) fn call(zx: &Zx, entry: CodeEntry) -> Result<u16, Halt> {
     let rom = Rom::of(zx.machine());
+    zx.computer().board.resident.run = Some(run_callback);
     let stack_depth = match entry {
         CodeEntry::Usr(address) => zx.expose_call_site(Keyword::Usr, address).stack_depth,
         CodeEntry::ErrorHandler(_) => 2,
+        CodeEntry::Resident => return Ok(0),
     };
     let mut cpu = Z80::default();
     let mut computer = zx.computer();
-    computer.board.resident.run = Some(run_callback);
     computer.board.show_bankm();
     let stack_base = rom.stack_base(&computer.board);
     let error_return = stack_base.wrapping_sub(rom.gosub_size * zx.gosubs.depth() as u16);
@@ -48,6 +49,7 @@ pub(crate) fn call(zx: &Zx, entry: CodeEntry) -> Result<u16, Halt> {
             processor.raise(report.number().wrapping_sub(1));
             processor.ret();
         }
+        CodeEntry::Resident => {}
     }
     drop(computer);
 

@@ -123,7 +123,7 @@ impl Content {
 
 /// The file in the save folder for a name. Only letters, digits, `-` and `_` stand for themselves,
 /// so no name can reach outside the folder, and different names make different files.
-fn file_name(machine: Machine, name: &[u8], extension: &str) -> String {
+pub(crate) fn file_name(machine: Machine, name: &[u8], extension: &str) -> String {
     let characters = || name.iter().map(|&code| zx2rs_language::charset::to_char(machine, code));
     let padding = characters().rev().take_while(|&character| character == ' ').count();
     let kept = characters().zip(name).take((name.len() - padding).max(1));

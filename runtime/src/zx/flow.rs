@@ -41,6 +41,10 @@ pub(crate) enum Transfer {
     Start(u16),
     /// Any place at all.
     Resume(Position),
+    /// Saves the state, and goes on from the same place.
+    Save(Position),
+    /// Takes up a saved state, whose lines and variables are in place.
+    Restore(Vec<u8>),
     /// Stops before the first statement, as after loading a program that does not start itself.
     Stop(Halt),
     /// Another program.

@@ -105,6 +105,8 @@ pub(crate) type MachineCode = fn(&Zx, CodeEntry) -> Result<u16, Halt>;
 pub(crate) enum CodeEntry {
     Usr(u16),
     ErrorHandler(zx2rs_language::Report),
+    /// Runs nothing yet, but lets the board call a routine that a saved state has left at work.
+    Resident,
 }
 
 /// What passes between BASIC and machine code.

@@ -74,14 +74,11 @@ impl Row {
             transpile("probe.bas", listing.as_bytes(), &Options::new().machine(machine)).ok()
         };
         let ours = per_turn(machine, probe, |listing| {
-            let program =
-                zx2rs::Program::from_image("probe", read(listing)?.image_and_tape().0, &[]);
+            let program = zx2rs::Program::from_cassette(read(listing)?.cassette());
             Some(program.headless().script("idle 1000").ok()?.run().seconds())
         })?;
-        let program = Program::parse(
-            String::new(),
-            read(&probe.listing(machine))?.image_and_tape().0.clone(),
-        );
+        let program =
+            Program::parse(String::new(), read(&probe.listing(machine))?.cassette().image);
         let prices = Prices::new(&program);
         let body = (0..program.statements.len())
             .filter(|&id| (FIRST_LINE..2000).contains(&program.position(id).line));

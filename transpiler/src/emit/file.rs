@@ -6,6 +6,7 @@ use super::{Context, definitions, exact, markers, names, tables};
 use crate::analyse::{self, Layout, Plan};
 use crate::bundle::{Bundle, Unit};
 use crate::form::passes::{self, Subject};
+use zx2rs_language::Steering;
 use zx2rs_language::program::Program;
 use zx2rs_language::source::write_line;
 use zx2rs_language::syntax::Command;
@@ -192,6 +193,9 @@ fn extras(unit: &Unit, tape: &[u8], sequels: &[String], variables: &[u8]) -> (St
     calls.extend(
         (!sequels.is_empty()).then(|| format!("with_sequels(&[{}])", tables::list(4, sequels))),
     );
+    if unit.steering != Steering::default() {
+        calls.push(format!("with_keys({:?})", unit.steering.to_string()));
+    }
     calls.extend(unit.may_call_machine_code.then(|| "with_machine_code()".to_owned()));
     (calls.iter().map(|call| format!("\n    .{call}")).collect(), data)
 }

@@ -1,5 +1,6 @@
 //! What a window, a terminal or a web page provides.
 
+use super::Want;
 use crate::host::{Flash, Key, View};
 use std::time::Duration;
 
@@ -8,14 +9,20 @@ pub trait Device {
     /// Whether there is anywhere to go when the user quits.
     const CAN_QUIT: bool = true;
 
+    /// Whether F1 and the other function keys work here.
+    const HAS_FUNCTION_KEYS: bool = true;
+
     /// The time since the device was opened.
     fn clock(&self) -> Duration;
 
-    /// Shows the screen, and beside it a short line for the user.
+    /// Shows the screen, and beside it a line of help.
     fn show(&mut self, view: &dyn View, flash: Flash, caption: &str);
 
     /// Waits for at most `timeout`, and returns what has happened since the last call.
     fn wait(&mut self, timeout: Duration) -> Vec<Event>;
+
+    /// Learns what the program wants now, and whether it is paused.
+    fn prepare_for(&mut self, _want: Want, _is_paused: bool) {}
 
     /// Keeps a picture of the screen, and returns a caption that says where.
     fn screenshot(&mut self, _view: &dyn View) -> Option<String> {
@@ -52,4 +59,23 @@ pub enum Event {
     ToggleFullSpeed,
     ToggleMute,
     Screenshot,
+    TogglePause,
+    SaveState,
+    RestoreState,
+}
+
+impl Event {
+    /// What a function key does, by its number.
+    pub fn of_function_key(number: u8) -> Option<Self> {
+        Some(match number {
+            1 => Self::Help,
+            2 => Self::ToggleFullSpeed,
+            3 => Self::ToggleMute,
+            4 => Self::Screenshot,
+            5 => Self::TogglePause,
+            6 => Self::SaveState,
+            9 => Self::RestoreState,
+            _ => return None,
+        })
+    }
 }

@@ -7,7 +7,7 @@ use super::Button;
 use crate::host::{Cycles, Edit, Key, Keys};
 use std::collections::VecDeque;
 use std::time::Duration;
-use zx2rs_language::Machine;
+use zx2rs_language::{Machine, Steering};
 
 /// The least time for which a tap shows, in frames, since a program may test one key after another.
 const TAP_FRAMES: u64 = 4;
@@ -18,6 +18,7 @@ const LONGEST_QUEUE: usize = 1 << 16;
 
 pub struct Keyboard {
     machine: Machine,
+    pub steering: Steering,
     /// In the order in which they went down.
     held: Vec<(Button, Key)>,
     queue: VecDeque<Stroke>,
@@ -47,9 +48,10 @@ enum Origin {
 }
 
 impl Keyboard {
-    pub fn new(machine: Machine) -> Self {
+    pub fn new(machine: Machine, steering: Steering) -> Self {
         Self {
             machine,
+            steering,
             held: Vec::new(),
             queue: VecDeque::new(),
             tap: None,
@@ -64,7 +66,7 @@ impl Keyboard {
         let repeats = self.held.iter().any(|&(held, _)| held == button);
         self.release(button);
         self.held.push((button, key));
-        self.typed = key.character().or(self.typed);
+        self.typed = key.steered(self.steering).character().or(self.typed);
         if !repeats {
             self.recent.retain(|&(recent, _)| recent != key);
             self.recent.push((key, time));
@@ -98,7 +100,7 @@ impl Keyboard {
     pub fn hand_over(&mut self) {
         let mut queue = std::mem::take(&mut self.queue);
         queue.retain(|stroke| stroke.origin != Origin::Repeat);
-        *self = Self { queue, attended: self.attended, ..Self::new(self.machine) };
+        *self = Self { queue, attended: self.attended, ..Self::new(self.machine, self.steering) };
     }
 
     /// One read by INKEY$ or IN at machine time `now`.
@@ -120,8 +122,8 @@ impl Keyboard {
         }
         let waiting = |key: &Key| self.queue.iter().take(8).any(|stroke| stroke.key == *key);
         let held = self.held.iter().map(|&(_, key)| key).filter(|key| !waiting(key));
-        let keys =
-            Keys { character: shown.and_then(Key::character), ..self.combine(held.chain(shown)) };
+        let character = shown.and_then(|key| key.steered(self.steering).character());
+        let keys = Keys { character, ..self.combine(held.chain(shown)) };
         self.found_key = keys.character.is_some();
         keys
     }
@@ -142,8 +144,16 @@ impl Keyboard {
     /// The next key for PAUSE. It stays down for an INKEY$ that follows at once.
     pub fn take_key(&mut self, now: Cycles, time: Duration) -> Option<Key> {
         self.attend(time);
-        while self.queue.pop_front_if(|stroke| stroke.key.character().is_none()).is_some() {}
-        self.take_for_reading(now)
+        // Or a slow program would go on seeing a key long after it was let go.
+        let is_over = |stroke: &Stroke| {
+            stroke.origin == Origin::Repeat && self.held.iter().all(|&(_, key)| key != stroke.key)
+        };
+        while self
+            .queue
+            .pop_front_if(|stroke| stroke.key.character().is_none() || is_over(stroke))
+            .is_some()
+        {}
+        Some(self.take_for_reading(now)?.steered(self.steering))
     }
 
     /// The next step for INPUT. Characters that are waiting go in together.
@@ -205,7 +215,7 @@ impl Keyboard {
         let shift_is_spent = keys.clone().any(is_symbol);
         let mut all = Keys::default();
         for key in keys.filter(|&key| !(shift_is_spent && key == Key::CapsShift)) {
-            let one = key.alone(self.machine);
+            let one = key.steered(self.steering).alone(self.machine);
             all.matrix = std::array::from_fn(|row| all.matrix[row] | one.matrix[row]);
             all.character = one.character.or(all.character);
             all.joystick |= key.joystick();
@@ -226,7 +236,7 @@ mod tests {
     }
 
     fn tapped(text: &str) -> Keyboard {
-        let mut keyboard = Keyboard::new(Machine::Spectrum48);
+        let mut keyboard = Keyboard::new(Machine::Spectrum48, Steering::default());
         for character in text.chars() {
             press(&mut keyboard, character);
             keyboard.release(Button(character.into()));
@@ -292,6 +302,25 @@ mod tests {
         keyboard.press(Button(0), Key::Left, START);
         keyboard.release(Button(0));
         assert_eq!([(); 2].map(|()| keyboard.held(2 * TAP_TIME).joystick), [2, 0]);
+    }
+
+    #[test]
+    fn an_arrow_steers_a_read_and_the_joystick_but_still_edits_an_answer() {
+        let mut keyboard = Keyboard::new(Machine::Spectrum48, "7658".parse().unwrap());
+        keyboard.press(Button(0), Key::Left, START);
+        let five = Keys { matrix: [0, 0, 0, 16, 0, 0, 0, 0], character: Some('5'), joystick: 2 };
+        assert_eq!(keyboard.read(0, START), five);
+        keyboard.press(Button(1), Key::Right, START);
+        assert_eq!(keyboard.take_edit(START), Some(Edit::Right));
+    }
+
+    #[test]
+    fn pause_takes_no_repeat_of_a_key_that_has_been_let_go() {
+        let mut keyboard = tapped("");
+        (0..9).for_each(|_| press(&mut keyboard, 'a'));
+        assert!((0..2).all(|_| keyboard.take_key(0, START).is_some()));
+        keyboard.release_all();
+        assert_eq!(keyboard.take_key(0, START), None);
     }
 
     #[test]

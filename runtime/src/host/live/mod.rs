@@ -2,6 +2,8 @@
 
 mod audio;
 mod device;
+mod errands;
+mod help;
 mod keyboard;
 mod pace;
 mod stopped;
@@ -9,17 +11,19 @@ mod stopped;
 mod tests;
 
 pub use device::{Button, Device, Event, Loudspeaker};
+pub use help::Want;
 pub use pace::Speed;
 
 use super::{
-    AfterReport, Console, Cycles, Edit, Explanation, Flash, Key, Keys, Offer, Sound, Synthesizer,
-    View, Waited,
+    AfterReport, Console, Cycles, Edit, Errand, Explanation, Flash, Key, Keys, Offer, Sound,
+    States, Synthesizer, View, Waited,
 };
 use audio::Audio;
+use help::Help;
 use keyboard::Keyboard;
 use pace::Pace;
 use std::time::Duration;
-use zx2rs_language::{Halt, Machine, Report};
+use zx2rs_language::{Halt, Machine, Report, Steering, charset};
 
 /// How often the keys are read and the picture is drawn.
 const FRAME: Duration = Duration::from_millis(20);
@@ -27,8 +31,18 @@ const FRAME: Duration = Duration::from_millis(20);
 const SOUND_LEAD: Duration = Duration::from_millis(120);
 /// At full speed, the machine frames between looks at the wall clock.
 const FULL_SPEED_STRIDE: u64 = 64;
-const CAPTION_TIME: Duration = Duration::from_secs(4);
-const HELP: &str = "F2 speed  F3 mute  F4 screenshot";
+/// While a save waits for the end of a statement, how soon to look again.
+const ERRAND_STRIDE: Duration = Duration::from_millis(1);
+
+/// How a program is to be played.
+pub struct Setup {
+    pub machine: Machine,
+    pub speed: Speed,
+    pub steering: Steering,
+    pub loudspeaker: Option<Box<dyn Loudspeaker>>,
+    /// A port has none.
+    pub states: Option<States>,
+}
 
 /// A console on a device.
 pub struct Live<D> {
@@ -38,6 +52,9 @@ pub struct Live<D> {
     pace: Pace,
     audio: Option<Audio>,
     full_speed: bool,
+    /// Whether the machine has been let run ahead of the wall clock since the last sync.
+    has_run_ahead: bool,
+    is_paused: bool,
     muted: bool,
     closed: bool,
     /// BREAK has cut a wait short, so machine time goes on from wherever the machine has it.
@@ -47,37 +64,37 @@ pub struct Live<D> {
     /// The wall time at the last look.
     wall: Duration,
     next_picture: Duration,
-    /// A caption, and the wall time at which it goes.
-    passing_caption: Option<(String, Duration)>,
-    /// The caption while the program is stopped.
-    choices: Option<String>,
+    help: Help,
+    states: Option<States>,
+    /// With the wall time at which it is given up.
+    errand: Option<(Errand, Duration)>,
 }
 
 impl<D: Device> Live<D> {
-    pub fn new(
-        device: D,
-        machine: Machine,
-        speed: Speed,
-        loudspeaker: Option<Box<dyn Loudspeaker>>,
-    ) -> Self {
+    pub fn new(device: D, Setup { machine, speed, steering, loudspeaker, states }: Setup) -> Self {
         let synthesizer = Synthesizer::new(machine, speed.multiple());
         let wall = device.clock();
-        Self {
+        let mut live = Self {
             device,
             machine,
-            keyboard: Keyboard::new(machine),
+            keyboard: Keyboard::new(machine, steering),
             pace: Pace::new(machine, speed, wall),
             audio: loudspeaker.map(|loudspeaker| Audio::new(synthesizer, loudspeaker)),
             full_speed: speed == Speed::Max,
+            has_run_ahead: false,
+            is_paused: false,
             muted: false,
             closed: false,
             interrupted: false,
             note_ends: 0,
             wall,
             next_picture: wall,
-            passing_caption: None,
-            choices: None,
-        }
+            help: Help::default(),
+            states,
+            errand: None,
+        };
+        live.mention_saved_state();
+        live
     }
 
     /// Lets the wall clock run until `take` finds something or machine time `until` is due.
@@ -115,8 +132,21 @@ impl<D: Device> Live<D> {
         attended
     }
 
-    /// Draws the picture if it is due, and waits up to `timeout` for events.
+    /// Lets up to `timeout` pass, and then all of any pause.
     fn attend(&mut self, view: &dyn View, timeout: Duration) -> Result<(), Halt> {
+        self.take_events(view, timeout)?;
+        // A save lets the program run on to where it can be resumed.
+        while self.is_paused && self.errand.is_none() {
+            let start = self.wall;
+            let taken = self.take_events(view, FRAME);
+            self.pace.skip(self.wall - start);
+            taken?;
+        }
+        Ok(())
+    }
+
+    /// Draws the picture if it is due, and waits up to `timeout` for events.
+    fn take_events(&mut self, view: &dyn View, timeout: Duration) -> Result<(), Halt> {
         if self.closed {
             return Err(Halt::Closed);
         }
@@ -134,28 +164,41 @@ impl<D: Device> Live<D> {
         } else if has_break {
             Err(Report::Break.into())
         } else {
-            Ok(())
+            self.send_on_errand(view)
         }
     }
 
     fn draw(&mut self, view: &dyn View) {
-        self.passing_caption.take_if(|(_, until)| self.wall >= *until);
-        let passing = self.passing_caption.as_ref().map(|(caption, _)| caption);
-        let caption = passing.or(self.choices.as_ref()).map_or("", String::as_str);
-        self.device.show(view, Flash::after(self.machine, self.wall), caption);
+        self.device.prepare_for(self.help.want(self.wall), self.is_paused);
+        self.device.show(view, Flash::after(self.machine, self.wall), &self.caption());
         // A little under a frame, so that a wake-up that comes early does not miss its picture.
         self.next_picture = (self.wall + FRAME * 3 / 4).max(self.device.clock() + FRAME / 2);
     }
 
     fn handle(&mut self, view: &dyn View, event: Event) {
         match event {
+            Event::Press(_, key) if self.is_paused => self.is_paused = key.character().is_none(),
+            Event::Press(_, Key::Character(key))
+                if charset::from_char(self.machine, key).is_none() =>
+            {
+                self.announce(&format!("The {} has no {key:?}", self.machine));
+            }
             Event::Press(button, key) => self.keyboard.press(button, key, self.wall),
             Event::Release(button) => self.keyboard.release(button),
             Event::ReleaseAll => self.keyboard.release_all(),
             Event::Paste(text) => self.keyboard.paste(&text, self.wall),
-            Event::Break => self.keyboard.forget(),
+            Event::Break => {
+                self.is_paused = false;
+                self.keyboard.forget();
+            }
             Event::Close => self.closed = true,
-            Event::Help => self.announce(HELP),
+            Event::Help => self.announce(help::KEYS),
+            Event::TogglePause => {
+                self.is_paused = !self.is_paused;
+                self.help.dismiss_message();
+            }
+            Event::SaveState => self.ask_to_save(),
+            Event::RestoreState => self.ask_to_restore(),
             Event::ToggleFullSpeed => {
                 self.full_speed = !self.full_speed;
                 self.announce(if self.full_speed { "Full speed" } else { "Normal speed" });
@@ -172,8 +215,10 @@ impl<D: Device> Live<D> {
         }
     }
 
-    fn announce(&mut self, caption: &str) {
-        self.passing_caption = Some((caption.to_owned(), self.wall + CAPTION_TIME));
+    /// Notes that the program is looking at the keys without waiting for one.
+    fn note_poll(&mut self) {
+        let steers = self.keyboard.steering != Steering::default();
+        self.help.hint(if steers { Want::Steering } else { Want::Key }, self.wall);
     }
 
     fn play_to(&mut self, until: Cycles) {
@@ -195,17 +240,26 @@ impl<D: Device> Live<D> {
 
 impl<D: Device> Console for Live<D> {
     fn sync(&mut self, view: &dyn View) -> Result<Cycles, Halt> {
-        let stride = if self.full_speed {
+        self.interrupted |= std::mem::take(&mut self.has_run_ahead);
+        if self.full_speed {
             self.glance(view)?;
-            FULL_SPEED_STRIDE * self.machine.frame_cycles()
         } else {
             self.wait(view, view.now(), |_, _, _| None::<()>)?;
+        }
+        // The user may have changed the speed just now.
+        let stride = if self.errand.is_some() {
+            self.pace.cycles_in(ERRAND_STRIDE)
+        } else if self.full_speed {
+            self.has_run_ahead = true;
+            FULL_SPEED_STRIDE * self.machine.frame_cycles()
+        } else {
             self.pace.cycles_in(FRAME)
         };
         Ok(view.now().saturating_add(stride))
     }
 
     fn read_keys(&mut self, view: &dyn View) -> Result<Keys, Halt> {
+        self.note_poll();
         Ok(self.keyboard.read(view.now(), self.wall))
     }
 
@@ -218,6 +272,7 @@ impl<D: Device> Console for Live<D> {
     }
 
     fn take_typed(&mut self) -> Option<char> {
+        self.note_poll();
         self.keyboard.take_typed()
     }
 
@@ -226,19 +281,25 @@ impl<D: Device> Console for Live<D> {
             return self.wait(view, until, Keyboard::take_key);
         }
         self.glance(view)?;
+        self.interrupted = true;
         Ok(Waited { value: self.keyboard.take_key(until, self.wall), until })
     }
 
     fn key(&mut self, view: &dyn View, until: Cycles) -> Result<Waited<Option<Key>>, Halt> {
-        self.wait(view, until, Keyboard::take_key)
+        self.help.hold(Want::Key);
+        let waited = self.wait(view, until, Keyboard::take_key);
+        self.help.hint(Want::Key, self.wall);
+        waited
     }
 
     fn edit(&mut self, view: &dyn View, until: Cycles) -> Result<Waited<Option<Edit>>, Halt> {
-        let waited = self.wait(view, until, |keyboard, _, wall| keyboard.take_edit(wall))?;
-        if waited.value == Some(Edit::Enter) {
-            self.choices = None;
-        }
-        Ok(waited)
+        let want =
+            if self.help.want(self.wall) == Want::Command { Want::Command } else { Want::Answer };
+        self.help.hold(want);
+        let waited = self.wait(view, until, |keyboard, _, wall| keyboard.take_edit(wall));
+        let is_over = !matches!(&waited, Ok(Waited { value, .. }) if *value != Some(Edit::Enter));
+        self.help.hint(if is_over { Want::Nothing } else { want }, self.wall);
+        waited
     }
 
     fn sound(&mut self, at: Cycles, sound: Sound) {
@@ -259,12 +320,21 @@ impl<D: Device> Console for Live<D> {
         self.ask_what_next(view, offer, until)
     }
 
+    fn take_errand(&mut self) -> Option<Errand> {
+        Some(self.errand.take()?.0)
+    }
+
+    fn keep_state(&mut self, state: Option<&[u8]>) {
+        self.finish_saving(state);
+    }
+
     fn explain(&mut self, explanation: &Explanation) {
         self.announce(&explanation.cause);
         self.device.explain(&explanation.rows);
     }
 
     fn notify(&mut self, message: &str) {
+        self.announce(message);
         self.device.notify(message);
     }
 }

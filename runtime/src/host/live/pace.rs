@@ -57,6 +57,11 @@ impl Pace {
         self.anchor = (wall, now);
     }
 
+    /// Leaves out a stretch of wall time, in which the machine stood still.
+    pub fn skip(&mut self, time: Duration) {
+        self.anchor.0 += time;
+    }
+
     pub fn forgive_lag(&mut self, now: Cycles, wall: Duration) {
         if self.due(wall).saturating_sub(now) > self.cycles_in(LONGEST_CATCH_UP) {
             self.restart(now, wall);

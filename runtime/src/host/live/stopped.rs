@@ -1,11 +1,9 @@
 //! What the keys do once a program has stopped.
 
 use super::keyboard::Keyboard;
-use super::{Device, Live};
-use crate::host::{AfterReport, Commands, Cycles, Key, Offer, View, Waited};
+use super::{Device, Live, Want};
+use crate::host::{AfterReport, Commands, Cycles, Errand, Key, Offer, View, Waited};
 use zx2rs_language::Halt;
-
-const TYPING: &str = "Type a command, or Esc to go back";
 
 impl<D: Device> Live<D> {
     pub(super) fn ask_what_next(
@@ -17,37 +15,34 @@ impl<D: Device> Live<D> {
         if offer.commands != Commands::ByAnyKey {
             self.keyboard.forget();
         }
+        if let Some((Errand::Save, _)) = self.errand {
+            self.errand = None;
+            self.announce("Not saved: the program has stopped");
+        }
         let choice = loop {
-            self.choices = Some(caption(offer, D::CAN_QUIT));
+            self.help.hold(Want::Choice(offer));
             match self.wait(view, until, |keyboard, _, _| choose(keyboard, offer)) {
                 Ok(Waited { value: Some(value), until }) => break Waited { value, until },
                 Err(Halt::Report(_)) if offer.commands == Commands::ByAnyKey => {
                     offer.commands = Commands::ByOtherKeys
                 }
                 Err(Halt::Report(_)) if !D::CAN_QUIT => {}
+                Err(Halt::Transfer) => {
+                    break Waited { value: AfterReport::Errand, until: view.now() };
+                }
                 _ => break Waited { value: AfterReport::Quit, until: view.now() },
             }
         };
-        self.choices = (choice.value == AfterReport::Type).then(|| TYPING.to_owned());
-        self.passing_caption = None;
+        self.help.hold(if choice.value == AfterReport::Type {
+            Want::Command
+        } else {
+            Want::Nothing
+        });
+        if choice.value != AfterReport::Errand {
+            self.help.dismiss_message();
+        }
         self.keyboard.hand_over();
         choice
-    }
-}
-
-fn caption(Offer { can_continue, commands }: Offer, can_quit: bool) -> String {
-    let choices = [
-        ("R run", true),
-        ("C continue", can_continue),
-        ("Enter command", commands != Commands::Never),
-        ("Esc quit", can_quit),
-    ];
-    let offered =
-        choices.into_iter().filter_map(|(choice, is_offered)| is_offered.then_some(choice));
-    if commands == Commands::ByAnyKey {
-        TYPING.to_owned()
-    } else {
-        Vec::from_iter(offered).join("  ")
     }
 }
 

@@ -1,5 +1,7 @@
 //! The hosts that need an operating system.
 
+#[cfg(any(feature = "window", feature = "terminal"))]
+pub mod gamepad;
 pub mod record;
 #[cfg(feature = "terminal")]
 pub mod terminal;
@@ -48,4 +50,18 @@ fn screenshot(program_name: &str, view: &dyn View) -> String {
         Ok(()) => format!("Saved {name}"),
         Err(error) => format!("Not saved: {}", error.kind()),
     }
+}
+
+/// Breaks a caption into rows of at most `width` characters, between words if it can.
+fn wrap(caption: &str, width: usize) -> Vec<Vec<char>> {
+    let mut rows: Vec<Vec<char>> = Vec::new();
+    for word in caption.split_whitespace().map(|word| Vec::from_iter(word.chars())) {
+        match rows.last_mut() {
+            Some(row) if row.len() + word.len() < width => {
+                row.extend([' '].into_iter().chain(word))
+            }
+            _ => rows.extend(word.chunks(width.max(1)).map(<[char]>::to_vec)),
+        }
+    }
+    rows
 }

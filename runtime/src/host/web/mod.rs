@@ -1,10 +1,8 @@
 //! A web page. Its script, which the command carries, is the other half of this host.
 
-mod page;
+pub mod page;
 
-pub use page::random_seed;
-
-use super::live::{Button, Device, Event, Loudspeaker};
+use super::live::{Button, Device, Event, Loudspeaker, Want};
 use super::{Flash, Key, Picture, SAMPLE_RATE, Store, View, screen};
 use page::Place;
 use std::io;
@@ -17,6 +15,7 @@ pub struct Browser {
     opened: Duration,
     shown: Option<(Picture, u8)>,
     caption: String,
+    want: &'static str,
     /// When to describe the screen, if it has changed.
     description_due: Option<Duration>,
 }
@@ -27,20 +26,30 @@ pub struct WebAudio;
 /// Downloads, and the files that the user has given the page.
 pub struct Downloads;
 
+/// The same files, kept only in the browser if that is allowed.
+pub struct Storage;
+
 impl Browser {
     pub fn open() -> Self {
-        Self { opened: page::now(), shown: None, caption: String::new(), description_due: None }
+        Self {
+            opened: page::now(),
+            shown: None,
+            caption: String::new(),
+            want: "",
+            description_due: None,
+        }
     }
 
     /// Leaves the page showing the screen of a run that is over.
     pub fn show_last(view: &dyn View) {
-        Self::open().show(view, Flash::Normal, "");
+        Self::open().show(view, Flash::Normal, "The program has ended. Restart runs it again");
         page::write(Place::ScreenReader, &screen::text(view));
     }
 }
 
 impl Device for Browser {
     const CAN_QUIT: bool = false;
+    const HAS_FUNCTION_KEYS: bool = false;
 
     fn clock(&self) -> Duration {
         page::now().saturating_sub(self.opened)
@@ -74,6 +83,18 @@ impl Device for Browser {
         page::wait(timeout).split('\0').filter_map(event).collect()
     }
 
+    fn prepare_for(&mut self, want: Want, is_paused: bool) {
+        let word = match want {
+            _ if is_paused => "paused",
+            Want::Answer | Want::Choice(_) | Want::Command => "typing",
+            Want::Steering => "steering",
+            Want::Key | Want::Nothing => "any",
+        };
+        if std::mem::replace(&mut self.want, word) != word {
+            page::write(Place::Want, word);
+        }
+    }
+
     fn explain(&mut self, rows: &[String]) {
         self.notify(&rows.join("\n"));
     }
@@ -100,6 +121,17 @@ impl Store for Downloads {
     }
 }
 
+impl Store for Storage {
+    fn save(&mut self, file_name: &str, bytes: &[u8]) -> io::Result<()> {
+        page::keep(file_name, bytes);
+        Ok(())
+    }
+
+    fn load(&mut self, file_name: &str) -> io::Result<Option<Vec<u8>>> {
+        Ok(page::load(file_name))
+    }
+}
+
 fn event(message: &str) -> Option<Event> {
     let (kind, rest) = message.split_once(' ').unwrap_or((message, ""));
     Some(match kind {
@@ -112,6 +144,9 @@ fn event(message: &str) -> Option<Event> {
         "paste" => Event::Paste(rest.to_owned()),
         "break" => Event::Break,
         "toggle-full-speed" => Event::ToggleFullSpeed,
+        "toggle-pause" => Event::TogglePause,
+        "save-state" => Event::SaveState,
+        "restore-state" => Event::RestoreState,
         _ => return None,
     })
 }
@@ -128,6 +163,7 @@ fn key(name: &str) -> Option<Key> {
         "ArrowDown" => Key::Down,
         "Home" => Key::Home,
         "End" => Key::End,
+        "Fire" => Key::Fire,
         "Shift" => Key::CapsShift,
         "Control" => Key::SymbolShift,
         _ => Key::typing(name.parse().ok()?)?,

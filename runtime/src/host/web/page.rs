@@ -16,9 +16,12 @@ mod imports {
         /// Copies out the last reply.
         pub fn receive(buffer: *mut u8, length: usize);
         pub fn save(name: *const u8, name_length: usize, bytes: *const u8, length: usize);
+        /// Like `save`, with no download unless the browser may not keep it.
+        pub fn keep(name: *const u8, name_length: usize, bytes: *const u8, length: usize);
         pub fn show(rgba: *const u8, length: usize, border: u32);
         pub fn describe(text: *const u8, length: usize);
         pub fn caption(text: *const u8, length: usize);
+        pub fn want(text: *const u8, length: usize);
         pub fn notify(text: *const u8, length: usize);
         pub fn play(samples: *const i16, count: usize, rate: u32);
     }
@@ -29,6 +32,8 @@ mod imports {
 pub enum Place {
     ScreenReader,
     Caption,
+    /// One word for what the program wants, which decides the controls.
+    Want,
     Messages,
 }
 
@@ -56,6 +61,11 @@ pub fn save(name: &str, bytes: &[u8]) {
     unsafe { imports::save(name.as_ptr(), name.len(), bytes.as_ptr(), bytes.len()) }
 }
 
+pub fn keep(name: &str, bytes: &[u8]) {
+    // SAFETY: as in `load`.
+    unsafe { imports::keep(name.as_ptr(), name.len(), bytes.as_ptr(), bytes.len()) }
+}
+
 pub fn show(rgba: &[u8], [red, green, blue]: [u8; 3]) {
     // SAFETY: as in `load`.
     unsafe { imports::show(rgba.as_ptr(), rgba.len(), u32::from_be_bytes([0, red, green, blue])) }
@@ -65,6 +75,7 @@ pub fn write(place: Place, text: &str) {
     let write = match place {
         Place::ScreenReader => imports::describe,
         Place::Caption => imports::caption,
+        Place::Want => imports::want,
         Place::Messages => imports::notify,
     };
     // SAFETY: as in `load`.

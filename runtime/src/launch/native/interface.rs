@@ -86,14 +86,12 @@ fn live(
     program: &Program,
     options: &Options,
 ) -> Box<dyn Console> {
-    use crate::host::live::{Live, Speed};
+    use crate::host::live::Live;
 
-    let loudspeaker =
+    let mut setup = program.setup(super::store(program, options, Default::default()));
+    setup.speed = options.speed.unwrap_or(setup.speed);
+    setup.steering = options.keys.unwrap_or(setup.steering);
+    setup.loudspeaker =
         if options.mute { None } else { crate::host::native::loudspeaker(program.name()) };
-    Box::new(Live::new(
-        device,
-        program.machine(),
-        options.speed.unwrap_or(Speed::ORIGINAL),
-        loudspeaker,
-    ))
+    Box::new(Live::new(crate::host::native::gamepad::WithGamepad::new(device), setup))
 }

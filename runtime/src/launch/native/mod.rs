@@ -75,13 +75,11 @@ impl Program {
         let seed = seed.or(is_headless.then_some(0));
         let limit =
             options.max_seconds.map_or(Cycles::MAX, |seconds| cycles(self.machine(), seconds));
-        let saves = options
-            .saves
-            .clone()
-            .or_else(|| Folder::default_path(self.name()).filter(|_| !is_headless));
-        let store: Box<dyn Store> = match saves {
-            Some(path) => Box::new(Folder::new(path, guard)),
-            None => Box::new(MemoryStore::default()),
+        let is_temporary = is_headless && options.saves.is_none();
+        let store = if is_temporary {
+            Box::new(MemoryStore::default())
+        } else {
+            store(self, options, guard)
         };
         let machine = self.machine();
         let session = Session {
@@ -121,6 +119,13 @@ impl Played {
         }
         self.failures.iter().for_each(report_error);
         if self.failures.is_empty() { status(self.outcome.ending()) } else { WRONG_CALL }
+    }
+}
+
+fn store(program: &Program, options: &Options, guard: Guard) -> Box<dyn Store> {
+    match options.saves.clone().or_else(|| Folder::default_path(program.name())) {
+        Some(path) => Box::new(Folder::new(path, guard)),
+        None => Box::new(MemoryStore::default()),
     }
 }
 

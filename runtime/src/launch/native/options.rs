@@ -6,7 +6,7 @@ use crate::host::live::Speed;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use std::env;
 use std::path::PathBuf;
-use zx2rs_language::printable;
+use zx2rs_language::{Steering, printable};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Options {
@@ -14,6 +14,7 @@ pub struct Options {
     pub script: Option<PathBuf>,
     pub seed: Option<u16>,
     pub speed: Option<Speed>,
+    pub keys: Option<Steering>,
     pub mute: bool,
     pub max_seconds: Option<f64>,
     pub saves: Option<PathBuf>,
@@ -43,10 +44,13 @@ const INTERFACES: [(&str, Interface, &str); 4] = [
 const KEYS: &str = "\
 Keys:
   Esc     BREAK; after a report, quit (R runs again, C continues, and Enter takes a command)
-  Arrows  The cursor keys and the joystick, whose fire button is the space bar
+  Arrows  Steer, and are the joystick, whose fire button is the space bar
   F2      Full speed
   F3      Mute
-  F4      Save a screenshot in the current folder";
+  F4      Save a screenshot in the current folder
+  F5      Pause
+  F6, F9  Save the whole state, and restore it
+  F11     Full screen";
 
 /// The options that every compiled program takes.
 #[doc(hidden)]
@@ -66,9 +70,11 @@ pub fn run_options() -> Command {
             .value_parser(value_parser!(u16)),
         value("speed", "N|max", "Run at a multiple of the original speed [default: 1]")
             .value_parser(speed),
+        value("keys", "KEYS", "The keys that the arrows and a gamepad press: up, down, left, right and fire, such as qaopm; or `cursor`")
+            .value_parser(value_parser!(Steering)),
         flag("mute", "Play no sound"),
         value("max-seconds", "S", "Stop after this much machine time").value_parser(seconds),
-        path("saves", "DIR", "Keep the files of SAVE and LOAD in this folder"),
+        path("saves", "DIR", "Keep the files of SAVE and LOAD, and the saved state, in this folder"),
         path("rom", "FILE", "Use this ROM image for machine code and PEEK"),
         flag("trace", "List each statement and the values that it changes, on standard error")
             .help_heading("Finding mistakes"),
@@ -107,6 +113,7 @@ impl Options {
             script: path("script"),
             seed: matches.get_one("seed").copied(),
             speed: matches.get_one("speed").copied(),
+            keys: matches.get_one("keys").copied(),
             mute: matches.get_flag("mute"),
             max_seconds: matches.get_one("max-seconds").copied(),
             saves: path("saves"),

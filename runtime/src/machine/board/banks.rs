@@ -82,6 +82,20 @@ impl Board {
         }
     }
 
+    pub(super) fn saved_banks(&self) -> Vec<u8> {
+        let Banks { port, wanted, stored, .. } = &self.hardware.banks;
+        [&[*port, *wanted], stored.as_flattened()].concat()
+    }
+
+    /// This spoils the top of memory, so it comes first.
+    pub(super) fn restore_banks(&mut self, saved: &[u8]) {
+        let [port, wanted, stored @ ..] = saved else { return };
+        self.hardware.banks.port &= !LOCKED;
+        self.page(*port);
+        self.hardware.banks.wanted = *wanted;
+        self.hardware.banks.stored = stored.as_chunks().0.to_vec();
+    }
+
     /// Whether 128 BASIC is in charge. It writes BANKM to the port each time that it changes ROM,
     /// which is several times in a statement.
     fn follows_bankm(&self) -> bool {

@@ -6,6 +6,7 @@ mod memory;
 mod ports;
 mod resident;
 mod rom_image;
+mod saved;
 mod transcript;
 mod waiting;
 
@@ -47,6 +48,8 @@ pub struct Hardware {
     pub latches: Latches,
     /// Whether the machine is too busy to make a picture, as a ZX81 is in FAST.
     pub blanked: bool,
+    /// Whether the statement under way could be left now, and begun again.
+    pub can_resume: bool,
 }
 
 impl Board {
@@ -62,6 +65,7 @@ impl Board {
                 clock,
                 latches: Latches::new(),
                 blanked: false,
+                can_resume: false,
             },
             plain_pages: std::array::from_fn(|page| model.is_plain_ram(page as u16 * 256)),
             missing_rom: 0..0,

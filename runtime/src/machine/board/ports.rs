@@ -92,6 +92,22 @@ impl Board {
         }
     }
 
+    pub(super) fn saved_latches(&self) -> Vec<u8> {
+        let Latches { border, mode, banks, speaker, ay_register, ay } = self.hardware.latches;
+        [&[border | if speaker { SPEAKER } else { 0 }, mode, banks, ay_register][..], &ay].concat()
+    }
+
+    pub(super) fn restore_latches(&mut self, saved: &[u8]) {
+        let &[ula, mode, banks, ay_register, ref ay @ ..] = saved else { return };
+        self.write_ula(ula);
+        for ((register, &value), old) in (0..).zip(ay).zip(self.hardware.latches.ay) {
+            if value != old {
+                self.write_ay(register, value);
+            }
+        }
+        self.hardware.latches = Latches { mode, banks, ay_register, ..self.hardware.latches };
+    }
+
     pub fn write_ay(&mut self, register: u8, value: u8) {
         self.hardware.latches.ay_register = register;
         self.write_selected_ay_register(value);

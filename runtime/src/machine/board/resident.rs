@@ -101,6 +101,9 @@ impl Board {
     }
 
     fn send(&mut self, callback: Callback) -> Result<(), Halt> {
-        self.resident.run.map_or(Ok(()), |run| run(self, callback))
+        let could_resume = std::mem::take(&mut self.hardware.can_resume);
+        let outcome = self.resident.run.map_or(Ok(()), |run| run(self, callback));
+        self.hardware.can_resume = could_resume;
+        outcome
     }
 }

@@ -62,7 +62,15 @@ impl Board {
 
     /// Waits for a step in answering INPUT. BREAK gives `report`.
     pub fn edit(&mut self, report: Report) -> Result<Edit, Halt> {
-        self.await_edit().map_err(break_as(report))
+        self.resumably(Self::await_edit).map_err(break_as(report))
+    }
+
+    /// Does work whose statement can be left at any wait, and begun again.
+    pub fn resumably<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.hardware.can_resume = true;
+        let outcome = work(self);
+        self.hardware.can_resume = false;
+        outcome
     }
 
     pub fn after_report(&mut self, offer: Offer) -> AfterReport {

@@ -7,6 +7,8 @@ mod wav;
 
 pub use self::gif::Gif;
 pub use printer::{PaperPicture, PaperText};
+#[cfg(feature = "terminal")]
+pub use still::Framed;
 pub use still::png;
 pub use wav::Wav;
 

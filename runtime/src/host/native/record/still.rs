@@ -31,6 +31,18 @@ impl Framed {
         Self { width, height, pixels }
     }
 
+    pub fn to_png(&self) -> io::Result<Vec<u8>> {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, self.width as u32, self.height as u32);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(palette());
+        encoder.set_filter(png::Filter::Up);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&self.pixels)?;
+        writer.finish()?;
+        Ok(file)
+    }
+
     pub fn size(scale: usize) -> (usize, usize) {
         ((WIDTH + 2 * SIDE_BORDER) * scale, (HEIGHT + 2 * TOP_BORDER) * scale)
     }
@@ -43,15 +55,7 @@ pub fn palette() -> Vec<u8> {
 /// The screen as a PNG file: 320 by 240 pixels, or twice that in the TS2068's wide mode.
 pub fn png(view: &dyn View) -> io::Result<Vec<u8>> {
     let scale = view.picture(Flash::Normal).width / WIDTH;
-    let framed = Framed::new(view, Flash::Normal, scale);
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, framed.width as u32, framed.height as u32);
-    encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(palette());
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&framed.pixels)?;
-    writer.finish()?;
-    Ok(file)
+    Framed::new(view, Flash::Normal, scale).to_png()
 }
 
 #[cfg(test)]

@@ -6,6 +6,10 @@ use crate::host::{Cell, Flash};
 const BLOCKS: [char; 16] =
     [' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▗', '▚', '▐', '▜', '▄', '▙', '▟', '█'];
 
+const BLANK_BRAILLE: u32 = 0x2800;
+/// By patches, along each row from the top.
+const BRAILLE_DOTS: [u32; 8] = [0x01, 0x08, 0x02, 0x10, 0x04, 0x20, 0x40, 0x80];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Glyph {
     pub character: char,
@@ -20,7 +24,7 @@ impl Glyph {
         // Only characters that every terminal has, at one column wide, are sent as they are.
         let (character, inverse) = match cell.character {
             Some(character @ (' '..='~' | '£' | '©' | '▒')) => (character, cell.inverse),
-            _ => (block(cell.pixels), false),
+            _ => (likeness(cell.pixels), false),
         };
         let flashed = cell.attribute & 0x80 != 0 && flash == Flash::Swapped;
         let (ink, paper) = if inverse == flashed { (ink, paper) } else { (paper, ink) };
@@ -28,17 +32,34 @@ impl Glyph {
     }
 }
 
-/// The block that looks most like the pixels. A lone dot or a thin line still shows.
-fn block(pixels: [u8; 8]) -> char {
-    let quarter =
-        |rows: &[u8], mask: u8| rows.iter().map(|row| (row & mask).count_ones()).sum::<u32>();
-    let (top, bottom) = pixels.split_at(4);
-    let counts =
-        [quarter(top, 0xF0), quarter(top, 0x0F), quarter(bottom, 0xF0), quarter(bottom, 0x0F)];
-    let fullest = counts.into_iter().fold(0, u32::max);
-    let bits =
-        counts.iter().rev().fold(0, |bits, &count| bits << 1 | usize::from(2 * count > fullest));
-    BLOCKS[bits]
+/// The block or the Braille pattern that differs from the square in the fewest pixels.
+fn likeness(pixels: [u8; 8]) -> char {
+    let ((block, block_error), (dots, dots_error)) = (coarsen(pixels, 2), coarsen(pixels, 4));
+    if block_error == 0 || block_error < dots_error {
+        return BLOCKS[block];
+    }
+    let pattern = BRAILLE_DOTS.iter().enumerate().filter(|(patch, _)| dots >> patch & 1 == 1);
+    char::from_u32(BLANK_BRAILLE + pattern.map(|(_, dot)| dot).sum::<u32>())
+        .unwrap_or(BLOCKS[block])
+}
+
+/// Divides a square into `rows` of two patches. Gives a bit for each that is inked, and the count of
+/// pixels that this gets wrong. A lone dot or a thin line still shows.
+fn coarsen(pixels: [u8; 8], rows: usize) -> (usize, u32) {
+    let count =
+        |lines: &[u8], mask: u8| lines.iter().map(|line| (line & mask).count_ones()).sum::<u32>();
+    let patches =
+        pixels.chunks(8 / rows).flat_map(|lines| [0xF0, 0x0F].map(|mask| count(lines, mask)));
+    let (fullest, area) = (patches.clone().fold(0, u32::max), 32 / rows as u32);
+    // A dense shape is drawn by its contrast, or every one would be solid.
+    let thinnest =
+        patches.clone().min().filter(|thinnest| 8 * (fullest - thinnest) >= 3 * area).unwrap_or(0);
+    patches.enumerate().fold((0, 0), |(bits, error), (patch, count)| {
+        match 2 * count > fullest + thinnest {
+            true => (bits | 1 << patch, error + area - count),
+            false => (bits, error + count),
+        }
+    })
 }
 
 #[cfg(test)]
@@ -46,11 +67,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn graphics_become_blocks() {
-        assert_eq!(block([0; 8]), ' ');
-        assert_eq!(block([0, 0, 0, 0, 0, 0, 0, 1]), '▗');
-        assert_eq!(block([0x80, 0x40, 0x20, 0x10, 8, 4, 2, 1]), '▚');
-        assert_eq!(block([0xF0; 8]), '▌');
+    fn solid_graphics_become_blocks_and_finer_ones_braille() {
+        assert_eq!([[0; 8], [0xF0; 8], [0xFF; 8]].map(likeness), [' ', '▌', '█']);
+        assert_eq!(likeness([0, 0, 0, 0, 0, 0, 0, 1]), '⢀');
+        assert_eq!(likeness([0x80, 0x40, 0x20, 0x10, 8, 4, 2, 1]), '⢣');
+        assert_eq!(likeness([0x3C, 0x7E, 0xFF, 0xFF, 0xFF, 0xFF, 0x7E, 0x3C]), '⠶');
     }
 
     #[test]

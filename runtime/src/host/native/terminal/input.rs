@@ -1,46 +1,84 @@
-//! A terminal's keys. It tells only of presses, so a key counts as held while it keeps repeating.
+//! A terminal's keys. Most tell only of presses, and then a key counts as held while it keeps repeating.
 
 use crate::host::Key;
 use crate::host::live::{Button, Event};
-use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{self, KeyCode, KeyEvent, KeyEventState, KeyModifiers, ModifierKeyCode};
+use std::ops::Range;
 use std::time::Duration;
 
 const BUTTON: Button = Button(0);
-/// Longer than the gap between repeats, and shorter than that between two taps of one key.
-const HOLD_TIME: Duration = Duration::from_millis(70);
-/// Keys that come faster than any repeat were typed separately and sent together.
-const FASTEST_REPEAT: Duration = Duration::from_millis(5);
+const SHORTEST_HOLD: Duration = Duration::from_millis(70);
+/// Keys that come faster were typed separately and sent together, and nobody taps one key this fast.
+const QUICK_REPEATS: Range<Duration> = Duration::from_millis(5)..Duration::from_millis(110);
+/// A slower repeat is known by being steadier than a finger.
+const SLOWEST_REPEAT: Duration = Duration::from_millis(400);
+const STEADINESS: Duration = Duration::from_millis(8);
 
 #[derive(Default)]
 pub struct Input {
-    /// The last key, and when it came.
-    held: Option<(Key, Duration)>,
+    reports_releases: bool,
+    /// Where releases are reported, the key that each button has gone down as.
+    down: Vec<(Button, Key)>,
+    /// Elsewhere: the last key, when it came, and how long that was after the one before.
+    latest: Option<(Key, Duration, Duration)>,
+    release_due: Option<Duration>,
 }
 
 impl Input {
+    pub fn new(reports_releases: bool) -> Self {
+        Self { reports_releases, ..Self::default() }
+    }
+
     pub fn translate(&mut self, event: event::Event, now: Duration) -> Vec<Event> {
         match event {
             event::Event::Paste(text) => vec![Event::Paste(text)],
-            event::Event::Key(event) if !event.is_release() => match command(event) {
-                Some(command) => vec![command],
-                None => key(event).map_or_else(Vec::new, |key| self.press(key, now)),
+            event::Event::FocusLost => vec![Event::ReleaseAll],
+            event::Event::Key(event) => match (command(event), key(event)) {
+                (Some(command), _) => Vec::from_iter(event.is_press().then_some(command)),
+                (_, Some(key)) if self.reports_releases => self.follow(key, event.is_release()),
+                (_, Some(key)) => self.press(key, now),
+                _ => Vec::new(),
             },
             _ => Vec::new(),
         }
     }
 
     pub fn release(&mut self, now: Duration) -> Option<Event> {
-        self.held.take_if(|(_, since)| now - *since >= HOLD_TIME).map(|_| Event::Release(BUTTON))
+        self.release_due.take_if(|due| now >= *due).map(|_| Event::Release(BUTTON))
+    }
+
+    fn follow(&mut self, key: Key, is_release: bool) -> Vec<Event> {
+        let button =
+            Button(key.character().map_or(u32::MAX - u32::from(key == Key::CapsShift), |key| {
+                key.to_ascii_lowercase().into()
+            }));
+        if !is_release {
+            self.down.retain(|&(held, _)| held != button);
+            self.down.push((button, key));
+            return vec![Event::Press(button, key)];
+        }
+        // A symbol that went down with Shift comes up under another name if Shift is let go first.
+        let is_known = self.down.iter().any(|&(held, _)| held == button);
+        let is_symbol =
+            |key| matches!(key, Key::Character(symbol) if !symbol.is_ascii_alphabetic());
+        let released = self
+            .down
+            .extract_if(.., |&mut (held, key)| held == button || !is_known && is_symbol(key));
+        released.map(|(button, _)| Event::Release(button)).collect()
     }
 
     fn press(&mut self, key: Key, now: Duration) -> Vec<Event> {
-        let repeats =
-            |(held, since)| held == key && (FASTEST_REPEAT..HOLD_TIME).contains(&(now - since));
-        if self.held.replace((key, now)).is_some_and(repeats) {
-            vec![Event::Press(BUTTON, key)]
-        } else {
-            vec![Event::Release(BUTTON), Event::Press(BUTTON, key)]
-        }
+        let earlier = self.latest.filter(|&(latest, ..)| latest == key);
+        let (gap, last_gap) =
+            earlier.map_or((Duration::MAX, Duration::ZERO), |(_, since, gap)| (now - since, gap));
+        let is_steady = (QUICK_REPEATS.end..SLOWEST_REPEAT).contains(&gap)
+            && gap.abs_diff(last_gap) <= STEADINESS;
+        let repeats = QUICK_REPEATS.contains(&gap) || is_steady;
+        self.latest = Some((key, now, gap));
+        self.release_due =
+            Some(now + if repeats { SHORTEST_HOLD.max(gap * 3 / 2) } else { SHORTEST_HOLD });
+        let release = (!repeats).then_some(Event::Release(BUTTON));
+        release.into_iter().chain([Event::Press(BUTTON, key)]).collect()
     }
 }
 
@@ -48,10 +86,7 @@ fn command(event: KeyEvent) -> Option<Event> {
     match event.code {
         KeyCode::Char('c') if event.modifiers == KeyModifiers::CONTROL => Some(Event::Close),
         KeyCode::Esc => Some(Event::Break),
-        KeyCode::F(1) => Some(Event::Help),
-        KeyCode::F(2) => Some(Event::ToggleFullSpeed),
-        KeyCode::F(3) => Some(Event::ToggleMute),
-        KeyCode::F(4) => Some(Event::Screenshot),
+        KeyCode::F(number) => Event::of_function_key(number),
         _ => None,
     }
 }
@@ -61,7 +96,14 @@ fn key(event: KeyEvent) -> Option<Key> {
     match event.code {
         KeyCode::Char('h') if control => Some(Key::Backspace),
         KeyCode::Char('j') if control => Some(Key::Enter),
-        KeyCode::Char(character) if !control => Key::typing(character),
+        // kitty's protocol names a key without what Caps Lock does to it.
+        KeyCode::Char(letter) if !control && event.state.contains(KeyEventState::CAPS_LOCK) => {
+            Key::typing(letter.to_ascii_uppercase())
+        }
+        KeyCode::Char(character) if !control || event.is_release() => Key::typing(character),
+        KeyCode::Modifier(ModifierKeyCode::LeftShift | ModifierKeyCode::RightShift) => {
+            Some(Key::CapsShift)
+        }
         KeyCode::Enter => Some(Key::Enter),
         KeyCode::Backspace => Some(Key::Backspace),
         KeyCode::Delete => Some(Key::Delete),
@@ -79,12 +121,31 @@ fn key(event: KeyEvent) -> Option<Key> {
 mod tests {
     use super::*;
 
+    fn fresh_presses(times: impl Iterator<Item = u64>) -> Vec<bool> {
+        let (mut input, mut is_down) = (Input::default(), false);
+        let is_fresh = |time| {
+            let now = Duration::from_millis(time);
+            let was_down = std::mem::replace(&mut is_down, true) && input.release(now).is_none();
+            input.press(Key::Left, now).len() == 2 || !was_down
+        };
+        times.map(is_fresh).collect()
+    }
+
     #[test]
-    fn only_a_steady_repeat_holds_a_key() {
-        let mut input = Input::default();
-        let mut is_fresh = |time| input.press(Key::Left, Duration::from_millis(time)).len() == 2;
-        assert_eq!([0, 1, 500, 533, 566].map(&mut is_fresh), [true, true, true, false, false]);
-        assert_eq!(input.release(Duration::from_millis(600)), None);
-        assert_eq!(input.release(Duration::from_millis(700)), Some(Event::Release(BUTTON)));
+    fn a_repeat_at_any_rate_soon_holds_the_key_and_taps_do_not() {
+        for gap in [15, 33, 83, 125, 300] {
+            let repeats =
+                fresh_presses([0].into_iter().chain((0..20).map(|count| 500 + count * gap)));
+            assert!(!repeats[4..].contains(&true), "{gap}: {repeats:?}");
+        }
+        assert_eq!(fresh_presses([0, 1, 150, 320, 460].into_iter()), [true; 5]);
+    }
+
+    #[test]
+    fn a_symbol_is_released_under_either_name() {
+        let mut input = Input::new(true);
+        "q!".chars().for_each(|key| _ = input.follow(Key::Character(key), false));
+        assert_eq!(input.follow(Key::Character('1'), true), [Event::Release(Button('!'.into()))]);
+        assert_eq!(input.follow(Key::Character('Q'), true), [Event::Release(Button('q'.into()))]);
     }
 }

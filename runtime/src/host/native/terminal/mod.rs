@@ -1,39 +1,51 @@
-//! The screen as coloured text in a terminal.
+//! The screen in a terminal: as pixels if that can show them, and otherwise as coloured text.
 
+mod abilities;
 mod glyph;
+mod grid;
 mod input;
 mod mode;
+mod pixels;
 
+use super::record::Framed;
 use super::{complain, screenshot};
 use crate::host::live::{Device, Event};
-use crate::host::screen::COLUMNS;
-use crate::host::{Cell, Flash, View};
-use crossterm::cursor::MoveTo;
-use crossterm::style::{Color, Colors, Print, SetColors};
-use crossterm::{event, queue, terminal};
+use crate::host::{Cell, Flash, Picture, View};
+use crossterm::{cursor, event, queue, terminal};
 use glyph::Glyph;
+use grid::{Grid, Size};
 use input::Input;
 use mode::FullScreen;
+use pixels::Protocol;
+use std::env;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
-use zx2rs_language::printable;
 
-const ROWS: usize = 24;
-const BORDER_COLUMNS: usize = 4;
-const BORDER_ROWS: usize = 2;
 /// Assumed of a terminal that does not know its size.
-const USUAL_SIZE: (usize, usize) = (80, 24);
-const CAPTION_ROWS: usize = 6;
+const USUAL_SIZE: Size = (80, 24);
+/// More would only be more to compare.
+const LARGEST_SIZE: Size = (240, 100);
+/// Below a picture.
+const CAPTION_ROWS: usize = 2;
+/// xterm shows no more than 1,000 pixels across.
+const LARGEST_SCALE: usize = 3;
+/// Sending pictures takes at most one part in this of the time, however slow the terminal is.
+const PICTURE_SHARE: u32 = 3;
 const MOST_MESSAGES: usize = 100;
 
 pub struct Terminal {
     mode: Option<FullScreen>,
     input: Input,
+    typed_early: Option<String>,
     name: String,
     opened: Instant,
-    size: (usize, usize),
-    /// What each character of the terminal shows, row by row, as far as it is known.
-    shown: Vec<Option<Glyph>>,
+    has_colour: bool,
+    protocol: Option<Protocol>,
+    layout: Layout,
+    /// `None` until the terminal has been cleared.
+    shown: Option<Grid>,
+    shown_picture: Option<(Picture, u8)>,
+    next_picture: Instant,
     /// The display file, and the cells that were worked out from it.
     cells: Option<(Box<[u8; 6912]>, Vec<Cell>)>,
     /// Kept until the terminal is itself again.
@@ -41,10 +53,17 @@ pub struct Terminal {
     broken: bool,
 }
 
+#[derive(Clone, Copy)]
+struct Layout {
+    size: Size,
+    /// The scale of a picture that fits, and the characters that it covers.
+    picture: Option<(usize, Size)>,
+}
+
 impl Terminal {
     /// Whether a person at a terminal that can move its cursor is on both ends.
     pub fn is_present() -> bool {
-        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        let is_dumb = env::var_os("TERM").is_some_and(|name| name == "dumb");
         io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
     }
 
@@ -52,43 +71,82 @@ impl Terminal {
         if !io::stdout().is_terminal() {
             return Err(io::Error::other("standard output is not a terminal"));
         }
+        let (mode, abilities) = FullScreen::enter()?;
+        let has_colour = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         Ok(Self {
-            mode: Some(FullScreen::enter()?),
-            input: Input::default(),
+            mode: Some(mode),
+            input: Input::new(abilities.reports_releases),
+            typed_early: Some(abilities.typed).filter(|typed| !typed.is_empty()),
             name: name.to_owned(),
             opened: Instant::now(),
-            size: size(),
-            shown: Vec::new(),
+            has_colour,
+            // tmux answers for itself, and not for the terminal that shows it.
+            protocol: abilities.pictures.filter(|_| has_colour && env::var_os("TMUX").is_none()),
+            layout: Layout::measure(),
+            shown: None,
+            shown_picture: None,
+            next_picture: Instant::now(),
             cells: None,
             messages: Vec::new(),
             broken: false,
         })
     }
 
-    /// Sends the characters that differ from those shown.
-    fn send(&mut self, wanted: Vec<Option<Glyph>>) -> io::Result<()> {
-        let mut output = Vec::new();
-        if self.shown.len() != wanted.len() {
-            queue!(output, SetColors(colours(None)), terminal::Clear(terminal::ClearType::All))?;
-            self.shown = vec![None; wanted.len()];
+    /// Sends whatever differs from what is shown.
+    fn send(&mut self, view: &dyn View, flash: Flash, caption: &str) -> io::Result<()> {
+        let (start, mut output, mut wanted) =
+            (Instant::now(), Vec::new(), Grid::blank(self.layout.size));
+        if self.shown.is_none() {
+            queue!(output, terminal::Clear(terminal::ClearType::All))?;
+            self.shown_picture = None;
         }
-        let (mut cursor, mut pen) = (None, None);
-        for (index, &glyph) in
-            wanted.iter().enumerate().filter(|&(index, glyph)| self.shown[index] != *glyph)
-        {
-            let (column, row) = (index % self.size.0, index / self.size.0);
-            if cursor.replace((column + 1, row)) != Some((column, row)) {
-                queue!(output, MoveTo(column as u16, row as u16))?;
-            }
-            if pen.replace(colours(glyph)) != Some(colours(glyph)) {
-                queue!(output, SetColors(colours(glyph)))?;
-            }
-            queue!(output, Print(glyph.map_or(' ', |glyph| glyph.character)))?;
-        }
-        self.shown = wanted;
+        let covered =
+            if let Some((protocol, (scale, covered))) = self.protocol.zip(self.layout.picture) {
+                let picture = Some((view.picture(flash), view.border()));
+                if start >= self.next_picture && picture != self.shown_picture {
+                    queue!(output, cursor::MoveTo(0, 0))?;
+                    protocol.write(&mut output, &Framed::new(view, flash, scale))?;
+                    self.shown_picture = picture;
+                }
+                covered
+            } else {
+                let screen = view.screen();
+                self.cells.take_if(|(old, _)| *old != screen);
+                let (_, cells) = self.cells.get_or_insert_with(|| (screen, view.cells()));
+                let glyphs = Vec::from_iter(cells.iter().map(|cell| Glyph::of(cell, flash)));
+                wanted.put_screen(&glyphs, view.border(), self.has_colour)
+            };
+        wanted.put_caption(caption, covered);
+        wanted.write_changes(
+            self.shown.get_or_insert_with(|| Grid::blank(self.layout.size)),
+            &mut output,
+        )?;
+        self.shown = Some(wanted);
         let mut stdout = io::stdout().lock();
         stdout.write_all(&output)?;
-        stdout.flush()
+        stdout.flush()?;
+        self.next_picture = self.next_picture.max(start + start.elapsed() * PICTURE_SHARE);
+        Ok(())
+    }
+}
+
+impl Layout {
+    fn measure() -> Self {
+        let (columns, rows) = match terminal::size() {
+            Ok((columns @ 1.., rows @ 1..)) => (usize::from(columns), usize::from(rows)),
+            _ => USUAL_SIZE,
+        };
+        let size = (columns.min(LARGEST_SIZE.0), rows.min(LARGEST_SIZE.1));
+        let pixels =
+            terminal::window_size().map(|window| [window.width, window.height].map(usize::from));
+        let character = pixels.ok().map(|[width, height]| (width / columns, height / rows));
+        let fitting = |scale| {
+            let ((width, height), character) =
+                (Framed::size(scale), character.filter(|&(width, height)| width * height > 0)?);
+            let covered = (width.div_ceil(character.0), height.div_ceil(character.1));
+            (covered.0 <= size.0 && covered.1 + CAPTION_ROWS <= size.1).then_some((scale, covered))
+        };
+        Self { size, picture: (1..=LARGEST_SCALE).rev().find_map(fitting) }
     }
 }
 
@@ -98,21 +156,16 @@ impl Device for Terminal {
     }
 
     fn show(&mut self, view: &dyn View, flash: Flash, caption: &str) {
-        let screen = view.screen();
-        self.cells.take_if(|(old, _)| *old != screen);
-        let (_, cells) = self.cells.get_or_insert_with(|| (screen, view.cells()));
-        let glyphs = Vec::from_iter(cells.iter().map(|cell| Glyph::of(cell, flash)));
-        let wanted = arrange(self.size, &glyphs, view.border(), &printable(caption));
-        self.broken |= self.send(wanted).is_err();
+        self.broken |= self.send(view, flash, caption).is_err();
     }
 
     fn wait(&mut self, timeout: Duration) -> Vec<Event> {
-        let mut events = Vec::new();
+        let mut events = Vec::from_iter(self.typed_early.take().map(Event::Paste));
         let mut timeout = timeout;
         while !self.broken {
             match event::poll(timeout).and_then(|ready| ready.then(event::read).transpose()) {
                 Ok(Some(event::Event::Resize(..))) => {
-                    (self.size, self.shown) = (size(), Vec::new())
+                    (self.layout, self.shown) = (Layout::measure(), None)
                 }
                 Ok(Some(event)) => events.extend(self.input.translate(event, self.clock())),
                 Ok(None) => break,
@@ -142,96 +195,5 @@ impl Drop for Terminal {
     fn drop(&mut self) {
         drop(self.mode.take());
         self.messages.iter().for_each(|message| complain(message));
-    }
-}
-
-/// The part of the terminal that is used. More would only be more to compare.
-fn size() -> (usize, usize) {
-    match terminal::size() {
-        Ok((columns @ 1.., rows @ 1..)) => {
-            (usize::from(columns).min(80), usize::from(rows).min(30))
-        }
-        _ => USUAL_SIZE,
-    }
-}
-
-/// Lays out the screen, as much border as fits, and the caption: below, or failing that beside.
-fn arrange(
-    (columns, rows): (usize, usize),
-    screen: &[Glyph],
-    border: u8,
-    caption: &str,
-) -> Vec<Option<Glyph>> {
-    let left = (columns.saturating_sub(COLUMNS) / 2).min(BORDER_COLUMNS);
-    let top = (rows.saturating_sub(ROWS + 1) / 2).min(BORDER_ROWS);
-    let (width, height) = (COLUMNS + 2 * left, ROWS + 2 * top);
-    let mut grid = vec![None; columns * rows];
-    let mut put = |column: usize, row: usize, glyph| {
-        if column < columns && row < rows {
-            grid[row * columns + column] = Some(glyph);
-        }
-    };
-    for index in 0..width * height {
-        put(index % width, index / width, Glyph { character: ' ', ink: border, paper: border });
-    }
-    for (index, &glyph) in screen.iter().enumerate() {
-        put(left + index % COLUMNS, top + index / COLUMNS, glyph);
-    }
-    let (length, margin) = (caption.chars().count(), columns.saturating_sub(width + 1));
-    // It goes below the screen, or else beside it, and covers it only if there is no room.
-    let (column, row, room) = if rows > height {
-        (0, height, columns)
-    } else if margin > 0 && length <= margin * CAPTION_ROWS {
-        (width + 1, rows.saturating_sub(length.div_ceil(margin)), margin)
-    } else {
-        (0, 0, usize::MAX)
-    };
-    for (index, character) in caption.chars().enumerate() {
-        put(
-            column + index % room.max(1),
-            row + index / room.max(1),
-            Glyph { character, ink: 15, paper: 0 },
-        );
-    }
-    grid
-}
-
-/// Colours from the fixed cube of 216, which no theme changes and which has the machine's levels.
-fn colours(glyph: Option<Glyph>) -> Colors {
-    let cube = |colour: u8| {
-        let level = if colour & 8 == 0 { 4 } else { 5 };
-        Color::AnsiValue(
-            16 + level * (36 * (colour >> 1 & 1) + 6 * (colour >> 2 & 1) + (colour & 1)),
-        )
-    };
-    match glyph {
-        Some(glyph) => Colors::new(cube(glyph.ink), cube(glyph.paper)),
-        None => Colors::new(Color::Reset, Color::Reset),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn lines(columns: usize, rows: usize) -> Vec<String> {
-        let screen = [Glyph { character: '#', ink: 0, paper: 7 }; COLUMNS * ROWS];
-        let grid = arrange((columns, rows), &screen, 1, "Hi");
-        let line = |row: &[Option<Glyph>]| {
-            row.iter().map(|glyph| glyph.map_or('.', |g| g.character)).collect()
-        };
-        grid.chunks(columns).map(line).collect()
-    }
-
-    #[test]
-    fn the_caption_never_hides_the_report() {
-        let screen = "#".repeat(COLUMNS);
-        assert_eq!(lines(44, 24)[23], format!("    {screen}    .Hi."));
-        assert_eq!(lines(32, 25)[23..], [screen.clone(), format!("Hi{}", ".".repeat(30))]);
-        assert_eq!(
-            lines(42, 24)[22..],
-            ["H", "i"].map(|letter| format!("    {screen}    .{letter}"))
-        );
-        assert_eq!(lines(3, 2), ["Hi#", "###"]);
     }
 }

@@ -1,17 +1,22 @@
 //! Takes over the terminal, and gives it back on every way out: a return, a panic or a signal.
 
+use super::abilities::Abilities;
+use super::pixels::{Protocol, REMOVE_PICTURE};
+use crossterm::event::KeyboardEnhancementFlags;
 use crossterm::{cursor, event, execute, style, terminal};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{io, panic};
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
+static HAS_KITTY_KEYS: AtomicBool = AtomicBool::new(false);
+static HAS_KITTY_PICTURE: AtomicBool = AtomicBool::new(false);
 
 /// Raw keys and the alternate screen, for as long as this lives.
 pub struct FullScreen(());
 
 impl FullScreen {
-    pub fn enter() -> io::Result<Self> {
+    pub fn enter() -> io::Result<(Self, Abilities)> {
         static GUARDS: Once = Once::new();
         GUARDS.call_once(|| {
             restore_on_panic();
@@ -29,7 +34,17 @@ impl FullScreen {
         )?;
         // Where this is missing, a paste arrives as keys.
         let _ = execute!(io::stdout(), event::EnableBracketedPaste);
-        Ok(mode)
+        let abilities = Abilities::ask()?;
+        HAS_KITTY_PICTURE.store(abilities.pictures == Some(Protocol::Kitty), Ordering::SeqCst);
+        if cfg!(unix) && abilities.reports_releases {
+            HAS_KITTY_KEYS.store(true, Ordering::SeqCst);
+            execute!(
+                io::stdout(),
+                event::PushKeyboardEnhancementFlags(KeyboardEnhancementFlags::all()),
+                event::EnableFocusChange
+            )?;
+        }
+        Ok((mode, abilities))
     }
 }
 
@@ -41,6 +56,16 @@ impl Drop for FullScreen {
 
 fn restore() {
     if TAKEN.swap(false, Ordering::SeqCst) {
+        if HAS_KITTY_KEYS.swap(false, Ordering::SeqCst) {
+            let _ = execute!(
+                io::stdout(),
+                event::PopKeyboardEnhancementFlags,
+                event::DisableFocusChange
+            );
+        }
+        if HAS_KITTY_PICTURE.swap(false, Ordering::SeqCst) {
+            let _ = execute!(io::stdout(), style::Print(REMOVE_PICTURE));
+        }
         let _ = terminal::disable_raw_mode();
         let _ = execute!(io::stdout(), event::DisableBracketedPaste);
         let _ = execute!(

@@ -1,13 +1,16 @@
 //! The window's pixels.
 
 use crate::host::Picture;
+use crate::host::native::wrap;
 use crate::host::screen::{self, HEIGHT, WIDTH};
 
 /// The least border on each side, in the machine's pixels. It has room for the caption.
 const MARGIN: usize = 12;
 const FONT: &[u8; 96 * 8] = include_bytes!("../../../machine/fonts/spectrum.bin");
-const CAPTION_INK: u8 = 15;
-const CAPTION_PAPER: u8 = 0;
+const CAPTION_INK: u32 = 0xB0_B0B8;
+const CAPTION_PAPER: u32 = 0x18_181B;
+/// A row of the caption, in its own pixels.
+const CAPTION_ROW: usize = 12;
 
 /// Everything that decides what the window shows.
 #[derive(PartialEq)]
@@ -21,12 +24,11 @@ pub struct Scene {
 
 impl Scene {
     /// Centres the screen at the largest whole scale that fits, and fills the rest with border.
-    pub fn paint(&self, pixels: &mut Vec<u32>) {
+    pub fn paint(&self, pixels: &mut [u32]) {
         let scale =
             (self.width / (WIDTH + 2 * MARGIN)).min(self.height / (HEIGHT + 2 * MARGIN)).max(1);
         let palette: [u32; 16] = std::array::from_fn(|colour| packed(colour as u8));
-        pixels.clear();
-        pixels.resize(self.width * self.height, packed(self.border));
+        pixels.fill(packed(self.border));
 
         let top = self.height.saturating_sub(HEIGHT * scale) / 2;
         let columns =
@@ -37,27 +39,25 @@ impl Scene {
             line.extend(columns.iter().map(|&x| palette[usize::from(row[x] & 15)]));
             self.centre(pixels, &line, top + y * scale, scale);
         }
-        if !self.caption.is_empty() {
-            self.paint_caption(pixels, scale);
-        }
+        self.paint_caption(pixels, scale, top);
     }
 
-    /// Writes the caption on a strip at the foot, smaller than the program's own text.
-    fn paint_caption(&self, pixels: &mut [u32], screen_scale: usize) {
-        let scale = (screen_scale * 2 / 3).max(1);
-        let shapes = Vec::from_iter(format!(" {} ", self.caption).chars().map(shape));
-        let top = self.height.saturating_sub(MARGIN * scale);
-        for y in 0..MARGIN {
-            let row =
-                |shape: &[u8; 8]| y.checked_sub(2).and_then(|y| shape.get(y)).map_or(0, |&row| row);
-            let dots = shapes
-                .iter()
-                .map(row)
-                .flat_map(|bits| (0..8).map(move |x| bits & (0x80 >> x) != 0));
-            let colours = dots.map(|dot| packed(if dot { CAPTION_INK } else { CAPTION_PAPER }));
+    /// Writes as much of the caption as fits in the `room` below the screen, smaller than the program's text.
+    fn paint_caption(&self, pixels: &mut [u32], screen_scale: usize, room: usize) {
+        let rows_at = |scale: usize| wrap(&self.caption, self.width / (8 * scale));
+        let fits = |&scale: &usize| rows_at(scale).len() * CAPTION_ROW * scale <= room;
+        let scale = (1..=screen_scale * 2 / 3).rev().find(fits).unwrap_or(1);
+        let mut rows = rows_at(scale);
+        rows.truncate(room / (CAPTION_ROW * scale));
+        let top = self.height - rows.len() * CAPTION_ROW * scale;
+        pixels[top * self.width..].fill(CAPTION_PAPER);
+        for (row, y) in (0..rows.len()).flat_map(|row| (0..8).map(move |y| (row, y))) {
+            let bits = rows[row].iter().map(|&character| shape(character)[y]);
+            let dots = bits
+                .flat_map(|bits| (0..8 * scale).map(move |x| bits & (0x80 >> (x / scale)) != 0));
             let line =
-                Vec::from_iter(colours.flat_map(|colour| std::iter::repeat_n(colour, scale)));
-            self.centre(pixels, &line, top + y * scale, scale);
+                Vec::from_iter(dots.map(|dot| if dot { CAPTION_INK } else { CAPTION_PAPER }));
+            self.centre(pixels, &line, top + (row * CAPTION_ROW + 2 + y) * scale, scale);
         }
     }
 
@@ -87,7 +87,7 @@ mod tests {
 
     fn painted(width: usize, height: usize, caption: &str) -> Vec<u32> {
         let picture = Picture { width: WIDTH, pixels: vec![10; WIDTH * HEIGHT] };
-        let mut pixels = Vec::new();
+        let mut pixels = vec![0; width * height];
         Scene { width, height, picture, border: 1, caption: caption.into() }.paint(&mut pixels);
         pixels
     }
@@ -97,6 +97,18 @@ mod tests {
         let pixels = painted(1000, 500, "");
         assert_eq!(pixels.iter().filter(|&&pixel| pixel == 0xFF0000).count(), 512 * 384);
         assert_eq!(pixels.iter().position(|&pixel| pixel != 0x0000D7), Some(58 * 1000 + 244));
+    }
+
+    #[test]
+    fn a_caption_of_any_length_leaves_the_screen_whole() {
+        for (width, height, scale) in [(280, 216, 1), (960, 720, 3)] {
+            let pixels = painted(width, height, &"A long caption ".repeat(40));
+            assert!(pixels.contains(&CAPTION_INK));
+            assert_eq!(
+                pixels.iter().filter(|&&pixel| pixel == 0xFF0000).count(),
+                256 * 192 * scale * scale
+            );
+        }
     }
 
     #[test]

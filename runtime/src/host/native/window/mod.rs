@@ -2,55 +2,95 @@
 
 mod canvas;
 mod clipboard;
+mod event_loop;
 mod input;
 
 use super::{complain, screenshot};
 use crate::host::live::{Device, Event};
 use crate::host::{Flash, View};
 use canvas::Scene;
-use input::Input;
-use minifb::{ScaleMode, WindowOptions};
+use softbuffer::{Context, SoftBufferError, Surface};
+use std::io;
+use std::num::NonZero;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
-use std::{io, thread};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::keyboard::ModifiersState;
+use winit::window::{self as desktop, Fullscreen, WindowId};
 use zx2rs_language::printable;
 
-const FIRST_SIZE: (usize, usize) = (960, 720);
-/// The window is not told when it has been uncovered, so it repaints now and then regardless.
-const REPAINT_INTERVAL: Duration = Duration::from_millis(500);
+const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(960, 720);
+/// The screen with room for the caption.
+const LEAST_SIZE: LogicalSize<u32> = LogicalSize::new(280, 216);
 
 pub struct Window {
-    window: minifb::Window,
-    input: Input,
+    surface: Surface<Rc<desktop::Window>, Rc<desktop::Window>>,
     name: String,
     opened: Instant,
+    /// What the window is known to show.
     scene: Option<Scene>,
-    pixels: Vec<u32>,
-    painted: Instant,
-    focused: bool,
+    modifiers: ModifiersState,
+    events: Vec<Event>,
 }
 
 impl Window {
     pub fn open(name: &str) -> io::Result<Self> {
-        let options =
-            WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..Default::default() };
-        let mut window = minifb::Window::new(&printable(name), FIRST_SIZE.0, FIRST_SIZE.1, options)
-            .map_err(|error| match error {
-                minifb::Error::WindowCreate(cause) => io::Error::other(cause),
-                other => io::Error::other(other.to_string()),
-            })?;
-        window.set_target_fps(0);
-        let input = Input::attach(&mut window);
-        let now = Instant::now();
+        let attributes = desktop::Window::default_attributes()
+            .with_title(printable(name))
+            .with_inner_size(FIRST_SIZE)
+            .with_min_inner_size(LEAST_SIZE);
+        let window = Rc::new(event_loop::create_window(attributes)?);
+        let surface =
+            Context::new(Rc::clone(&window)).and_then(|context| Surface::new(&context, window));
         Ok(Self {
-            window,
-            input,
+            surface: surface.map_err(|error| io::Error::other(error.to_string()))?,
             name: name.to_owned(),
-            opened: now,
+            opened: Instant::now(),
             scene: None,
-            pixels: Vec::new(),
-            painted: now,
-            focused: false,
+            modifiers: ModifiersState::empty(),
+            events: Vec::new(),
         })
+    }
+
+    fn present(&mut self, scene: &Scene) -> Result<(), SoftBufferError> {
+        let sides = [scene.width, scene.height].map(|side| NonZero::new(side as u32));
+        let [Some(width), Some(height)] = sides else { return Ok(()) };
+        self.surface.resize(width, height)?;
+        let mut buffer = self.surface.buffer_mut()?;
+        scene.paint(&mut buffer);
+        buffer.present()
+    }
+
+    fn toggle_full_screen(&self) {
+        let window = self.surface.window();
+        let is_wanted = window.fullscreen().is_none();
+        window.set_fullscreen(is_wanted.then_some(Fullscreen::Borderless(None)));
+        window.set_cursor_visible(!is_wanted);
+    }
+}
+
+impl ApplicationHandler for Window {
+    fn resumed(&mut self, _: &ActiveEventLoop) {}
+
+    fn window_event(&mut self, _: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        match event {
+            _ if id != self.surface.window().id() => {}
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.events.push(Event::Close),
+            WindowEvent::RedrawRequested => self.scene = None,
+            WindowEvent::Focused(false) => self.events.push(Event::ReleaseAll),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                if !input::toggles_full_screen(&event, self.modifiers) {
+                    self.events.extend(input::translate(&event, self.modifiers));
+                } else if !event.repeat {
+                    self.toggle_full_screen();
+                }
+            }
+            _ => {}
+        }
     }
 }
 
@@ -60,34 +100,20 @@ impl Device for Window {
     }
 
     fn show(&mut self, view: &dyn View, flash: Flash, caption: &str) {
-        let (width, height) = self.window.get_size();
-        if width == 0 || height == 0 {
-            return;
-        }
+        let size = self.surface.window().inner_size();
+        let (width, height) = (size.width as usize, size.height as usize);
         let (picture, border) = (view.picture(flash), view.border());
         let scene = Scene { width, height, picture, border, caption: caption.to_owned() };
         if self.scene.as_ref() != Some(&scene) {
-            scene.paint(&mut self.pixels);
-            self.scene = Some(scene);
-        } else if self.painted.elapsed() < REPAINT_INTERVAL {
-            return;
+            self.scene = self.present(&scene).is_ok().then_some(scene);
         }
-        // It fails only for a buffer of the wrong size.
-        let _ = self.window.update_with_buffer(&self.pixels, width, height);
-        self.painted = Instant::now();
     }
 
     fn wait(&mut self, timeout: Duration) -> Vec<Event> {
-        thread::sleep(timeout);
-        self.window.update();
-        let mut events = self.input.events();
-        if std::mem::replace(&mut self.focused, self.window.is_active()) && !self.focused {
-            events.push(self.input.lose_focus());
+        if !event_loop::pump(timeout, self) {
+            self.events.push(Event::Close);
         }
-        if !self.window.is_open() {
-            events.push(Event::Close);
-        }
-        events
+        std::mem::take(&mut self.events)
     }
 
     fn screenshot(&mut self, view: &dyn View) -> Option<String> {

@@ -4,14 +4,18 @@ class Loudspeaker {
   static CUSHION = 0.06;
   static LONGEST_BACKLOG = 1;
 
-  #context = null;
-  #volume = null;
+  /** @type {GainNode | undefined} */
+  #volume;
+  /** @type {AudioContext | undefined} */
+  #context;
   #muted = false;
   #allowed = false;
   /** The sample at which the next batch starts. */
   #next = 0;
 
   constructor() {
+    // Otherwise an iPhone's silent switch mutes Web Audio.
+    if ("audioSession" in navigator) Object.assign(Object(navigator.audioSession), { type: "playback" });
     for (const type of ["keydown", "pointerup"]) {
       const allow = () => {
         this.#allowed = true;
@@ -21,14 +25,19 @@ class Loudspeaker {
     }
   }
 
+  /** @param {boolean} muted */
   set muted(muted) {
     this.#muted = muted;
-    this.#volume?.gain.setTargetAtTime(muted ? 0 : 1, this.#context.currentTime, 0.005);
+    this.#volume?.gain.setTargetAtTime(muted ? 0 : 1, this.#volume.context.currentTime, 0.005);
   }
 
+  /**
+   * @param {Int16Array} samples
+   * @param {number} rate
+   */
   play(samples, rate) {
     if (!this.#allowed || this.#muted || !globalThis.AudioContext) return;
-    if (!this.#context) {
+    if (!this.#context || !this.#volume) {
       this.#context = new AudioContext({ sampleRate: rate });
       this.#volume = new GainNode(this.#context);
       this.#volume.connect(this.#context.destination);

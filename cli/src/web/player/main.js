@@ -1,0 +1,143 @@
+const isTouchScreen = matchMedia("(pointer: coarse)").matches;
+
+/**
+ * @param {string} id
+ * @param {() => unknown} act
+ */
+const onClick = (id, act) => element(id).addEventListener("click", act);
+
+/** @param {string} id */
+const isPressed = id => element(id).ariaPressed === "true";
+
+/**
+ * Wires a button that stays pressed.
+ * @param {string} id
+ * @param {(isPressed: boolean) => unknown} change
+ */
+function onToggle(id, change) {
+  onClick(id, () => {
+    element(id).ariaPressed = String(!isPressed(id));
+    change(isPressed(id));
+  });
+}
+
+/**
+ * Wires a button that loses the game in hand. A finger may have slipped, so it is asked first.
+ * @param {string} id
+ * @param {string} question
+ * @param {() => unknown} act
+ */
+function onRisky(id, question, act) {
+  const dialog = elementOf("ask", HTMLDialogElement);
+  onClick(id, () => {
+    if (!isTouchScreen) return act();
+    element("question").textContent = question;
+    element("no").onclick = () => dialog.close();
+    element("yes").onclick = () => (dialog.close(), act());
+    dialog.showModal();
+  });
+}
+
+/** @param {boolean} isPad */
+function showPad(isPad) {
+  element("pad").hidden = !isPad;
+  element("keys").hidden = isPad;
+}
+
+/** Gives a function that follows what the program wants. */
+function wireControls() {
+  const focus = () => element("typing").focus({ preventScroll: true });
+  // However a button was worked, Space and Enter then belong to the program again.
+  addEventListener("click", () => document.querySelector("dialog[open]") || focus());
+  addEventListener("focus", () => document.activeElement === document.body && focus());
+  if (top === window) focus();
+
+  onToggle("show-keys", isShown => (element("touch").hidden = !isShown));
+  element("show-keys").ariaPressed = String(isTouchScreen);
+  element("touch").hidden = !isTouchScreen;
+  element("touch").addEventListener("contextmenu", event => event.preventDefault());
+  onClick("to-pad", () => showPad(true));
+  onClick("to-keys", () => showPad(false));
+
+  element("full-screen").hidden = !document.fullscreenEnabled;
+  onClick("full-screen", () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()));
+  addEventListener("fullscreenchange", () => (element("full-screen").ariaPressed = String(!!document.fullscreenElement)));
+
+  // The user's own choice of pad or keys stands until the program wants the other kind of input.
+  let latest = "";
+  return (/** @type {string} */ word) => {
+    element("pause").ariaPressed = String(word === "paused");
+    if (word !== latest && (word === "typing" || word === "steering")) showPad((latest = word) === "steering");
+  };
+}
+
+async function play() {
+  const module = await WebAssembly.compile(await unpacked("program").arrayBuffer());
+  const cassette = fromBase64(element("cassette").textContent);
+  const [help, folder, buttons] = [new Help(), new SaveFolder(), new Buttons(event => run.send(event))];
+  let run = new Run();
+  listenToKeyboard(buttons);
+  listenToPad(buttons);
+  new TouchKeyboard(buttons);
+  /** @type {Devices} */
+  const devices = {
+    picture: new Picture(),
+    loudspeaker: new Loudspeaker(),
+    load: name => (name === ":cassette" ? cassette : folder.load(name)),
+    save: (name, bytes) => folder.save(name, bytes),
+    keep: (name, bytes) => folder.keep(name, bytes) || folder.save(name, bytes),
+    caption: text => help.show(text),
+    want: wireControls(),
+    poll: watchGamepads(buttons),
+  };
+
+  const restart = () => {
+    run.stop();
+    run = new Run();
+    help.announce("");
+    if (isPressed("full-speed")) run.send("toggle-full-speed");
+    run.start(module, devices).catch(fail);
+  };
+
+  /**
+   * The runtime judges a file, in an instance of its own, before anything is replaced.
+   * @param {File} file
+   */
+  const open = async file => {
+    if (file.size > LARGEST_FILE) return help.announce("Not opened: it is larger than 8 MB");
+    const offered = new Uint8Array(await file.arrayBuffer());
+    await new Run().start(module, {
+      ...devices,
+      load: name => (name === ":offered" ? offered : devices.load(name)),
+      keep: (name, bytes) => folder.keep(name, bytes),
+      caption: text => help.announce(text),
+    });
+  };
+
+  const chooser = elementOf("file", HTMLInputElement);
+  onClick("open-file", () => chooser.click());
+  chooser.addEventListener("change", async () => {
+    for (const file of chooser.files ?? []) await open(file).catch(error => help.announce(`Not opened: ${causeOf(error)}`));
+    chooser.value = "";
+  });
+  onClick("pause", () => run.send("toggle-pause"));
+  onClick("save-state", () => run.send("save-state"));
+  onRisky("restore-state", "Go back to the saved state?", () => (help.announce(""), run.send("restore-state")));
+  onRisky("restart", "Start again from the beginning?", restart);
+  onToggle("full-speed", () => run.send("toggle-full-speed"));
+  onToggle("mute", isMuted => (devices.loudspeaker.muted = isMuted));
+  addEventListener("zx2rs-message", event => event instanceof CustomEvent && console.log(event.detail));
+  restart();
+}
+
+/** @param {unknown} error */
+function fail(error) {
+  element("caption").textContent = `The program could not run: ${causeOf(error)}`;
+}
+
+if (globalThis.WebAssembly?.Suspending) {
+  play().catch(fail);
+} else {
+  element("controls").hidden = true;
+  element("caption").textContent = "This browser cannot run the program. It needs Chrome or Edge 137, Firefox 153 or Safari 27, or later.";
+}

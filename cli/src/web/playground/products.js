@@ -1,0 +1,61 @@
+// What can be made of a listing.
+
+/** A listing that the transpiler would not take. */
+class Refusal extends Error {
+  /** @param {Finding[]} findings */
+  constructor(findings) {
+    super(findings.find(({ level }) => level === "error")?.message);
+  }
+}
+
+/** @param {Answer} answer */
+function accepted(answer) {
+  if (answer.isRefused) throw new Refusal(answer.findings);
+  return answer;
+}
+
+/** @param {string} name */
+const plainName = name => name.replace(/[^\p{L}\p{N} _-]/gu, "_") || "program";
+
+/**
+ * @param {Tools} tools
+ * @param {Job["job"]} job
+ * @param {Listing} listing
+ * @param {string} [style]
+ */
+const askAbout = (tools, job, { name, machine, text }, style) => tools.ask({ job, name: `${plainName(name)}.bas`, machine, style }, text);
+
+/**
+ * The player's page, with the interpreter and this program in it.
+ * @param {Tools} tools
+ * @param {Listing} listing
+ * @param {string} title Its saves are kept under this.
+ */
+async function playablePage(tools, listing, title) {
+  const { machine = "", output } = accepted(await askAbout(tools, "cassette", listing));
+  const name = title.replace(/[<>&"']/g, sign => `&#${sign.charCodeAt(0)};`);
+  /** @type {Record<string, string>} */
+  const slots = { name, machine, cassette: toBase64(output) };
+  return (await unpacked("player-page").text()).replace(/@(name|machine|cassette)@/g, (_, slot) => slots[slot]);
+}
+
+/**
+ * The programs in a file, as text. A listing stays as it was written, with any mistakes.
+ * @param {Tools} tools
+ * @param {File} file
+ * @returns {Promise<Listing[]>}
+ */
+async function listingsIn(tools, file) {
+  if (file.size > LARGEST_FILE) throw new Error("the file is larger than 8 MB");
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const [stem, decoder] = [file.name.replace(/\.\w+$/, ""), new TextDecoder()];
+  if (!bytes.includes(0)) return [{ name: stem, machine: "", text: decoder.decode(bytes) }];
+  const names = decoder.decode(accepted(await tools.ask({ job: "programs", name: file.name }, bytes)).output).split("\n");
+  const listings = [];
+  // One listing holds a whole tape, but a zip may hold many tapes.
+  for (const [index, name] of /\.zip$/i.test(file.name) && names.length > 1 ? names.entries() : [stem].entries()) {
+    const { output } = accepted(await tools.ask({ job: "listing", name: file.name, program: String(index + 1) }, bytes));
+    listings.push({ name, machine: "", text: decoder.decode(output) });
+  }
+  return listings;
+}

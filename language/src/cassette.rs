@@ -1,0 +1,77 @@
+//! All that it takes to play a program with no Rust.
+
+use crate::image::{Image, Segment, join_lines, split_lines};
+use crate::{Machine, Steering, parcel};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cassette {
+    pub name: String,
+    pub image: Image,
+    /// What LOAD reads, as a `.tap` file.
+    pub tape: Vec<u8>,
+    pub steering: Steering,
+}
+
+impl Cassette {
+    /// For a player of this same version. A page holds the two together.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let Image { machine, lines, variables, autostart, memory } = &self.image;
+        let segment =
+            |segment: &Segment| [&segment.address.to_le_bytes()[..], &segment.bytes].concat();
+        parcel::pack([
+            self.name.as_bytes(),
+            &[*machine as u8],
+            &join_lines(lines),
+            variables,
+            &Vec::from_iter(autostart.iter().flat_map(|line| line.to_le_bytes())),
+            &parcel::pack(memory.iter().map(segment)),
+            &self.tape,
+            self.steering.to_string().as_bytes(),
+        ])
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let [name, machine, lines, variables, autostart, memory, tape, steering] =
+            parcel::unpack(bytes);
+        let segment = |field: &[u8]| {
+            let (&address, bytes) = field.split_first_chunk()?;
+            Some(Segment { address: u16::from_le_bytes(address), bytes: bytes.to_vec() })
+        };
+        let image = Image {
+            machine: Machine::ALL.into_iter().find(|&known| machine == [known as u8])?,
+            lines: split_lines(lines),
+            variables: variables.to_vec(),
+            autostart: autostart.try_into().ok().map(u16::from_le_bytes),
+            memory: parcel::fields(memory).map(segment).collect::<Option<_>>()?,
+        };
+        let [name, steering] = [name, steering].map(String::from_utf8_lossy);
+        Some(Self {
+            name: name.into(),
+            image,
+            tape: tape.to_vec(),
+            steering: steering.parse().ok()?,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::read_listing;
+
+    #[test]
+    fn a_cassette_comes_back_whole_or_not_at_all() {
+        let image = Image {
+            machine: Machine::Ts2068,
+            lines: read_listing(Machine::Ts2068, "10 PRINT 1\n"),
+            variables: vec![1, 2],
+            autostart: Some(300),
+            memory: vec![Segment { address: 40_000, bytes: vec![3] }],
+        };
+        let cassette =
+            Cassette { name: "é".into(), image, tape: vec![4], steering: "qaop".parse().unwrap() };
+        let bytes = cassette.to_bytes();
+        assert_eq!(Cassette::from_bytes(&bytes), Some(cassette));
+        assert_eq!(Cassette::from_bytes(&bytes[..bytes.len() - 1]), None);
+    }
+}

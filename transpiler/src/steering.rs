@@ -1,0 +1,197 @@
+//! Finds the keys that a program is steered by, from what it compares the keyboard with.
+
+use std::collections::BTreeSet;
+use zx2rs_language::program::constants::constant_word;
+use zx2rs_language::program::{Program, StatementId};
+use zx2rs_language::syntax::*;
+use zx2rs_language::{Machine, Steering, charset};
+
+/// The usual pairs, with the likeliest first. The first three of each go together.
+const UP_AND_DOWN: [[char; 2]; 6] =
+    [['7', '6'], ['q', 'a'], ['w', 's'], ['a', 'z'], ['q', 'z'], ['k', 'm']];
+const LEFT_AND_RIGHT: [[char; 2]; 5] = [['5', '8'], ['o', 'p'], ['a', 'd'], ['z', 'x'], ['n', 'm']];
+const FIRE: [char; 4] = [' ', '0', 'm', 'f'];
+const CURSOR_PAIRS: [[char; 2]; 2] = [['\x08', '\x09'], ['\x0B', '\x0A']];
+/// The system variable that holds the latest key.
+const LAST_K: u16 = 23_560;
+
+#[derive(Default)]
+struct Keys {
+    compared: BTreeSet<char>,
+    /// Those that lead straight to a LET of a number, as a move does and a choice from a menu seldom does.
+    moving: BTreeSet<char>,
+}
+
+pub(crate) fn guess<'a>(programs: impl Iterator<Item = &'a Program>) -> Steering {
+    let mut keys = Keys::default();
+    programs.for_each(|program| program.machine().scope(|| keys.gather(program)));
+    let compared = |pair| spelled(&keys.compared, pair);
+    if CURSOR_PAIRS.into_iter().any(|pair| compared(pair).is_some()) {
+        return Steering::default();
+    }
+    let mut layouts = UP_AND_DOWN.into_iter().zip(LEFT_AND_RIGHT).take(3);
+    let whole = layouts.find_map(|(upright, level)| compared(upright).zip(compared(level)));
+    // On their own, two letters could as well mean "again" and "quit".
+    let alone = |pair: [char; 2]| {
+        if pair[0].is_ascii_digit() || pair == ['o', 'p'] {
+            compared(pair)
+        } else {
+            spelled(&keys.moving, pair)
+        }
+    };
+    let (upright, level) = whole.map_or_else(
+        || {
+            let level = LEFT_AND_RIGHT.into_iter().find_map(alone);
+            let is_free = |pair: &[char; 2]| {
+                level.is_none_or(|level| !pair.iter().any(|key| level.contains(key)))
+            };
+            (UP_AND_DOWN.into_iter().filter_map(alone).find(is_free), level)
+        },
+        |(upright, level)| (Some(upright), Some(level)),
+    );
+    let used = Vec::from_iter(upright.into_iter().chain(level).flatten());
+    let mut fires = FIRE.into_iter().filter_map(|key| Some(spelled(&keys.compared, [key])?[0]));
+    let [[up, down], [left, right]] =
+        [upright, level].map(|pair| pair.map_or([None; 2], |pair| pair.map(Some)));
+    Steering {
+        up,
+        down,
+        left,
+        right,
+        fire: fires.find(|key| !used.is_empty() && !used.contains(key)),
+    }
+}
+
+/// The keys in the case in which the program has them all.
+fn spelled<const COUNT: usize>(
+    found: &BTreeSet<char>,
+    keys: [char; COUNT],
+) -> Option<[char; COUNT]> {
+    [keys, keys.map(|key| key.to_ascii_uppercase())]
+        .into_iter()
+        .find(|keys| keys.iter().all(|key| found.contains(key)))
+}
+
+impl Keys {
+    fn gather(&mut self, program: &Program) {
+        let sources = Sources::of(program);
+        for (id, _) in program.commands() {
+            let codes = program.nodes_of(id).filter_map(|node| sources.code_compared(node));
+            for key in codes.map(|code| charset::to_char(program.machine(), code)) {
+                self.compared.insert(key);
+                self.moving.extend(leads_to_let(program, id).then_some(key));
+            }
+        }
+    }
+}
+
+fn leads_to_let(program: &Program, id: StatementId) -> bool {
+    let mut onward = (id..program.line_of(id).statements.end).map(|id| program.command(id));
+    matches!(
+        onward.find(|command| !matches!(command, Command::If(_))),
+        Some(Command::LetNumber(..))
+    )
+}
+
+/// The variables that a program copies a key into.
+struct Sources<'a> {
+    program: &'a Program,
+    strings: BTreeSet<Letter>,
+    codes: BTreeSet<&'a str>,
+}
+
+impl<'a> Sources<'a> {
+    fn of(program: &'a Program) -> Self {
+        let mut sources = Self { program, strings: BTreeSet::new(), codes: BTreeSet::new() };
+        for (_, command) in program.commands() {
+            match command {
+                Command::LetText(target, value) if sources.is_key(value) => {
+                    _ = sources.strings.insert(target.letter)
+                }
+                Command::LetNumber(NumberTarget::Variable(name), value)
+                    if sources.is_code(value) =>
+                {
+                    _ = sources.codes.insert(name)
+                }
+                _ => {}
+            }
+        }
+        sources
+    }
+
+    fn is_key(&self, text: &TextExpr) -> bool {
+        match text {
+            TextExpr::Inkey => true,
+            TextExpr::Place(place) => self.strings.contains(&place.letter),
+            _ => false,
+        }
+    }
+
+    fn is_code(&self, number: &NumberExpr) -> bool {
+        match number {
+            NumberExpr::OfText(OfText::Code, text) => self.is_key(text),
+            NumberExpr::Unary(Unary::Peek, address) => {
+                self.program.machine() != Machine::Zx81
+                    && constant_word(self.program, address) == Some(LAST_K)
+            }
+            NumberExpr::Place(NumberTarget::Variable(name)) => self.codes.contains(name.as_str()),
+            _ => false,
+        }
+    }
+
+    /// The code that a key is tested for, if this expression does that.
+    fn code_compared(&self, node: Node<'_>) -> Option<u8> {
+        use Comparison::{Equal, NotEqual};
+        let byte = |number| constant_word(self.program, number)?.try_into().ok();
+        match node {
+            Node::Number(NumberExpr::CompareText(Equal | NotEqual, left, right)) => {
+                match &**[(left, right), (right, left)]
+                    .into_iter()
+                    .find(|(key, _)| self.is_key(key))?
+                    .1
+                {
+                    TextExpr::Literal(codes) if codes.len() == 1 => Some(codes[0]),
+                    TextExpr::Chr(code) => byte(code),
+                    _ => None,
+                }
+            }
+            Node::Number(NumberExpr::Binary(Binary::Compare(Equal | NotEqual), left, right)) => {
+                byte(
+                    [(left, right), (right, left)]
+                        .into_iter()
+                        .find(|(key, _)| self.is_code(key))?
+                        .1,
+                )
+            }
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Options, transpile};
+
+    #[test]
+    fn the_keys_follow_from_the_comparisons() {
+        let cases = [
+            (r#"10 LET x=x+(INKEY$="8")-(INKEY$="5"): IF INKEY$="0" THEN STOP"#, "__580"),
+            (r#"10 LET k$=INKEY$: IF k$="q" OR k$="a" OR "o"=k$ OR k$="p" THEN STOP"#, "qaop"),
+            (r#"10 LET k=CODE INKEY$: IF k=79 OR k=CODE "P" OR k=32 THEN STOP"#, "__OP "),
+            ("10 IF PEEK 23560=54 OR PEEK 23560=55 THEN STOP", "76__"),
+            ("10 LET K=CODE INKEY$\n20 IF K=33 OR K=36 THEN SCROLL", "__58"),
+            ("10 IF INKEY$=\"a\" THEN LET y=y-1\n20 IF INKEY$=\"z\" THEN LET y=y+1", "az__"),
+            ("10 IF INKEY$=\"a\" THEN RUN\n20 IF INKEY$=\"q\" OR INKEY$=\" \" THEN STOP", "____"),
+            (
+                r#"10 IF INKEY$="5" OR INKEY$="8" OR INKEY$=CHR$ 8 OR INKEY$=CHR$ 9 THEN STOP"#,
+                "____",
+            ),
+            (r#"10 INPUT a$: IF a$="5" OR a$="8" THEN STOP"#, "____"),
+        ];
+        for (listing, keys) in cases {
+            let program = transpile("test.bas", listing.as_bytes(), &Options::new()).unwrap();
+            assert_eq!(program.cassette().steering.to_string(), keys, "{listing}");
+            assert_eq!(program.rust().contains(&format!(".with_keys({keys:?})")), keys != "____");
+        }
+    }
+}
