@@ -178,11 +178,10 @@ impl Program {
     /// How the program is played at its own speed, in silence. Its state goes in `store`.
     #[cfg(any(target_family = "wasm", feature = "window", feature = "terminal", test))]
     pub(crate) fn setup(&self, store: Box<dyn crate::host::Store>) -> crate::host::live::Setup {
-        use crate::host::States;
         use crate::host::live::{Setup, Speed};
+        use crate::host::{States, checksum};
 
-        let identity =
-            crc32fast::hash(&[vec![self.machine as u8], join_lines(&self.lines())].concat());
+        let identity = checksum(&[vec![self.machine as u8], join_lines(&self.lines())].concat());
         Setup {
             machine: self.machine,
             speed: Speed::ORIGINAL,

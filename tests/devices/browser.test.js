@@ -94,7 +94,7 @@ for (const [size, device] of DEVICES) {
     const player = await open(test, "walker", { device });
     await player.helps("Type, then press Enter");
     for (const key of ["n", "n", "ArrowLeft", "ArrowLeft", "a", "Enter"]) await player.page.keyboard.press(key);
-    await player.helps("Steer with the arrows");
+    await player.helps("steer with the arrows");
     await walk(player, 0, 4);
     await player.helps("Finished");
   });

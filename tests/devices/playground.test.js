@@ -105,7 +105,7 @@ for (const [size, device] of DEVICES) {
     await receiver.box.fill('10 PRINT "£ shared and changed"');
     await receiver.page.reload();
     await receiver.holds("and changed");
-    await receiver.page.selectOption("#listings", "own:sunset");
+    await receiver.page.selectOption("#listings", "own:untitled");
     await receiver.holds("10 REM mine");
   });
 }

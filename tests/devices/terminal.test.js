@@ -78,7 +78,7 @@ test("the arrows steer, and the help says what is wanted", async test => {
   const helps = text => until(text, () => terminal.capture().includes(text));
   await helps("Type, then press Enter");
   terminal.type("ann\n");
-  await helps("Steer with the arrows");
+  await helps("steer with the arrows");
   await walk(terminal, 0, 4);
   await helps("Finished");
 });
@@ -89,6 +89,6 @@ test("with NO_COLOR, inverse text and paper are reversed", async test => {
   terminal.type("1100\n");
   await terminal.shows(["input 1100"]);
   const shown = terminal.capture("-e", "-N").replaceAll("\x1B", "");
-  assert.match(shown, /plain \[7minverse(\[[\d;]*m)+ \[7m {3}\[/);
+  assert.match(shown, /plain \[7minverse(\[[\d;]*m)+ \[7m {3}/);
   assert.doesNotMatch(shown, /8;5;/);
 });

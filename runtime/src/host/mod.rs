@@ -36,6 +36,6 @@ pub use script::{Script, ScriptError};
 #[cfg(not(target_family = "wasm"))]
 pub use session::InstalledRom;
 pub use session::{Recorder, Session};
-pub use states::States;
+pub use states::{States, checksum};
 pub use store::{MemoryStore, Store};
 pub use synthesizer::{SAMPLE_RATE, Synthesizer};

@@ -6,6 +6,12 @@ use std::io;
 const MAGIC: &[u8] = b"zx2rs state\n";
 const VERSION: u32 = 1;
 
+/// CRC-32, as zip has it.
+pub fn checksum(bytes: &[u8]) -> u32 {
+    static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+    CRC.checksum(bytes)
+}
+
 /// Where one program keeps its state.
 pub struct States {
     /// Stands for the program's machine and lines.
@@ -24,7 +30,7 @@ impl States {
     }
 
     pub fn save(&mut self, state: &[u8]) -> io::Result<()> {
-        let words = [VERSION, self.program, crc32fast::hash(state)].map(u32::to_le_bytes);
+        let words = [VERSION, self.program, checksum(state)].map(u32::to_le_bytes);
         self.store.save(&self.file_name(), &[MAGIC, words.as_flattened(), state].concat())
     }
 
@@ -38,13 +44,13 @@ impl States {
     /// The state, or why it is refused. `None` for a file of another kind.
     pub fn state_in<'a>(&self, file: &'a [u8]) -> Option<Result<&'a [u8], String>> {
         let (words, state) = file.strip_prefix(MAGIC)?.split_at_checked(12)?;
-        let [version, program, checksum] =
+        let [version, program, sum] =
             std::array::from_fn(|index| u32::from_le_bytes(words.as_chunks().0[index]));
         Some(if version != VERSION {
             Err(format!("the state has format version {version}, which needs a later zx2rs"))
         } else if program != self.program {
             Err("the state belongs to another program".to_owned())
-        } else if checksum != crc32fast::hash(state) {
+        } else if sum != checksum(state) {
             Err("the saved state is damaged".to_owned())
         } else {
             Ok(state)

@@ -12,6 +12,8 @@ class Playground {
   #player = elementOf("player", HTMLIFrameElement);
   #examples;
   #name = "";
+  /** As it was loaded. A text without it is another program. */
+  #firstLine = "";
   /**
    * An example or a link becomes the user's own at the first change.
    * @type {"example" | "link" | "own"}
@@ -139,7 +141,7 @@ class Playground {
    */
   #show({ name, text, machine }, origin) {
     this.#leaveLink(origin);
-    this.#name = name;
+    [this.#name, this.#firstLine] = [name, text.trim().split(/\r?\n/, 1)[0]];
     this.#machine.selectedIndex = Math.max([...this.#machine.options].findIndex(({ value }) => value === machine), 0);
     this.#editor.load(text);
     this.#list();
@@ -154,7 +156,8 @@ class Playground {
 
   #change() {
     const isFirst = this.#origin !== "own";
-    if (isFirst) this.#name = this.#shelf.freeName(this.#name);
+    const isReplaced = isFirst && !this.#listing.text.includes(this.#firstLine);
+    if (isFirst) this.#name = this.#shelf.freeName(isReplaced ? "untitled" : this.#name);
     this.#leaveLink("own");
     this.#keep();
     if (isFirst) this.#list();

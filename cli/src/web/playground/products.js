@@ -40,7 +40,7 @@ async function playablePage(tools, listing, title) {
 }
 
 /**
- * The programs in a file, as text. A listing stays as it was written, with any mistakes.
+ * The programs in a file, as text. A listing in UTF-8 stays as it was written, with any mistakes.
  * @param {Tools} tools
  * @param {File} file
  * @returns {Promise<Listing[]>}
@@ -49,7 +49,8 @@ async function listingsIn(tools, file) {
   if (file.size > LARGEST_FILE) throw new Error("the file is larger than 8 MB");
   const bytes = new Uint8Array(await file.arrayBuffer());
   const [stem, decoder] = [file.name.replace(/\.\w+$/, ""), new TextDecoder()];
-  if (!bytes.includes(0)) return [{ name: stem, machine: "", text: decoder.decode(bytes) }];
+  const text = decoder.decode(bytes);
+  if (!text.includes("\0") && !text.includes("\uFFFD")) return [{ name: stem, machine: "", text }];
   const names = decoder.decode(accepted(await tools.ask({ job: "programs", name: file.name }, bytes)).output).split("\n");
   const listings = [];
   // One listing holds a whole tape, but a zip may hold many tapes.

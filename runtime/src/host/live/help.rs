@@ -6,7 +6,7 @@ use std::time::Duration;
 use zx2rs_language::printable;
 
 pub(super) const KEYS: &str =
-    "F2 speed, F3 sound, F4 screenshot, F5 pause, F6 save, F9 restore, F11 full screen";
+    "F2 speed, F3 mute, F4 screenshot, F5 pause, F6 save state, F9 restore it, F11 full screen";
 /// A want outlasts the wait or the read that showed it, so that the line does not flicker.
 const LINGER: Duration = Duration::from_millis(700);
 const MESSAGE_TIME: Duration = Duration::from_secs(3);
@@ -68,7 +68,7 @@ impl<D: Device> Live<D> {
             (_, Want::Nothing) => keys.to_owned(),
             (_, Want::Answer) => format!("Type, then press Enter. {keys}"),
             (_, Want::Key) => format!("Press a key. {keys}"),
-            (_, Want::Steering) => format!("Steer with the arrows. {keys}"),
+            (_, Want::Steering) => format!("Press a key, or steer with the arrows. {keys}"),
             (_, Want::Command | Want::Choice(Offer { commands: Commands::ByAnyKey, .. })) => {
                 "Type a command, or Esc to go back".to_owned()
             }

@@ -47,7 +47,10 @@ fn find_in(folders: impl Iterator<Item = PathBuf>, checksums: &[u32]) -> Option<
     );
     let parts = checksums.iter().map_while(|&checksum| {
         files.iter().find_map(|(bytes, path)| {
-            Some((bytes.chunks(PART_SIZE).find(|part| crc32fast::hash(part) == checksum)?, path))
+            Some((
+                bytes.chunks(PART_SIZE).find(|part| crate::host::checksum(part) == checksum)?,
+                path,
+            ))
         })
     });
     let (parts, paths): (Vec<_>, Vec<_>) = parts.unzip();
@@ -68,7 +71,8 @@ mod tests {
         let folders = || [folder.path().join("absent"), folder.path().to_owned()].into_iter();
 
         let found =
-            find_in(folders(), &[crc32fast::hash(&first), crc32fast::hash(&second)]).unwrap();
+            find_in(folders(), &[crate::host::checksum(&first), crate::host::checksum(&second)])
+                .unwrap();
         assert_eq!(found.path, folder.path().join("both"));
         assert_eq!(found.image, [&first[..], &second].concat());
         assert!(find_in(folders(), checksums(Machine::Spectrum48)).is_none());

@@ -2,7 +2,7 @@
 
 use crate::host::Key;
 use crate::host::live::{Button, Event};
-use crossterm::event::{self, KeyCode, KeyEvent, KeyEventState, KeyModifiers, ModifierKeyCode};
+use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
 use std::ops::Range;
 use std::time::Duration;
 
@@ -35,8 +35,13 @@ impl Input {
             event::Event::FocusLost => vec![Event::ReleaseAll],
             event::Event::Key(event) => match (command(event), key(event)) {
                 (Some(command), _) => Vec::from_iter(event.is_press().then_some(command)),
-                (_, Some(key)) if self.reports_releases => self.follow(key, event.is_release()),
-                (_, Some(key)) => self.press(key, now),
+                // kitty's protocol has no release for these two.
+                (_, Some(key))
+                    if self.reports_releases && !matches!(key, Key::Enter | Key::Backspace) =>
+                {
+                    self.follow(key, event.is_release())
+                }
+                (_, Some(key)) if !event.is_release() => self.press(key, now),
                 _ => Vec::new(),
             },
             _ => Vec::new(),
@@ -49,9 +54,7 @@ impl Input {
 
     fn follow(&mut self, key: Key, is_release: bool) -> Vec<Event> {
         let button =
-            Button(key.character().map_or(u32::MAX - u32::from(key == Key::CapsShift), |key| {
-                key.to_ascii_lowercase().into()
-            }));
+            Button(key.character().map_or(u32::MAX, |key| key.to_ascii_lowercase().into()));
         if !is_release {
             self.down.retain(|&(held, _)| held != button);
             self.down.push((button, key));
@@ -96,14 +99,7 @@ fn key(event: KeyEvent) -> Option<Key> {
     match event.code {
         KeyCode::Char('h') if control => Some(Key::Backspace),
         KeyCode::Char('j') if control => Some(Key::Enter),
-        // kitty's protocol names a key without what Caps Lock does to it.
-        KeyCode::Char(letter) if !control && event.state.contains(KeyEventState::CAPS_LOCK) => {
-            Key::typing(letter.to_ascii_uppercase())
-        }
         KeyCode::Char(character) if !control || event.is_release() => Key::typing(character),
-        KeyCode::Modifier(ModifierKeyCode::LeftShift | ModifierKeyCode::RightShift) => {
-            Some(Key::CapsShift)
-        }
         KeyCode::Enter => Some(Key::Enter),
         KeyCode::Backspace => Some(Key::Backspace),
         KeyCode::Delete => Some(Key::Delete),

@@ -38,9 +38,11 @@ impl FullScreen {
         HAS_KITTY_PICTURE.store(abilities.pictures == Some(Protocol::Kitty), Ordering::SeqCst);
         if cfg!(unix) && abilities.reports_releases {
             HAS_KITTY_KEYS.store(true, Ordering::SeqCst);
+            // With that one too, crossterm would lose what AltGr and dead keys type.
+            let flags = !KeyboardEnhancementFlags::REPORT_ALL_KEYS_AS_ESCAPE_CODES;
             execute!(
                 io::stdout(),
-                event::PushKeyboardEnhancementFlags(KeyboardEnhancementFlags::all()),
+                event::PushKeyboardEnhancementFlags(flags),
                 event::EnableFocusChange
             )?;
         }
