@@ -1,6 +1,6 @@
 //! Finds the keys that a program is steered by, from what it compares the keyboard with.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use zx2rs_language::program::constants::constant_word;
 use zx2rs_language::program::{Program, StatementId};
 use zx2rs_language::syntax::*;
@@ -97,21 +97,22 @@ fn leads_to_let(program: &Program, id: StatementId) -> bool {
 struct Sources<'a> {
     program: &'a Program,
     strings: BTreeSet<Letter>,
-    codes: BTreeSet<&'a str>,
+    /// Each with its offset.
+    codes: BTreeMap<&'a str, u16>,
 }
 
 impl<'a> Sources<'a> {
     fn of(program: &'a Program) -> Self {
-        let mut sources = Self { program, strings: BTreeSet::new(), codes: BTreeSet::new() };
+        let mut sources = Self { program, strings: BTreeSet::new(), codes: BTreeMap::new() };
         for (_, command) in program.commands() {
             match command {
                 Command::LetText(target, value) if sources.is_key(value) => {
                     _ = sources.strings.insert(target.letter)
                 }
                 Command::LetNumber(NumberTarget::Variable(name), value)
-                    if sources.is_code(value) =>
+                    if let Some(offset) = sources.offset(value) =>
                 {
-                    _ = sources.codes.insert(name)
+                    _ = sources.codes.insert(name, offset)
                 }
                 _ => {}
             }
@@ -120,29 +121,40 @@ impl<'a> Sources<'a> {
     }
 
     fn is_key(&self, text: &TextExpr) -> bool {
-        match text {
-            TextExpr::Inkey => true,
-            TextExpr::Place(place) => self.strings.contains(&place.letter),
+        self.program.descendants(text.into()).any(|node| match node {
+            Node::Text(TextExpr::Inkey) => true,
+            Node::Text(TextExpr::Place(place)) => self.strings.contains(&place.letter),
             _ => false,
-        }
+        })
     }
 
-    fn is_code(&self, number: &NumberExpr) -> bool {
+    /// How far a number is below the code of a key, if it follows the key.
+    fn offset(&self, number: &NumberExpr) -> Option<u16> {
+        let (program, machine) = (self.program, self.program.machine());
         match number {
-            NumberExpr::OfText(OfText::Code, text) => self.is_key(text),
-            NumberExpr::Unary(Unary::Peek, address) => {
-                self.program.machine() != Machine::Zx81
-                    && constant_word(self.program, address) == Some(LAST_K)
+            NumberExpr::OfText(OfText::Code, text) if self.is_key(text) => Some(0),
+            NumberExpr::OfText(OfText::Val, text) if self.is_key(text) => {
+                charset::from_char(machine, '0').map(u16::from)
             }
-            NumberExpr::Place(NumberTarget::Variable(name)) => self.codes.contains(name.as_str()),
-            _ => false,
+            NumberExpr::Unary(Unary::Peek, address) => (machine != Machine::Zx81
+                && constant_word(program, address)? == LAST_K)
+                .then_some(0),
+            NumberExpr::Binary(Binary::Subtract, code, less) => {
+                self.offset(code)?.checked_add(constant_word(program, less)?)
+            }
+            NumberExpr::Place(NumberTarget::Variable(name)) => {
+                self.codes.get(name.as_str()).copied()
+            }
+            _ => None,
         }
     }
 
     /// The code that a key is tested for, if this expression does that.
     fn code_compared(&self, node: Node<'_>) -> Option<u8> {
         use Comparison::{Equal, NotEqual};
-        let byte = |number| constant_word(self.program, number)?.try_into().ok();
+        let byte = |number, offset| {
+            constant_word(self.program, number)?.checked_add(offset)?.try_into().ok()
+        };
         match node {
             Node::Number(NumberExpr::CompareText(Equal | NotEqual, left, right)) => {
                 match &**[(left, right), (right, left)]
@@ -151,17 +163,14 @@ impl<'a> Sources<'a> {
                     .1
                 {
                     TextExpr::Literal(codes) if codes.len() == 1 => Some(codes[0]),
-                    TextExpr::Chr(code) => byte(code),
+                    TextExpr::Chr(code) => byte(code, 0),
                     _ => None,
                 }
             }
             Node::Number(NumberExpr::Binary(Binary::Compare(Equal | NotEqual), left, right)) => {
-                byte(
-                    [(left, right), (right, left)]
-                        .into_iter()
-                        .find(|(key, _)| self.is_code(key))?
-                        .1,
-                )
+                [(left, right), (right, left)]
+                    .into_iter()
+                    .find_map(|(key, number)| byte(number, self.offset(key)?))
             }
             _ => None,
         }
@@ -178,6 +187,7 @@ mod tests {
             (r#"10 LET x=x+(INKEY$="8")-(INKEY$="5"): IF INKEY$="0" THEN STOP"#, "__580"),
             (r#"10 LET k$=INKEY$: IF k$="q" OR k$="a" OR "o"=k$ OR k$="p" THEN STOP"#, "qaop"),
             (r#"10 LET k=CODE INKEY$: IF k=79 OR k=CODE "P" OR k=32 THEN STOP"#, "__OP "),
+            (r#"10 LET k$=(INKEY$+"0")(1): IF VAL k$=5 OR CODE k$-48=8 THEN STOP"#, "__58"),
             ("10 IF PEEK 23560=54 OR PEEK 23560=55 THEN STOP", "76__"),
             ("10 LET K=CODE INKEY$\n20 IF K=33 OR K=36 THEN SCROLL", "__58"),
             ("10 IF INKEY$=\"a\" THEN LET y=y-1\n20 IF INKEY$=\"z\" THEN LET y=y+1", "az__"),

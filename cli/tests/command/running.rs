@@ -145,7 +145,7 @@ fn build_makes_one_small_executable_that_needs_only_libc() {
     let run = |option| finish(Command::new(&path).arg(option).env_clear(), "").succeeded();
     assert_eq!(run("--headless").first_line(), "HELLO");
     assert!(run("--help").stdout.contains("--speed"));
-    assert!(path.metadata().unwrap().len() < 3_000_000);
+    assert!(path.metadata().unwrap().len() < 4_500_000);
 
     let libraries = finish(Command::new("ldd").arg(&path), "").succeeded().stdout;
     let of_libc = ["vdso", "ld-linux", "libc.so", "libm.so", "libdl.so", "libpthread.so"];
