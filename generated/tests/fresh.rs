@@ -37,8 +37,11 @@ fn the_manual_shows_what_its_listing_becomes() {
     };
     let exact = include_str!("../../docs/generated-rust.md");
     let listing = block(exact, "```basic\n");
-    for (style, page) in [(Style::Exact, exact), (Style::Port, include_str!("../../docs/port.md"))]
-    {
+    for (style, page) in [
+        (Style::Exact, exact),
+        (Style::Port, include_str!("../../docs/port.md")),
+        (Style::Port, include_str!("../../README.md")),
+    ] {
         let program =
             transpile("guess.bas", listing.as_bytes(), &Options::new().style(style)).unwrap();
         assert!(program.rust().contains(&block(page, "```rust\n")), "{}", program.rust());

@@ -292,7 +292,8 @@ impl Writer {
                 format!("FN {}({operand},{})", self.pick(&["d", "d", "q"]), self.number(depth))
             }
             92..95 => self.pick(&["VAL \"a+2\"", "VAL (\"b*\"+\"2\")", "VAL STR$ c"]).to_owned(),
-            95..97 => format!("PEEK ({}+{})", self.spare_memory(), self.index(4)),
+            // `b` could reach the calculator's memories, which only the ROM writes.
+            95..97 => format!("PEEK ({}+{})", self.spare_memory(), self.index(4).replace('b', "2")),
             _ => operand,
         }
     }

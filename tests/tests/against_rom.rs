@@ -19,6 +19,8 @@ const WIDEST_PACE: Range<f64> = 0.5..2.0;
 const SHORTEST_TIMED: f64 = 1.0;
 /// Compiled code pays for a whole line at once, even if a report cuts it short.
 const SLACK_SECONDS: f64 = 0.25;
+/// Where a random program's ON ERR handler counts its reports.
+const TRAPPED_REPORTS: u16 = 23_311;
 
 #[test]
 fn corners_of_the_language() {
@@ -64,7 +66,10 @@ fn compare(computer: &Rom, programs: &[(&str, &str, &Program)]) -> (usize, Vec<S
             list.push(format!("{title}: it takes {share:.2} of the ROM's time\n{listing}"));
         }
         let times = [compiled.seconds(), interpreted.seconds()];
-        if (times[0] - times[1]).abs() > times[0] / 50.0 + SLACK_SECONDS {
+        let trapped = if listing.contains("ON ERR") { compiled.peek(TRAPPED_REPORTS) } else { 0 };
+        if (times[0] - times[1]).abs()
+            > times[0] / 50.0 + SLACK_SECONDS * (1.0 + f64::from(trapped))
+        {
             failures.push(format!(
                 "{title}: compiled and interpreted, it takes {times:?} s\n{listing}"
             ));
