@@ -36,12 +36,11 @@ fn the_manual_shows_what_its_listing_becomes() {
         page.replace('\r', "").split_once(fence).unwrap().1.split_once("```").unwrap().0.to_owned()
     };
     let exact = include_str!("../../docs/generated-rust.md");
-    let listing = block(exact, "```basic\n");
-    for (style, page) in [
-        (Style::Exact, exact),
-        (Style::Port, include_str!("../../docs/port.md")),
-        (Style::Port, include_str!("../../README.md")),
-    ] {
+    let (port, readme) = (include_str!("../../docs/port.md"), include_str!("../../README.md"));
+    for (style, source, page) in
+        [(Style::Exact, exact, exact), (Style::Port, exact, port), (Style::Port, readme, readme)]
+    {
+        let listing = block(source, "```basic\n");
         let program =
             transpile("guess.bas", listing.as_bytes(), &Options::new().style(style)).unwrap();
         assert!(program.rust().contains(&block(page, "```rust\n")), "{}", program.rust());
