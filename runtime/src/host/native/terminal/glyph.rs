@@ -6,6 +6,7 @@ use crate::host::{Cell, Flash};
 const BLOCKS: [char; 16] =
     [' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▗', '▚', '▐', '▜', '▄', '▙', '▟', '█'];
 
+const MOST_WRONG_PIXELS: u32 = 6;
 const BLANK_BRAILLE: u32 = 0x2800;
 /// By patches, along each row from the top.
 const BRAILLE_DOTS: [u32; 8] = [0x01, 0x08, 0x02, 0x10, 0x04, 0x20, 0x40, 0x80];
@@ -32,10 +33,10 @@ impl Glyph {
     }
 }
 
-/// The block or the Braille pattern that differs from the square in the fewest pixels.
+/// The block that the square all but is, or else a Braille pattern, which has twice the detail.
 fn likeness(pixels: [u8; 8]) -> char {
-    let ((block, block_error), (dots, dots_error)) = (coarsen(pixels, 2), coarsen(pixels, 4));
-    if block_error == 0 || block_error < dots_error {
+    let ((block, wrong_pixels), (dots, _)) = (coarsen(pixels, 2), coarsen(pixels, 4));
+    if wrong_pixels <= MOST_WRONG_PIXELS {
         return BLOCKS[block];
     }
     let pattern = BRAILLE_DOTS.iter().enumerate().filter(|(patch, _)| dots >> patch & 1 == 1);
