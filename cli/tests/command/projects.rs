@@ -98,8 +98,8 @@ fn vendored_crates_serve_generated_rust_and_the_macro() {
     folder.zx2rs("vendor vendor").succeeded();
     folder.zx2rs("game.bas -o src/main.rs").succeeded();
     let dependencies = r#"
-        zx2rs-runtime = { path = "vendor/runtime" }
-        renamed = { package = "zx2rs", path = "vendor/facade" }"#;
+        zx2rs-runtime = { path = "vendor/runtime", default-features = false }
+        renamed = { package = "zx2rs", path = "vendor/facade", default-features = false }"#;
     folder.write("Cargo.toml", folder.read("Cargo.toml") + dependencies);
     folder.write(
         "src/bin/both.rs",
