@@ -45,7 +45,9 @@ impl Profile {
         let particular = match self {
             // With the unwinder linked in, the executable needs no libgcc_s beside libc.
             Self::Release if on_glibc => &["-lstatic:-bundle,+whole-archive=gcc_eh"][..],
-            Self::Quick | Self::Release => &[],
+            Self::Release => &[],
+            // Half of the wait is making machine code, which cores can share.
+            Self::Quick => &["-Ccodegen-units=4"],
             // As much stack as a native program has.
             Self::Web | Self::WebTools => &["-Clink-arg=-zstack-size=8388608"],
         };

@@ -177,10 +177,11 @@ fn keyword_at(machine: Machine, text: &str) -> Option<(Keyword, u8)> {
     }
     let is_here = |keyword: &&Keyword| {
         let spelling = keyword.spelling(machine);
-        text.strip_prefix(spelling).is_some_and(|rest| {
-            !spelling.ends_with(char::is_alphabetic)
-                || !rest.starts_with(|next: char| next.is_ascii_alphanumeric())
-        })
+        spelling.bytes().next() == text.bytes().next()
+            && text.strip_prefix(spelling).is_some_and(|rest| {
+                !spelling.ends_with(char::is_alphabetic)
+                    || !rest.starts_with(|next: char| next.is_ascii_alphanumeric())
+            })
     };
     let found = Keyword::ALL
         .iter()
