@@ -1,7 +1,8 @@
 //! A compiled program as a value, and the run of it and of any that it loads.
 
 use crate::compiled::{self, Compiled, Exit, Resident};
-use crate::host::{Cycles, Host, View};
+use crate::host::live::{Setup, Speed};
+use crate::host::{Cycles, Host, States, Store, View, checksum};
 use crate::listing::{Listing, MarkerPrices};
 use crate::machine::Computer;
 use crate::port;
@@ -176,11 +177,8 @@ impl Program {
     }
 
     /// How the program is played at its own speed, in silence. Its state goes in `store`.
-    #[cfg(any(target_family = "wasm", feature = "window", feature = "terminal", test))]
-    pub(crate) fn setup(&self, store: Box<dyn crate::host::Store>) -> crate::host::live::Setup {
-        use crate::host::live::{Setup, Speed};
-        use crate::host::{States, checksum};
-
+    #[cfg_attr(not(any(feature = "window", feature = "terminal")), allow(dead_code))]
+    pub(crate) fn setup(&self, store: Box<dyn Store>) -> Setup {
         let identity = checksum(&[vec![self.machine as u8], join_lines(&self.lines())].concat());
         Setup {
             machine: self.machine,
