@@ -3,7 +3,7 @@
 use crate::host::Session;
 use crate::host::live::{Live, Setup};
 use crate::host::web::page::{self, Place};
-use crate::host::web::{Browser, Downloads, Storage, WebAudio};
+use crate::host::web::{Browser, Files, WebAudio};
 use crate::program::Program;
 use crate::tape::file_name;
 use std::process::ExitCode;
@@ -19,7 +19,7 @@ const NEXT_LOADED: &str = ":next";
 impl Program {
     /// Runs the program in the page that `zx2rs build --web` writes around it.
     pub fn main(&self) -> ExitCode {
-        let setup = self.setup(Box::new(Storage));
+        let setup = self.setup(Box::new(Files(page::keep)));
         if let Some(file) = page::load(OFFERED) {
             let verdict =
                 accept(&setup, &file).unwrap_or_else(|cause| format!("Not opened: {cause}"));
@@ -30,7 +30,7 @@ impl Program {
             Live::new(Browser::open(), Setup { loudspeaker: Some(Box::new(WebAudio)), ..setup });
         let session = Session {
             seed: Box::new(page::random_seed),
-            store: Box::new(Downloads),
+            store: Box::new(Files(page::save)),
             ..Session::new(Box::new(console))
         };
         Browser::show_last(&*self.execute(Box::new(session), None).view);

@@ -1,16 +1,8 @@
 // What can be made of a listing.
 
-/** A listing that the transpiler would not take. */
-class Refusal extends Error {
-  /** @param {Finding[]} findings */
-  constructor(findings) {
-    super(findings.find(({ level }) => level === "error")?.message);
-  }
-}
-
 /** @param {Answer} answer */
 function accepted(answer) {
-  if (answer.isRefused) throw new Refusal(answer.findings);
+  if (answer.isRefused) throw new Error(answer.findings.find(({ level }) => level === "error")?.message);
   return answer;
 }
 

@@ -23,11 +23,8 @@ pub struct Browser {
 /// The browser's Web Audio.
 pub struct WebAudio;
 
-/// Downloads, and the files that the user has given the page.
-pub struct Downloads;
-
-/// The same files, kept only in the browser if that is allowed.
-pub struct Storage;
+/// The page's files, and the way to add one: [`page::save`] or [`page::keep`].
+pub struct Files(pub fn(&str, &[u8]));
 
 impl Browser {
     pub fn open() -> Self {
@@ -110,20 +107,9 @@ impl Loudspeaker for WebAudio {
     }
 }
 
-impl Store for Downloads {
+impl Store for Files {
     fn save(&mut self, file_name: &str, bytes: &[u8]) -> io::Result<()> {
-        page::save(file_name, bytes);
-        Ok(())
-    }
-
-    fn load(&mut self, file_name: &str) -> io::Result<Option<Vec<u8>>> {
-        Ok(page::load(file_name))
-    }
-}
-
-impl Store for Storage {
-    fn save(&mut self, file_name: &str, bytes: &[u8]) -> io::Result<()> {
-        page::keep(file_name, bytes);
+        self.0(file_name, bytes);
         Ok(())
     }
 

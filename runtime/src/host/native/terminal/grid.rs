@@ -28,7 +28,6 @@ enum Pen {
     },
 }
 
-#[derive(Clone, PartialEq)]
 pub struct Grid {
     size: Size,
     characters: Vec<(char, Pen)>,
@@ -42,13 +41,13 @@ impl Grid {
     /// Adds the screen and as much border as fits, and gives the size of the two.
     pub fn put_screen(&mut self, screen: &[Glyph], border: u8, has_colour: bool) -> Size {
         // Without colour, the commonest paper is the terminal's own, and any other is reversed.
-        let usual = (0..8)
-            .max_by_key(|&paper| screen.iter().filter(|glyph| glyph.paper & 7 == paper).count());
-        let shown = |Glyph { character, ink, paper }| match has_colour {
-            true => (character, Pen::Coloured { ink, paper }),
-            false => (
+        let count = |&paper: &u8| screen.iter().filter(|glyph| glyph.paper & 7 == paper).count();
+        let plain_paper = if has_colour { None } else { (0..8).max_by_key(count) };
+        let shown = |Glyph { character, ink, paper }| match plain_paper {
+            None => (character, Pen::Coloured { ink, paper }),
+            Some(plain) => (
                 if ink == paper { ' ' } else { character },
-                if Some(paper & 7) == usual { Pen::Plain } else { Pen::Reversed },
+                if paper & 7 == plain { Pen::Plain } else { Pen::Reversed },
             ),
         };
         let left = (self.size.0.saturating_sub(COLUMNS) / 2).min(BORDER_COLUMNS);
