@@ -159,7 +159,7 @@ fn passes_limit_general(value: Number, limit: Number, step: Number) -> Number {
 #[inline(always)]
 fn are_clearly_apart(x: f64, y: f64) -> bool {
     let distance = (x - y).abs();
-    distance > x.abs() * 1e-9 + 1e-38 && distance < 1e38
+    distance > y.abs() * 1e-9 + 1e-38 && distance < 1e38
 }
 
 #[inline(never)]

@@ -33,8 +33,8 @@ macro_rules! operator {
     };
 }
 
-operator!(Add, add, quick::add_in_line, quick::add);
-operator!(Sub, sub, quick::subtract_in_line, quick::subtract);
+operator!(Add, add, quick::add_in_line, quick::add_mixed);
+operator!(Sub, sub, quick::subtract_in_line, quick::subtract_mixed);
 operator!(Mul, mul, quick::multiply_in_line, quick::multiply_mixed);
 operator!(Div, div, quick::divide, quick::divide);
 
@@ -43,6 +43,11 @@ impl Float {
     #[inline(always)]
     pub(super) fn doubled(self) -> Self {
         Self(quick::doubled(self.0))
+    }
+
+    #[inline(always)]
+    pub(super) fn less_one(self) -> Self {
+        Self(quick::less_one(self.0))
     }
 }
 

@@ -7,7 +7,6 @@ use super::{Float, Number, first_fault, is_small};
 use crate::cost::{Work, meter};
 use crate::{Halt, Report};
 
-const FLOAT_ONE: Number = Number::float(1.0);
 const HALF_PI: Number = constant(0x81_490F_DAA2);
 const TURNS_PER_RADIAN: Number = constant(0x7E_22F9_836E);
 const LOG2_E: Number = constant(0x81_38AA_3B29);
@@ -45,7 +44,7 @@ impl Number {
     pub fn exp(self) -> Self {
         let twos = Float::from(self) * LOG2_E;
         let whole = twos.int();
-        let power = *series::EXP.sum((twos - whole).doubled() - FLOAT_ONE);
+        let power = *series::EXP.sum((twos - whole).doubled().less_one());
         if power.is_fault() {
             return power;
         }
@@ -74,7 +73,8 @@ impl Number {
         // Split off a power of two, to leave a factor between 0.8 and 1.6.
         let parts = Parts::of(self);
         let exponent = 128 + i32::from(parts.mantissa <= Parts::of(FOUR_FIFTHS).mantissa);
-        let excess = Float::from(Parts { exponent, ..parts }.join()) - Self::HALF - Self::HALF;
+        // The ROM takes a half away twice, and neither time has anything to round.
+        let excess = Float::from(Self::float(Parts { exponent, ..parts }.join().widened() - 1.0));
         let ratio = series::LN.sum(excess * Self::float(2.5) - Self::HALF);
         *((parts.exponent - exponent) * Float::from(LN_2) + excess * ratio)
     }
@@ -87,7 +87,7 @@ impl Number {
     /// BASIC's COS, of radians.
     pub fn cos(self) -> Self {
         let Angle { right_angles, reflected } = Angle::of(self);
-        let complement = *(Float::from(right_angles.abs()) - FLOAT_ONE);
+        let complement = *Float::from(right_angles.abs()).less_one();
         sine(if reflected { complement } else { -complement })
     }
 
@@ -151,11 +151,11 @@ impl Angle {
     fn of(radians: Number) -> Self {
         let turns = Float::from(radians) * TURNS_PER_RADIAN;
         let right_angles = *(turns - (turns + Number::HALF).int()).doubled().doubled();
-        let excess = *(Float::from(right_angles.abs()) - FLOAT_ONE);
+        let excess = *Float::from(right_angles.abs()).less_one();
         if excess.0 <= 0 {
             return Self { right_angles, reflected: false };
         }
-        let mirrored = *(Float::from(excess) - FLOAT_ONE);
+        let mirrored = *Float::from(excess).less_one();
         let right_angles = if right_angles.is_negative() { mirrored } else { -mirrored };
         Self { right_angles, reflected: true }
     }
@@ -174,5 +174,5 @@ fn arctangent(tangent: Number) -> Number {
 
 #[inline(always)]
 fn odd_series<const COUNT: usize>(series: &Series<COUNT>, x: Float) -> Number {
-    *(x * series.sum((x * x).doubled() - FLOAT_ONE))
+    *(x * series.sum((x * x).doubled().less_one()))
 }

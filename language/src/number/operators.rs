@@ -6,11 +6,11 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 use super::{Number, SMALL_BITS, biased, exact, is_small, quick};
 
 // Nothing else is encoded near the small integers, so if the result and one operand are small then
-// the other operand is too. When that one is a constant, a single test remains.
+// the other operand is too. With a constant, or in a chain of operations, a single test remains.
 #[inline]
 fn add(left: Number, right: Number) -> Number {
     let sum = left.0.wrapping_add(right.0);
-    if is_small(right.0) && is_small(sum) {
+    if is_small(left.0) && is_small(sum) {
         return Number(sum);
     }
     cold_path();
@@ -20,7 +20,7 @@ fn add(left: Number, right: Number) -> Number {
 #[inline]
 fn subtract(left: Number, right: Number) -> Number {
     let difference = left.0.wrapping_sub(right.0);
-    if is_small(right.0) && is_small(difference) {
+    if is_small(left.0) && is_small(difference) {
         return Number(difference);
     }
     cold_path();

@@ -12,9 +12,23 @@ const HALF_UNIT: i64 = 1 << (SPARE_BITS - 1);
 
 const EXPONENT_MASK: i64 = 0x7FF << 52;
 
-// `Number` calls these when it leaves the small integers, and `Float` when it leaves the floats.
+// `Number` calls these when it leaves the small integers.
 #[inline(never)]
 pub(super) fn add(left: Number, right: Number) -> Number {
+    add_in_line(left, right)
+}
+
+#[inline(never)]
+pub(super) fn subtract(left: Number, right: Number) -> Number {
+    subtract_in_line(left, right)
+}
+
+// And `Float` calls these when it leaves the floats.
+#[inline(never)]
+pub(super) fn add_mixed(left: Number, right: Number) -> Number {
+    if left == Number::ZERO || right == Number::ZERO {
+        return Number(left.0 | right.0);
+    }
     match rounded_sum(bits(left.widened()), bits(right.widened())) {
         Some(sum) if !are_small(left, right) => sum,
         _ => add_exactly(left, right),
@@ -22,7 +36,10 @@ pub(super) fn add(left: Number, right: Number) -> Number {
 }
 
 #[inline(never)]
-pub(super) fn subtract(left: Number, right: Number) -> Number {
+pub(super) fn subtract_mixed(left: Number, right: Number) -> Number {
+    if right == Number::ZERO {
+        return left;
+    }
     match rounded_sum(bits(left.widened()), bits(-right.widened())) {
         Some(difference) if !are_small(left, right) => difference,
         _ => add_exactly(left, exact::negate(right)),
@@ -35,6 +52,17 @@ pub(super) fn doubled(number: Number) -> Number {
         Number(number.0 + (1 << 52))
     } else {
         add_exactly(number, number)
+    }
+}
+
+/// `number - 1`. From 0 to 2, the place at which that rounds is known beforehand.
+#[inline(always)]
+pub(super) fn less_one(number: Number) -> Number {
+    const BALLAST: f64 = (3 << (SPARE_BITS - 1)) as f64;
+    if (LARGEST_WHOLE + 1..=bits(2.0)).contains(&number.0) {
+        Number::float((float(number.0 + 1) + BALLAST) - (BALLAST + 1.0))
+    } else {
+        subtract_mixed(number, Number::float(1.0))
     }
 }
 
@@ -61,7 +89,7 @@ pub(super) fn add_in_line(left: Number, right: Number) -> Number {
         Some(sum) => sum,
         None => {
             cold_path();
-            add(left, right)
+            add_mixed(left, right)
         }
     }
 }
@@ -72,7 +100,7 @@ pub(super) fn subtract_in_line(left: Number, right: Number) -> Number {
         Some(difference) => difference,
         None => {
             cold_path();
-            subtract(left, right)
+            subtract_mixed(left, right)
         }
     }
 }
@@ -94,9 +122,6 @@ pub(super) fn multiply_in_line(left: Number, right: Number) -> Number {
 
 #[inline(never)]
 fn add_exactly(left: Number, right: Number) -> Number {
-    if left == Number::ZERO || right == Number::ZERO {
-        return Number(left.0 | right.0);
-    }
     exact::add(Machine::current(), left, right)
 }
 
@@ -188,6 +213,14 @@ mod tests {
             })
         };
         exponents.flat_map(with_exponent).collect()
+    }
+
+    #[test]
+    fn one_less_is_the_exact_difference() {
+        for number in floats(90..=131).into_iter().chain([0, 1, 2].map(Number::whole)) {
+            let difference = exact::add(Machine::current(), number, Number::float(-1.0));
+            assert_eq!(less_one(number), difference, "{number:?}");
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! BASIC's comparisons as Rust's operators, for numbers that are known not to fail.
 
-use super::{Float, Number};
+use super::{Float, Number, is_small};
 use crate::Halt;
 use std::cmp::Ordering;
 
@@ -13,6 +13,11 @@ impl Number {
     /// This number for comparing, or the fault that it holds.
     #[inline]
     pub fn ok(self) -> Result<Real, Halt> {
+        // The comparison asks this too, so a small integer is tested only once.
+        if is_small(self.0) {
+            return Ok(Real(self));
+        }
+        std::hint::cold_path();
         self.checked().map(Real)
     }
 

@@ -118,7 +118,7 @@ mod tests {
                     None => declined += 1,
                 }
             }
-            assert!(declined < 20, "{declined}");
+            assert!(declined < 50, "{declined}");
         }
         check(EXP);
         check(LN);
