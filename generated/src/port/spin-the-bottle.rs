@@ -142,7 +142,7 @@ fn blow_the_bottle(zx: &Micro, v: &mut Vars) -> Result {
         zx.restore(2170)?;
         let mut lastx: f64 = 0.0;
         let mut lasty: f64 = 0.0;
-        for i in 1..=9 {
+        for i in 1..10 {
             let along = zx.read(NUMBERS);
             let across = zx.read(NUMBERS);
             let x = f64::from(int(f64::from(along) * s + f64::from(across) * c + 0.5)) - lastx;

@@ -431,7 +431,7 @@ fn jumble(zx: &Micro, v: &mut Vars, b_str: &str) -> Result {
 fn deal_the_tiles(zx: &Micro, v: &mut Vars) -> Result {
     // deal the tiles
     v.s_str = String::new();
-    for i in 1..=7 {
+    for i in 1..8 {
         let mut a_str = "BCCDDDFGGHHJKLLLMMNNNNPPRRRRSSSSTTTTVWXYZ".to_owned();
         if i < 4 {
             a_str = "AAAEEEEIIOOU".to_owned();

@@ -146,6 +146,12 @@ impl Leaves for Writer<'_> {
             return Some(body);
         }
         let (first, is_falling) = (self.number(first).tokens, step.range.high < 0.0);
+        // rustc unrolls a half-open range far better, which matters in a loop that only calculates.
+        let end =
+            (limit.is_constant() && limit.range.is_whole && !self.port.paces.contains_key(&header))
+                .then_some(limit.range.low)
+                .filter(|&last| last == limit.range.high && (0.0..65_536.0).contains(&last))
+                .map(|last| literal::integer(last as i32 + 1));
         let limit = match self.kind(limit) {
             Kind::Real if is_falling => {
                 let negated = self.real(limit).bound(Binding::Atom);
@@ -164,6 +170,7 @@ impl Leaves for Writer<'_> {
         let range = match (is_falling, &stride) {
             (true, _) => quote!((#limit..=#first).rev() #stride),
             (false, Some(_)) => quote!((#first..=#limit) #stride),
+            (false, None) if let Some(end) = end => quote!(#first..#end),
             (false, None) => quote!(#first..=#limit),
         };
         let (slot, unread) = (counter.slot()?, names::ident("_"));
