@@ -39,7 +39,7 @@ pub use machine_code::supplies;
 pub use program::Program;
 pub use tape::File;
 pub use v0_1::{Code, Stretch};
-pub use value::{Part, Subscripts, Text, Textual, Value};
+pub use value::{Part, RealText, Subscripts, Text, Textual, Value};
 pub use variable::{
     ArrayVariable, Count, FloatVariable, HeldNumber, HeldText, Slot, SlotMut, Table, TextVariable,
     Turns, Variable, Variables, Waiting,

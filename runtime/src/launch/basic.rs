@@ -86,8 +86,8 @@ impl Basic {
     ///
     /// The report that VAL$ would give.
     pub fn string(&self, expression: &str) -> Result<String, Ending> {
-        let text = self.evaluate(expression, Type::Text).text().ok().map_err(failed)?;
-        Ok(self.zx.machine().scope(|| text.to_string()))
+        let text = self.evaluate(expression, Type::Text).text();
+        self.zx.machine().scope(|| text.ok().map(|text| text.to_string())).map_err(failed)
     }
 
     /// The screen as 24 lines without trailing spaces.

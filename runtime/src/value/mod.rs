@@ -7,7 +7,7 @@ mod text;
 
 pub use selection::Part;
 pub use subscripts::Subscripts;
-pub use text::{Text, Textual};
+pub use text::{RealText, Text, Textual};
 
 pub(crate) use operands::{Operand, OperandStack};
 pub(crate) use text::{Codes, order, text_comparisons};

@@ -11,6 +11,23 @@ pub trait Subscripts {
 
     #[doc(hidden)]
     fn list(self) -> Self::List;
+
+    /// Like `list`, but an integer that is not small gives nonsense, which fails any bounds check.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn hasty_list(self) -> Self::List
+    where
+        Self: Sized,
+    {
+        self.list()
+    }
+
+    /// What `list` would have given.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn mended(hasty: Self::List) -> Self::List {
+        hasty
+    }
 }
 
 macro_rules! single_subscripts {
@@ -26,7 +43,25 @@ macro_rules! single_subscripts {
     )*};
 }
 
-single_subscripts!(i32 Number Float);
+single_subscripts!(Number Float);
+
+impl Subscripts for i32 {
+    type List = [Number; 1];
+
+    #[inline(always)]
+    fn list(self) -> [Number; 1] {
+        [self.into()]
+    }
+
+    #[inline(always)]
+    fn hasty_list(self) -> [Number; 1] {
+        [Number::small(self.into())]
+    }
+
+    fn mended([hasty]: [Number; 1]) -> [Number; 1] {
+        (hasty.assume_small() as i32).list()
+    }
+}
 
 macro_rules! tuple_subscripts {
     ($($count:literal: ($($kind:ident $field:tt),*))*) => {$(

@@ -19,6 +19,11 @@ use zx2rs_language::{Halt, Machine, charset, source};
 #[must_use]
 pub struct Text(Result<SmallVec<[u8; SHORT]>, Halt>);
 
+/// A string that holds no fault. `==` and `<` on it are BASIC's.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct RealText<'a>(Cow<'a, [u8]>);
+
 const SHORT: usize = 32;
 const LONGEST: usize = u16::MAX as usize;
 
@@ -27,12 +32,6 @@ impl Text {
     #[inline]
     pub fn len(&self) -> Number {
         self.length()
-    }
-
-    /// This string for comparing, or the fault that it holds.
-    #[inline(always)]
-    pub fn ok(self) -> Result<Self, Halt> {
-        self.0.map(|codes| Self(Ok(codes)))
     }
 
     /// CHR$.
@@ -47,7 +46,13 @@ impl Text {
             return Self(Ok(copied(codes)));
         }
         // Gathered in a register, since reading back single stored bytes stalls.
-        let gathered = codes.iter().rfold(0, |all, &code| all << 8 | u64::from(code));
+        let gathered = match (codes.first_chunk(), codes.last_chunk()) {
+            (Some(&first), Some(&last)) => {
+                let [first, last] = [first, last].map(|four| u64::from(u32::from_le_bytes(four)));
+                first | last << (8 * (codes.len() - 4))
+            }
+            _ => codes.iter().rfold(0, |all, &code| all << 8 | u64::from(code)),
+        };
         let mut buffer = [0; SHORT];
         buffer[..size_of::<u64>()].copy_from_slice(&gathered.to_le_bytes());
         Self(Ok(SmallVec::from_buf_and_len(buffer, codes.len())))
@@ -93,7 +98,13 @@ impl From<Halt> for Text {
 impl fmt::Display for Text {
     /// Writes the characters, which for a fault is nothing.
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&charset::decode(Machine::current(), self.0.as_deref().unwrap_or_default()))
+        self.ok().unwrap_or(RealText(Cow::default())).fmt(formatter)
+    }
+}
+
+impl fmt::Display for RealText<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&charset::decode(Machine::current(), &self.0))
     }
 }
 
@@ -176,8 +187,8 @@ pub trait Textual {
 
     /// The string for comparing, or the fault that it holds.
     #[inline]
-    fn ok(&self) -> Result<Text, Halt> {
-        self.codes().map(|codes| Text::of(&codes))
+    fn ok(&self) -> Result<RealText<'_>, Halt> {
+        self.codes().map(RealText)
     }
 
     /// LEN. As `len`, it would take the place of `str`'s own.
@@ -253,6 +264,13 @@ impl Textual for Text {
 
     fn is_temporary(&self) -> bool {
         true
+    }
+}
+
+impl Textual for RealText<'_> {
+    #[inline(always)]
+    fn codes(&self) -> Codes<'_> {
+        Ok(Cow::Borrowed(&self.0))
     }
 }
 
@@ -346,3 +364,4 @@ macro_rules! text_comparisons {
 pub(crate) use text_comparisons;
 
 text_comparisons!(Text);
+text_comparisons!(RealText<'_>);

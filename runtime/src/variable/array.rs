@@ -55,7 +55,7 @@ impl ArrayVariable {
         subscripts: impl Subscripts,
         value: impl Into<Number>,
     ) -> Result<(), Halt> {
-        zx.finish_store(|| self.store(subscripts, value))
+        zx.finish(self.store(subscripts, value))
     }
 
     /// Like [`set`](Self::set), in the middle of a READ or an INPUT that has more to do.
@@ -65,14 +65,19 @@ impl ArrayVariable {
         subscripts: impl Subscripts,
         value: impl Into<Number>,
     ) -> Result<(), Halt> {
-        let subscripts = subscripts.list();
-        let element = match self.quick_offset(subscripts.as_ref()) {
-            Some((Shape::Row, offset)) => &mut self.row[offset],
-            Some((Shape::Grid, offset)) => &mut self.grid[offset],
-            None => self.element_mut(subscripts)?,
-        };
+        let element = self.element_mut(subscripts)?;
         *element = value.into().checked()?;
         Ok(())
+    }
+
+    #[inline(always)]
+    fn element_mut<S: Subscripts>(&mut self, subscripts: S) -> Result<&mut Number, Halt> {
+        let subscripts = subscripts.hasty_list();
+        match self.quick_offset(subscripts.as_ref()) {
+            Some((Shape::Row, offset)) => Ok(&mut self.row[offset]),
+            Some((Shape::Grid, offset)) => Ok(&mut self.grid[offset]),
+            None => self.find_mut::<S>(subscripts),
+        }
     }
 
     /// The place of an element with one or two subscripts, if they are small integers in range.
@@ -95,8 +100,8 @@ impl ArrayVariable {
     // These take their subscripts by value, so that the callers' stay in registers.
     #[cold]
     #[inline(never)]
-    fn element(&self, subscripts: impl AsRef<[Number]>) -> &Number {
-        match self.place(subscripts.as_ref()) {
+    fn find<S: Subscripts>(&self, hasty: S::List) -> &Number {
+        match self.place(S::mended(hasty).as_ref()) {
             Ok(place) => &self.elements()[place],
             Err(halt) => fault(halt),
         }
@@ -104,8 +109,8 @@ impl ArrayVariable {
 
     #[cold]
     #[inline(never)]
-    fn element_mut(&mut self, subscripts: impl AsRef<[Number]>) -> Result<&mut Number, Halt> {
-        let place = self.place(subscripts.as_ref())?;
+    fn find_mut<S: Subscripts>(&mut self, hasty: S::List) -> Result<&mut Number, Halt> {
+        let place = self.place(S::mended(hasty).as_ref())?;
         Ok(&mut self.storage()[place])
     }
 
@@ -165,11 +170,11 @@ impl<S: Subscripts> Index<S> for ArrayVariable {
 
     #[inline(always)]
     fn index(&self, subscripts: S) -> &Number {
-        let subscripts = subscripts.list();
+        let subscripts = subscripts.hasty_list();
         match self.quick_offset(subscripts.as_ref()) {
             Some((Shape::Row, offset)) => &self.row[offset],
             Some((Shape::Grid, offset)) => &self.grid[offset],
-            None => self.element(subscripts),
+            None => self.find::<S>(subscripts),
         }
     }
 }

@@ -146,6 +146,7 @@ impl TextVariable {
     }
 
     /// Like [`place`](Self::place), but quick for a character, or a row of a table.
+    #[inline]
     fn place_at(&self, subscripts: &[Number]) -> Result<Range<usize>, Halt> {
         let length = self.existing()?.len();
         let (start, size) = match (subscripts, &self.dimensions[..]) {
@@ -168,7 +169,9 @@ impl TextVariable {
         let (value, target) = (value?, &mut self.codes[range]);
         let (filled, padding) = target.split_at_mut(value.len().min(target.len()));
         filled.copy_from_slice(&value[..filled.len()]);
-        padding.fill(space(zx));
+        if !padding.is_empty() {
+            padding.fill(space(zx));
+        }
         zx.spend_on(Work::FitByte, target.len());
         Ok(())
     }

@@ -36,9 +36,11 @@ macro_rules! loops {
                 step: impl Into<Number>,
             ) -> Result<$turns, Halt> {
                 let (first, limit, step) = (first.into(), limit.into(), step.into());
+                // Before any call, the compiler still knows this.
+                let here = zx.position();
                 self.start(zx, first, limit, step)?;
                 self.for_loop.is_starting = false;
-                Ok($start(self, zx, limit, step))
+                Ok($start(self, zx, here, limit, step))
             }
         )*}
     };
@@ -76,7 +78,13 @@ const SAFE: RangeInclusive<i64> = -32_767..=32_767;
 
 impl<'a> Count<'a> {
     #[inline(always)]
-    fn new(variable: &'a mut Variable, zx: &'a Zx, limit: Number, step: Number) -> Self {
+    fn new(
+        variable: &'a mut Variable,
+        zx: &'a Zx,
+        _: Position,
+        limit: Number,
+        step: Number,
+    ) -> Self {
         let is_safe = |number: Number| SAFE.contains(&number.assume_small());
         Self {
             zx,
@@ -140,26 +148,39 @@ pub struct Turns<'a, const SWEEP: bool> {
     last: i32,
     step: i32,
     body: Position,
-    /// For a turn, and for going back to start another.
-    prices: [u32; 2],
-    /// What the coming NEXT adds to `owed`: nothing, before the first turn.
-    due: [u32; 2],
+    /// For a turn with the jump back to it, and for the last NEXT.
+    turn_cycles: u32,
+    ending_cycles: u32,
     owed: u64,
 }
 
 impl<'a, const SWEEP: bool> Turns<'a, SWEEP> {
     #[inline(always)]
-    fn new(variable: &'a mut Variable, zx: &'a Zx, limit: Number, step: Number) -> Self {
+    fn new(
+        variable: &'a mut Variable,
+        zx: &'a Zx,
+        start: Position,
+        limit: Number,
+        step: Number,
+    ) -> Self {
         let ([next, body], jump) = (variable.for_loop.markers, variable.for_loop.search.resume);
         let step = step.assume_small() as i32;
+        let coming = variable.value.assume_small() as i32;
+        let last = limit.as_whole().unwrap_or_else(|| last_within(limit, step.into()) as i32);
+        let has_turn = !is_past(coming, last, step);
+        let ending_cycles =
+            if has_turn { next.wrapping_add(if SWEEP { body } else { 0 }) } else { 0 };
+        let turn_cycles = if has_turn { ending_cycles.wrapping_add(jump) } else { 0 };
+        // Every turn pays for the NEXT that led to it, which the first did not have.
+        zx.clock.refund(turn_cycles);
         Self {
             zx,
-            coming: variable.value.assume_small() as i32,
-            last: limit.as_whole().unwrap_or_else(|| last_within(limit, step.into()) as i32),
+            coming,
+            last,
             step,
-            body: zx.position().following(),
-            prices: [next.saturating_add(if SWEEP { body } else { 0 }), jump],
-            due: [0; 2],
+            body: start.following(),
+            turn_cycles,
+            ending_cycles,
             owed: 0,
             variable: &mut variable.value,
         }
@@ -171,22 +192,20 @@ impl<const SWEEP: bool> Iterator for Turns<'_, SWEEP> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<i32> {
-        let (value, [turn, jump]) = (self.coming, replace(&mut self.due, self.prices));
-        let number = Number::small(value.into());
+        let value = self.coming;
         if is_past(value, self.last, self.step) {
             // The last step can leave the small integers.
-            *self.variable =
-                if number.as_whole().is_some() { number } else { *self.variable + self.step };
-            self.owed += u64::from(turn);
+            *self.variable = Number::whole(value);
+            self.owed += u64::from(self.ending_cycles);
             return None;
         }
-        *self.variable = number;
+        *self.variable = Number::small(value.into());
         self.coming += self.step;
         if SWEEP {
             self.zx.set_position(self.body);
-            self.owed += u64::from(turn.wrapping_add(jump));
+            self.owed += u64::from(self.turn_cycles);
         } else {
-            self.zx.spend(turn.wrapping_add(jump));
+            self.zx.spend(self.turn_cycles);
         }
         Some(value)
     }

@@ -207,17 +207,4 @@ impl Zx {
         }
         result
     }
-
-    /// Like [`finish`](Self::finish), for a store into the heap. The compiler cannot tell that the
-    /// place is not the position, so that is read first.
-    #[inline(always)]
-    pub(crate) fn finish_store(
-        &self,
-        store: impl FnOnce() -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
-        let following = self.position.get().wrapping_add(ONE_STATEMENT);
-        store()?;
-        self.position.set(following);
-        Ok(())
-    }
 }
