@@ -44,7 +44,7 @@ pub fn to_char(machine: Machine, code: u8) -> char {
 }
 
 /// The code for a character, if the machine has it. The ZX81 takes small letters as capitals.
-#[inline]
+#[inline(always)]
 pub fn from_char(machine: Machine, character: char) -> Option<u8> {
     let after = |first: char| (u32::from(character) - u32::from(first)) as u8;
     match (machine, character) {

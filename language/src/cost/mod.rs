@@ -36,20 +36,22 @@ pub fn printing(number: Number) -> [(Work, u32); 3] {
     let magnitude = number.to_f64().abs();
     // The bits give the power of two, and ten is about 2 to the 10/3.
     let rough_power = || ((magnitude.to_bits() >> 52) as i32 - 1023) * 3 / 10;
-    let (start, step, power) = match (magnitude, magnitude as u32) {
-        (0.0, _) => (Work::ShowZero, Work::ShowDigit, 0),
-        (..0.125, _) => (Work::ShowSmall, Work::ShowLeadingZero, rough_power() - 1),
-        (..1.0, _) => (Work::ShowTenths, Work::ShowLeadingZero, -1),
-        (..1e8, whole) if magnitude == f64::from(whole) => {
-            (Work::ShowWhole, Work::ShowDigit, whole.ilog10() as i32)
+    let digits = |whole: u32| whole.ilog10() as i32;
+    let (start, step, power) = match (number.as_whole(), magnitude) {
+        (Some(0), _) => (Work::ShowZero, Work::ShowDigit, 0),
+        (Some(whole), _) => (Work::ShowWhole, Work::ShowDigit, digits(whole.unsigned_abs())),
+        (_, ..0.125) => (Work::ShowSmall, Work::ShowLeadingZero, rough_power() - 1),
+        (_, ..1.0) => (Work::ShowTenths, Work::ShowLeadingZero, -1),
+        (_, ..1e8) if magnitude == f64::from(magnitude as u32) => {
+            (Work::ShowWhole, Work::ShowDigit, digits(magnitude as u32))
         }
-        (..1e8, whole) => (Work::ShowMixed, Work::ShowDigit, whole.ilog10() as i32),
+        (_, ..1e8) => (Work::ShowMixed, Work::ShowDigit, digits(magnitude as u32)),
         _ => (Work::ShowLarge, Work::ShowPower, rough_power()),
     };
     [
         (start, 1),
         (step, power.unsigned_abs()),
-        (Work::ShowScaling, if magnitude == 0.0 { 0 } else { power.abs_diff(7) % 6 }),
+        (Work::ShowScaling, if number.as_whole() == Some(0) { 0 } else { power.abs_diff(7) % 6 }),
     ]
 }
 

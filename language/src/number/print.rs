@@ -45,6 +45,7 @@ pub fn format(number: Number) -> Digits {
 /// A Spectrum does so for numbers between -1 and 1, other than 0. The extra value is five zero
 /// bytes, which a waiting operator takes for its left operand: the number 0, or the empty string.
 /// The TS2068 and the ZX81 leave nothing.
+#[inline]
 pub fn str_leaves_stray(number: Number) -> bool {
     matches!(Machine::current(), Machine::Spectrum48 | Machine::Spectrum128)
         && number != Number::ZERO
@@ -53,6 +54,7 @@ pub fn str_leaves_stray(number: Number) -> bool {
 
 impl Digits {
     /// The characters.
+    #[inline]
     pub fn as_bytes(&self) -> &[u8] {
         &self.bytes[..usize::from(self.length)]
     }
@@ -62,17 +64,17 @@ impl Digits {
         str::from_utf8(self.as_bytes()).unwrap_or_default()
     }
 
-    /// Gathers the characters in registers, since reading back single stored bytes stalls.
+    /// Of at most eight characters. They gather in a register, since reading back stored bytes stalls.
     fn of_whole(whole: i32) -> Self {
-        let (mut rest, mut gathered, mut length) = (whole.unsigned_abs(), 0_u128, 0);
+        let (mut rest, mut gathered, mut length) = (whole.unsigned_abs(), 0_u64, 0);
         while rest != 0 || length == 0 {
-            gathered = gathered << 8 | u128::from(b'0' + (rest % 10) as u8);
+            gathered = gathered << 8 | u64::from(b'0' + (rest % 10) as u8);
             (rest, length) = (rest / 10, length + 1);
         }
         if whole < 0 {
-            (gathered, length) = (gathered << 8 | u128::from(b'-'), length + 1);
+            (gathered, length) = (gathered << 8 | u64::from(b'-'), length + 1);
         }
-        let [bytes @ .., _] = gathered.to_le_bytes();
+        let [bytes @ .., _] = u128::from(gathered).to_le_bytes();
         Self { bytes, length }
     }
 
@@ -94,6 +96,7 @@ impl Digits {
 impl Deref for Digits {
     type Target = [u8];
 
+    #[inline]
     fn deref(&self) -> &[u8] {
         self.as_bytes()
     }
@@ -152,11 +155,12 @@ impl Decimal {
     }
 
     /// Uses E notation unless the first digit's power of ten is within `plain`.
-    fn write(self, plain: RangeInclusive<i32>, text: &mut Digits) {
-        let all = Digits::of_whole(self.digits as i32);
-        let power = self.exponent + all.len() as i32 - 1;
-        let digits =
-            &all[..all.iter().rposition(|&digit| digit != b'0').map_or(0, |last| last + 1)];
+    fn write(mut self, plain: RangeInclusive<i32>, text: &mut Digits) {
+        while self.digits.is_multiple_of(10) && self.digits > 0 {
+            self = Self { digits: self.digits / 10, exponent: self.exponent + 1 };
+        }
+        let digits = &Digits::of_whole(self.digits as i32);
+        let power = self.exponent + digits.len() as i32 - 1;
         if !plain.contains(&power) {
             write_with_point(digits, 1, text);
             text.extend(if power < 0 { b"E-" } else { b"E+" });

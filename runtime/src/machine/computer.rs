@@ -92,9 +92,9 @@ impl Computer {
         self.board.spend(cycles);
     }
 
-    /// The processor cycles that may be spent before [`Self::sync`] is due.
+    /// The processor cycles that may be spent without [`Self::sync`] falling due, or -1 if it is.
     #[inline]
-    pub fn budget(&self) -> u64 {
+    pub fn budget(&self) -> i64 {
         self.board.hardware.clock.budget()
     }
 
@@ -218,7 +218,7 @@ impl Computer {
         self.set_pointer(Pointer::Seed, seed);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn firmware<T>(&mut self, work: impl FnOnce(&mut dyn Firmware) -> T) -> T {
         match self.board.hardware.model.family {
             Family::Spectrum(variant) => work(&mut Spectrum::new(&mut self.board, variant)),

@@ -17,30 +17,37 @@ impl Computer {
         self.firmware(|firmware| firmware.clear_screen());
     }
 
+    #[inline(always)]
     pub fn begin_print(&mut self, stream: Stream) -> Result<(), Halt> {
         self.firmware(|firmware| firmware.begin_print(stream))
     }
 
+    #[inline(always)]
     pub fn print_codes(&mut self, codes: &[u8]) -> Result<(), Halt> {
         self.firmware(|firmware| firmware.print_codes(codes))
     }
 
+    #[inline(always)]
     pub fn print_number(&mut self, number: Number) -> Result<(), Halt> {
         self.firmware(|firmware| firmware.print_number(number))
     }
 
+    #[inline(always)]
     pub fn print_at(&mut self, row: Number, column: Number) -> Result<(), Halt> {
         self.firmware(|firmware| firmware.print_at(row, column))
     }
 
+    #[inline(always)]
     pub fn print_tab(&mut self, column: Number) -> Result<(), Halt> {
         self.firmware(|firmware| firmware.print_tab(column))
     }
 
+    #[inline(always)]
     pub fn print_comma(&mut self) -> Result<(), Halt> {
         self.firmware(|firmware| firmware.print_comma())
     }
 
+    #[inline(always)]
     pub fn print_newline(&mut self) -> Result<(), Halt> {
         self.firmware(|firmware| firmware.print_newline())
     }
@@ -132,6 +139,7 @@ impl Computer {
         self.spectrum().inkey_from_stream(stream)
     }
 
+    #[inline(always)]
     pub fn temporary_colour(&mut self, colour: Colour, value: Number) -> Result<(), Halt> {
         self.spectrum().temporary_colour(colour, value)
     }

@@ -165,7 +165,7 @@ impl Micro<'_> {
     }
 
     /// Does a statement's work, unless a value has failed since the last.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn attempt<T>(&self, work: impl FnOnce(&Zx) -> std::result::Result<T, Halt>) -> Result<T> {
         error::pending()?;

@@ -9,9 +9,6 @@ use std::cell::{Cell, RefMut};
 use std::ops::{Deref, DerefMut};
 use zx2rs_language::cost::{Work, meter};
 
-/// Far from overflow, however much is spent at once.
-const LARGEST_BUDGET: u64 = 1 << 60;
-
 #[derive(Default)]
 pub(crate) struct Clock {
     /// The cycles that may be spent before the host is due.
@@ -82,11 +79,7 @@ impl DerefMut for Access<'_> {
 impl Drop for Access<'_> {
     #[inline]
     fn drop(&mut self) {
-        let budget = if self.zx.is_watching() {
-            -1
-        } else {
-            self.computer.budget().min(LARGEST_BUDGET) as i64 - 1
-        };
+        let budget = if self.zx.is_watching() { -1 } else { self.computer.budget() };
         self.zx.clock.budget.set(budget);
         self.zx.clock.granted.set(budget);
     }

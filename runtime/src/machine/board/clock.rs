@@ -2,6 +2,9 @@
 
 use crate::host::Cycles;
 
+/// Far from overflow, however much is spent at once.
+const LARGEST_BUDGET: u64 = 1 << 60;
+
 pub struct Clock {
     now: Cycles,
     /// When the host next wants to hear from the machine.
@@ -29,10 +32,10 @@ impl Clock {
         self.now = self.now.wrapping_add(cycles << self.slowdown);
     }
 
-    /// The processor cycles that may be spent before the host is due.
+    /// The processor cycles that may be spent without the host falling due, or -1 if it is.
     #[inline]
-    pub fn budget(&self) -> u64 {
-        self.sync_due.saturating_sub(self.now).div_ceil(1 << self.slowdown)
+    pub fn budget(&self) -> i64 {
+        (self.sync_due.saturating_sub(self.now).min(LARGEST_BUDGET) as i64 - 1) >> self.slowdown
     }
 
     #[inline]

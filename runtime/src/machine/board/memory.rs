@@ -48,12 +48,14 @@ impl Memory {
     }
 
     /// The eight bytes of a character's shape.
-    #[inline]
+    #[inline(always)]
     pub fn shape(&self, address: u16) -> [u8; 8] {
-        match self.tail(address).first_chunk() {
-            Some(&shape) => shape,
-            None => std::array::from_fn(|row| self.read(address.wrapping_add(row as u16))),
-        }
+        self.tail(address).first_chunk().copied().unwrap_or_else(|| self.wrapped_shape(address))
+    }
+
+    #[cold]
+    fn wrapped_shape(&self, address: u16) -> [u8; 8] {
+        std::array::from_fn(|row| self.read(address.wrapping_add(row as u16)))
     }
 
     /// The bytes in a range, or none if it runs backwards.

@@ -45,7 +45,7 @@ impl Pen {
     }
 
     /// The attribute of a square once this pen has touched it.
-    #[inline]
+    #[inline(always)]
     pub fn recolour(self, old: u8) -> u8 {
         let mut new = old & self.kept | self.attribute & !self.kept;
         if self.flags & (CONTRASTING_PAPER | CONTRASTING_INK) == 0 {
@@ -58,6 +58,12 @@ impl Pen {
             new = new & !INK | contrast(new >> 3 & 7);
         }
         new
+    }
+
+    /// This pen, if it has no OVER, INVERSE or contrast, in a form that shows the compiler so.
+    #[inline(always)]
+    pub fn plain(self) -> Option<Self> {
+        (self.flags & TEMPORARY == 0).then_some(Self { flags: 0, ..self })
     }
 
     /// This pen as it passes over a square, changing only its colours.

@@ -10,6 +10,8 @@ use crate::machine::screen::line_offset;
 use zx2rs_language::number::Number;
 use zx2rs_language::{Halt, Report};
 
+type Bytes = [u8; 1 << 16];
+
 const TOP: u8 = 175;
 const OFF_SCREEN: Halt = Halt::Report(Report::IntegerOutOfRange);
 
@@ -22,6 +24,16 @@ const LINES: [u16; 256] = {
         y += 1;
     }
     lines
+};
+
+/// The address of the row of attributes at each height.
+const ROWS: [u16; 256] = {
+    let (mut rows, mut y) = ([ATTRIBUTES; 256], 0);
+    while y <= TOP {
+        rows[y as usize] += (TOP - y) as u16 / 8 * 32;
+        y += 1;
+    }
+    rows
 };
 
 /// The bit of its byte that each pixel across the screen has.
@@ -44,15 +56,15 @@ impl Spectrum<'_> {
             return Err(OFF_SCREEN);
         }
         let pen = self.pen();
-        mark_pixel(self.memory(), (pen.over(), pen.inverse()), (x, y));
-        colour_square(self.memory(), pen, (x, y));
+        mark_pixel(self.memory().bytes_mut(), (pen.over(), pen.inverse()), (x, y));
+        colour_square(self.memory().bytes_mut(), pen, (x, y));
         self.reset_temporary_colours();
         Ok(())
     }
 
     pub fn point(&mut self, x: Number, y: Number) -> Result<u8, Halt> {
         let (x, y @ ..=TOP) = (coordinate(x)?, coordinate(y)?) else { return Err(OFF_SCREEN) };
-        Ok(self.memory().read(pixel_address(x, y)) >> (7 - x % 8) & 1)
+        Ok(self.memory().bytes_mut()[pixel_address(x, y)] >> (7 - x % 8) & 1)
     }
 
     pub fn draw(&mut self, x: Number, y: Number) -> Result<(), Halt> {
@@ -100,46 +112,49 @@ impl Spectrum<'_> {
 /// Marks the points of a line from 1 to `last`.
 #[inline]
 fn mark_line(memory: &mut Memory, pen: Pen, line: Line, last: i32) {
-    let point = |index| {
-        let (x, y) = line.point(index);
-        (x as u8, y as u8)
-    };
     if last == 0 {
         return;
     }
+    let bytes = memory.bytes_mut();
     // Each common pen gets a loop of its own, with less to do for a pixel.
-    let points = line.points(last);
     match (pen.over(), pen.inverse()) {
-        (0, 0) => points.for_each(|point| mark_pixel(memory, (0, 0), point)),
-        (0xFF, 0) => points.for_each(|point| mark_pixel(memory, (0xFF, 0), point)),
-        masks => points.for_each(|point| mark_pixel(memory, masks, point)),
+        (0, 0) => mark_pixels(bytes, (0, 0), line, last),
+        (0xFF, 0) => mark_pixels(bytes, (0xFF, 0), line, last),
+        masks => mark_pixels(bytes, masks, line, last),
     }
     // Between two edges a line touches at most two squares, those of its first and last points.
-    let mut edge = line.first_edge();
-    while edge < last {
-        colour_square(memory, pen, point(edge));
-        colour_square(memory, pen, point(edge + 1));
-        edge += 8;
+    let edge = line.first_edge();
+    let (mut before, mut after) = (line.points(edge, 8), line.points(edge + 1, 8));
+    for _ in 0..(last - edge + 7) / 8 {
+        colour_square(bytes, pen, before.take());
+        colour_square(bytes, pen, after.take());
     }
-    colour_square(memory, pen, point(1));
-    colour_square(memory, pen, point(last));
+    colour_square(bytes, pen, line.points(1, 0).take());
+    colour_square(bytes, pen, line.points(last, 0).take());
 }
 
 #[inline(always)]
-fn mark_pixel(memory: &mut Memory, (over, inverse): (u8, u8), (x, y): (u8, u8)) {
-    let pixels = &mut memory.bytes_mut()[usize::from(pixel_address(x, y))];
-    let bit = BITS[usize::from(x)];
-    *pixels ^= (*pixels & !over ^ !inverse) & bit;
+fn mark_pixels(bytes: &mut Bytes, masks: (u8, u8), line: Line, last: i32) {
+    let mut points = line.points(1, 1);
+    for _ in 0..last / 4 {
+        (0..4).for_each(|_| mark_pixel(bytes, masks, points.take()));
+    }
+    (0..last % 4).for_each(|_| mark_pixel(bytes, masks, points.take()));
 }
 
-#[inline]
-fn colour_square(memory: &mut Memory, pen: Pen, (x, y): (u8, u8)) {
-    let row_start = u16::from(TOP.wrapping_sub(y) / 8) * 32;
-    let attribute = &mut memory.bytes_mut()[usize::from(ATTRIBUTES + row_start + u16::from(x / 8))];
+#[inline(always)]
+fn mark_pixel(bytes: &mut Bytes, (over, inverse): (u8, u8), (x, y): (u8, u8)) {
+    let pixels = &mut bytes[pixel_address(x, y)];
+    *pixels ^= (*pixels & !over ^ !inverse) & BITS[usize::from(x)];
+}
+
+#[inline(always)]
+fn colour_square(bytes: &mut Bytes, pen: Pen, (x, y): (u8, u8)) {
+    let attribute = &mut bytes[usize::from(ROWS[usize::from(y)]) | usize::from(x / 8)];
     *attribute = pen.recolour(*attribute);
 }
 
-#[inline]
-fn pixel_address(x: u8, y: u8) -> u16 {
-    LINES[usize::from(y)] | u16::from(x / 8)
+#[inline(always)]
+fn pixel_address(x: u8, y: u8) -> usize {
+    usize::from(LINES[usize::from(y)]) | usize::from(x) / 8
 }

@@ -41,16 +41,14 @@ impl Line {
         (self.x.at(index), self.y.at(index))
     }
 
-    /// The points from 1 to `last`, which must all be within 0 to 255.
+    /// Every `stride`th point from `first` on. Those that are used must be within 0 to 255.
     #[inline]
-    pub fn points(&self, last: i32) -> impl Iterator<Item = (u8, u8)> {
-        // In 32 bits the whole part is the top byte, which one shift gives.
-        let [mut x, mut y, across, up] =
-            [self.x.start, self.y.start, self.x.step, self.y.step].map(|value| value as u32);
-        (0..last).map(move |_| {
-            (x, y) = (x.wrapping_add(across), y.wrapping_add(up));
-            ((x >> FRACTION) as u8, (y >> FRACTION) as u8)
-        })
+    pub fn points(&self, first: i32, stride: i32) -> Points {
+        // Both coordinates share a register, and one addition moves them.
+        let both = |x: i64, y: i64| (y << 32).wrapping_add(x);
+        let step = both(self.x.step, self.y.step);
+        let start = both(self.x.start, self.y.start).wrapping_add(step.wrapping_mul(first.into()));
+        Points { coming: start, step: step.wrapping_mul(stride.into()) }
     }
 
     /// The first point, from 1 on, that is the last in its row or column of squares along the longer
@@ -60,6 +58,20 @@ impl Line {
         let axis = if self.is_steep { self.y } else { self.x };
         let within_square = axis.at(1) & 7;
         1 + if axis.step < 0 { within_square } else { 7 - within_square }
+    }
+}
+
+pub struct Points {
+    coming: i64,
+    step: i64,
+}
+
+impl Points {
+    #[inline(always)]
+    pub fn take(&mut self) -> (u8, u8) {
+        let point = ((self.coming >> FRACTION) as u8, (self.coming >> (32 + FRACTION)) as u8);
+        self.coming = self.coming.wrapping_add(self.step);
+        point
     }
 }
 
@@ -90,8 +102,11 @@ mod tests {
                     assert_eq!(falling.point(step), (255 - side, 255 - step));
                 }
                 for line in [rising, falling] {
-                    let points = line.points(long).map(|(x, y)| (x.into(), y.into()));
-                    assert!(points.eq((1..=long).map(|step| line.point(step))));
+                    let mut points = line.points(1, 1);
+                    for step in 1..=long {
+                        let (x, y) = points.take();
+                        assert_eq!((x.into(), y.into()), line.point(step));
+                    }
                 }
             }
         }

@@ -2,11 +2,12 @@
 //!
 //! It leaves memory and the clock as the print routine would, one character at a time.
 
+use super::colours::Pen;
 use super::position::{LEFT_EDGE, Position, RIGHT_EDGE, TOP_LINE, attribute_address, line_address};
 use super::print::FIRST_UDG;
 use super::variables::*;
 use super::{Spectrum, cost};
-use crate::machine::board::RAM;
+use crate::machine::board::{Memory, RAM};
 
 /// From here on, the 128K has keywords.
 const FIRST_DOUBTFUL_UDG: u8 = 163;
@@ -29,28 +30,13 @@ impl Spectrum<'_> {
         if !is_usual {
             return 0;
         }
-        let pen = self.pen();
-        let (over, inverse, memory) = (pen.over(), pen.inverse(), self.memory());
-        let mut count = 0;
-        for &code in codes.iter().take(usize::from(column - RIGHT_EDGE)) {
-            let shape = memory.shape(match code {
-                b' '..=b'z' => font.wrapping_add(u16::from(code) * 8),
-                FIRST_UDG..FIRST_DOUBTFUL_UDG => {
-                    graphics.wrapping_add(u16::from(code - FIRST_UDG) * 8)
-                }
-                _ => break,
-            });
-            // The mask changes nothing, but shows the compiler that all of the square is in memory.
-            let (top, bytes) = ((start + count) & 0x18FF | RAM, memory.bytes_mut());
-            for (row, pixels) in shape.into_iter().enumerate() {
-                let target = &mut bytes[usize::from(top) + row * 256];
-                *target =
-                    if over | inverse == 0 { pixels } else { *target & over ^ pixels ^ inverse };
-            }
-            let attribute = &mut bytes[usize::from(attribute_address(top))];
-            *attribute = pen.recolour(*attribute);
-            count += 1;
-        }
+        let codes = &codes[..codes.len().min(usize::from(column - RIGHT_EDGE))];
+        let (pen, memory, fonts) = (self.pen(), self.memory(), [font, graphics]);
+        // The usual pen gets a loop of its own, with less to do for a character.
+        let count = match pen.plain() {
+            Some(pen) => draw(memory, pen, fonts, start, codes),
+            None => draw(memory, pen, fonts, start, codes),
+        };
         if let Some(&last) = codes[..count.into()].last() {
             self.set(AFTER_SPACE, last == b' ');
             self.set(S_POSN, Position { line, column: column - count as u8 }.to_word());
@@ -59,4 +45,34 @@ impl Spectrum<'_> {
         }
         count.into()
     }
+}
+
+/// Draws along a row from `start`, as far as the first code that is no letter or graphic.
+#[inline(always)]
+fn draw(
+    memory: &mut Memory,
+    pen: Pen,
+    [font, graphics]: [u16; 2],
+    start: u16,
+    codes: &[u8],
+) -> u16 {
+    // The mask changes nothing, but shows the compiler that every square is in memory.
+    let (first_top, first_attribute) = (start & 0x18FF | RAM, attribute_address(start));
+    let mut count = 0_u8;
+    for &code in codes {
+        let shape = memory.shape(match code {
+            b' '..=b'z' => font.wrapping_add(u16::from(code) * 8),
+            FIRST_UDG..FIRST_DOUBTFUL_UDG => graphics.wrapping_add(u16::from(code - FIRST_UDG) * 8),
+            _ => break,
+        });
+        let (top, bytes) = (usize::from(first_top) + usize::from(count), memory.bytes_mut());
+        for (row, pixels) in shape.into_iter().enumerate() {
+            let target = &mut bytes[top + row * 256];
+            *target = *target & pen.over() ^ pixels ^ pen.inverse();
+        }
+        let attribute = &mut bytes[usize::from(first_attribute) + usize::from(count)];
+        *attribute = pen.recolour(*attribute);
+        count += 1;
+    }
+    count.into()
 }

@@ -72,7 +72,7 @@ fn a_circle_is_shown_as_it_is_drawn_and_break_waits_for_its_end() -> Result<(), 
     assert_eq!((zx.world.borrow().syncs, zx.now() / 100_000), (31, 35));
     zx.world.borrow_mut().break_pressed = true;
     zx.circle(n(128), n(88), n(40))?;
-    assert_eq!((zx.point(n(128), n(48))?, zx.budget()), (1, 0));
+    assert_eq!((zx.point(n(128), n(48))?, zx.budget()), (1, -1));
     assert_eq!([zx.sync(), zx.sync()], [fails(Report::Break), Ok(())]);
     Ok(())
 }

@@ -142,16 +142,17 @@ impl Zx81<'_> {
     /// The ROM finds a line by counting newlines backwards from VARS.
     fn start_of_line(&self, line: u8) -> u16 {
         let below_variables = self.board.hardware.memory.slice(PROGRAM..self.get(VARS));
-        let (mut rest, mut wanted) = (below_variables, line);
-        // Counting in blocks is much quicker than stopping at each.
-        while let Some((earlier, block)) = rest.split_last_chunk::<32>()
-            && let count = block.iter().map(|&code| u8::from(code == NEWLINE)).sum()
-            && wanted >= count
-        {
-            (rest, wanted) = (earlier, wanted - count);
-        }
+        // Counting is much quicker than stopping at each, so count them where full lines would be.
+        let full_length = usize::from(line) * usize::from(COLUMNS + 1);
+        let (earlier, lines) =
+            below_variables.split_at(below_variables.len().saturating_sub(full_length));
+        let passed = memchr::memchr_iter(NEWLINE, lines).count();
+        let (rest, wanted) = match usize::from(line).checked_sub(passed) {
+            Some(wanted) => (earlier, wanted),
+            None => (below_variables, line.into()),
+        };
         let mut newlines = memchr::memrchr_iter(NEWLINE, rest);
-        PROGRAM + newlines.nth(usize::from(wanted)).map_or(0, |offset| offset as u16 + 1)
+        PROGRAM + newlines.nth(wanted).map_or(0, |offset| offset as u16 + 1)
     }
 
     /// Makes room at the end of the display file. The ROM does it a byte at a time, which is why

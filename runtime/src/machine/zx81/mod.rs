@@ -129,7 +129,9 @@ impl Firmware for Zx81<'_> {
     fn print_number(&mut self, number: Number) -> Result<(), Halt> {
         let digits = number::format(number);
         self.board.spend(printing_cycles(Machine::Zx81, number).into());
-        charset::encode(Machine::Zx81, digits.as_str()).try_for_each(|code| self.put(code))
+        let mut codes =
+            digits.iter().filter_map(|&digit| charset::from_char(Machine::Zx81, digit.into()));
+        codes.try_for_each(|code| self.put(code))
     }
 
     fn print_at(&mut self, row: Number, column: Number) -> Result<(), Halt> {
