@@ -6,7 +6,7 @@ use zx2rs_language::program::variables::{self, Variable};
 use zx2rs_language::program::{Program, is_usr};
 use zx2rs_language::syntax::*;
 use zx2rs_language::tape::{Block, Kind, program_image, write_tap};
-use zx2rs_language::{Keyword, Steering};
+use zx2rs_language::{Keyword, Steering, charset};
 
 /// A program and all that it can load.
 pub(crate) struct Bundle {
@@ -148,10 +148,8 @@ pub(crate) fn may_call_machine_code(program: &Program) -> bool {
     let usr = Keyword::Usr.code(program.machine());
     program.nodes().any(|node| match node {
         Node::Text(TextExpr::Literal(codes)) => {
-            has_val
-                && tokenise_spelled_keywords(program.machine(), codes)
-                    .iter()
-                    .any(|&code| Some(code) == usr)
+            let letters = || charset::decode(program.machine(), codes).to_ascii_uppercase();
+            has_val && (codes.iter().any(|&code| Some(code) == usr) || letters().contains("USR"))
         }
         _ => is_usr(node),
     })

@@ -100,16 +100,8 @@ fn take_up<V: Compiled>(zx: &Zx, v: &mut V, transfer: Transfer) -> Flow<V> {
             .or(Err(Report::StatementLost.into())),
         Transfer::Run(line) => {
             *v = V::default();
-            // A ZX81's RUN keeps the GO SUB stack, and a computed RUN can ask for any entry.
-            let assumes_nothing = zx
-                .find(Position::start_of(line))
-                .ok()
-                .and_then(V::entry_at)
-                .is_some_and(|entry| entry.3.is_empty());
-            let is_fresh = assumes_nothing
-                && zx.gosubs.depth() == 0
-                && zx.listing.borrow().drift.stale.is_empty();
-            zx.control.has_strayed.set(!is_fresh);
+            let entry = zx.find(Position::start_of(line)).ok().and_then(V::entry_at);
+            note_run(zx, entry.map(|(.., assumed)| assumed));
             start(v, line)
         }
         Transfer::Start(line) => {
@@ -127,6 +119,14 @@ fn take_up<V: Compiled>(zx: &Zx, v: &mut V, transfer: Transfer) -> Flow<V> {
             Err(zx.unsupported("a subroutine that was called from Rust cannot load a program"))
         }
     }
+}
+
+/// A ZX81's RUN keeps the GO SUB stack, and a computed RUN can ask for any entry.
+fn note_run(zx: &Zx, assumed_variables: Option<&str>) {
+    let is_fresh = assumed_variables == Some("")
+        && zx.gosubs.depth() == 0
+        && zx.listing.borrow().drift.stale.is_empty();
+    zx.control.has_strayed.set(!is_fresh);
 }
 
 impl Zx {
@@ -179,11 +179,12 @@ fn entry<V: Compiled>(
     position: Position,
 ) -> Option<Routine<V>> {
     let (.., routine, assumed) = V::entry_at(position)?;
-    let is_sound = || {
-        !zx.is_stale(position.line)
-            && assumed.split_ascii_whitespace().all(|name| is_set(variables, name))
-    };
-    (!zx.control.has_strayed.get() || is_sound()).then_some(routine)
+    (!zx.control.has_strayed.get() || is_sound(zx, variables, position, assumed)).then_some(routine)
+}
+
+// This and its like are apart from the generic code, which is compiled again for each program.
+fn is_sound(zx: &Zx, variables: &dyn Variables, entry: Position, assumed: &str) -> bool {
+    !zx.is_stale(entry.line) && assumed.split_ascii_whitespace().all(|name| is_set(variables, name))
 }
 
 /// Gets from any place to a function that can take over.
@@ -196,15 +197,20 @@ fn resume<V: Compiled>(zx: &Zx, v: &mut V, position: Position) -> Result<Routine
             return Ok(routine);
         }
         let is_entry = |table: &Table, position| entry::<V>(zx, table, position).is_some();
-        position = lend(zx, v, |table| interpret(zx, table, position, &is_entry))?;
+        position = interpret_to_entry(zx, v, position, &is_entry)?;
     }
 }
 
 /// Moves every variable into one table for the length of some interpreting, and counts its time.
-fn lend<T>(zx: &Zx, v: &mut dyn Variables, work: impl FnOnce(&mut Table) -> T) -> T {
+fn interpret_to_entry(
+    zx: &Zx,
+    v: &mut dyn Variables,
+    from: Position,
+    is_entry: &dyn Fn(&Table, Position) -> bool,
+) -> Result<Position, Halt> {
     let (mut table, start) = (std::mem::take(v.others_mut()), zx.computer().now());
     exchange(v, &mut table);
-    let result = work(&mut table);
+    let result = interpret(zx, &mut table, from, is_entry);
     exchange(v, &mut table);
     *v.others_mut() = table;
     zx.clock.interpreted.update(|cycles| cycles + (zx.computer().now() - start));

@@ -156,5 +156,5 @@ fn colour_square(bytes: &mut Bytes, pen: Pen, (x, y): (u8, u8)) {
 
 #[inline(always)]
 fn pixel_address(x: u8, y: u8) -> usize {
-    usize::from(LINES[usize::from(y)]) | usize::from(x) / 8
+    usize::from(LINES[usize::from(y)]) | (usize::from(x) / 8)
 }
