@@ -43,6 +43,7 @@ use crate::zx::{End, Transfer, Zx};
 use std::cell::Cell;
 use std::ops::ControlFlow;
 use zx2rs_language::Halt;
+use zx2rs_language::program::Position;
 
 /// The computer that a port plays on.
 pub struct Micro<'a> {
@@ -67,6 +68,7 @@ pub(crate) fn run(zx: &Zx, play: fn(&Micro<'_>) -> Result) -> End {
         let (cursors, latest_datum, polls) = Default::default();
         error::forget();
         let played = play(&Micro { zx, cursors, latest_datum, polls, stack_base });
+        zx.set_position(Position::start_of(0));
         let halt = error::pending()
             .and(played)
             .map_or_else(|error| error.announce(zx), |()| Report::Ok.into());
