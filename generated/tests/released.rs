@@ -11,6 +11,10 @@ mod api_0_1 {
     include!("released/0.1/api.rs");
 }
 
+mod second_api {
+    include!("released/second/api.rs");
+}
+
 #[expect(dead_code, reason = "the test does not call `main`")]
 mod tour_0_1 {
     include!("released/tour-0.1.rs");
@@ -25,24 +29,35 @@ fn rust_and_a_script_from_0_1() {
     assert_eq!(outcome.report(), Some(zx2rs_runtime::Report::Stop));
 }
 
-/// Makes a test for each program. It runs once with each script, which took 0.1 that many seconds
-/// of machine time, and must leave what the `.txt` beside it records.
-macro_rules! generated_by_0_1 {
+/// Makes a test for each program that a release generated from a listing in `released/0.1`. It runs
+/// once with each script, which took 0.1 that many seconds of machine time, and must leave what a
+/// `.txt` records.
+macro_rules! generated {
     ($($name:ident: $runs:expr,)*) => {$(
-        #[expect(dead_code, reason = "the test does not call `main`")]
         mod $name {
-            include!(concat!("released/0.1/", stringify!($name), ".rs"));
+            const RUNS: &[(&str, f64)] = &$runs;
+
+            generated!(@ by_0_1, $name, "0.1/", "0.1/", Kept);
+            generated!(@ by_the_second_release, $name, "second/", "0.1/", Kept);
+            generated!(@ as_its_port, $name, "second/port/", "second/port/", Free);
+        }
+    )*};
+    (@ $module:ident, $name:ident, $rust:literal, $record:literal, $pace:ident) => {
+        #[expect(dead_code, reason = "the test does not call `main`")]
+        #[allow(clippy::all, reason = "it is frozen")]
+        mod $module {
+            include!(concat!("released/", $rust, stringify!($name), ".rs"));
 
             #[test]
             fn runs_as_it_did() {
-                let recorded = include_str!(concat!("released/0.1/", stringify!($name), ".txt"));
-                assert_eq!(crate::record(&PROGRAM, &$runs), recorded);
+                let recorded = include_str!(concat!("released/", $record, stringify!($name), ".txt"));
+                assert_eq!(crate::record(&PROGRAM, super::RUNS, crate::Pace::$pace), recorded);
             }
         }
-    )*};
+    };
 }
 
-generated_by_0_1! {
+generated! {
     control: [
         ("input 0", 0.908), ("input 1", 0.874), ("input 2", 0.936), ("input 3", 0.895), ("input 4", 0.894),
         ("input 5", 0.894), ("input 6", 0.935), ("input 7", 0.994), ("input 8", 0.917),
@@ -59,13 +74,20 @@ generated_by_0_1! {
     zx81: [("input HI\nkey K", 6.39)],
 }
 
-fn record(program: &zx2rs_runtime::Program, runs: &[(&str, f64)]) -> String {
+/// A port takes no machine time to calculate.
+#[derive(PartialEq)]
+enum Pace {
+    Kept,
+    Free,
+}
+
+fn record(program: &zx2rs_runtime::Program, runs: &[(&str, f64)], pace: Pace) -> String {
     let mut record = String::new();
     for &(script, seconds) in runs {
         let outcome = program.headless().with_printer().script(script).unwrap().run();
         // A later release may come closer to the ROM's pace.
-        let pace = outcome.seconds() / seconds;
-        assert!((0.9..1.1).contains(&pace), "{script:?} took {} s", outcome.seconds());
+        let is_near = (0.9..1.1).contains(&(outcome.seconds() / seconds));
+        assert!(is_near || pace == Pace::Free, "{script:?} took {} s", outcome.seconds());
         describe(&outcome, &mut record).unwrap();
     }
     record
