@@ -1,18 +1,20 @@
 //! `new` and `vendor`.
 
 use crate::folder::{Finished, Folder, HELLO, finish};
-use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
 const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+const DEBUG_SETTING: &str = "CARGO_PROFILE_DEV_DEBUG";
 
 /// Runs Cargo in a project. It builds like the workspace and beside it, to share dependencies.
 fn cargo(project: &Path, arguments: &str) -> Finished {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(arguments.split(' ')).current_dir(project);
     cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join(".."));
-    finish(cargo.env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only"), "").succeeded()
+    let debug = env::var(DEBUG_SETTING).unwrap_or("line-tables-only".into());
+    finish(cargo.env(DEBUG_SETTING, debug), "").succeeded()
 }
 
 fn assert_no_file_holds(folder: &Path, text: &str) {
